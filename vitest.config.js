@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Without this, the source gets graphql's ES module while dependencies get its CommonJS twin.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/find-programs.ts',
+    setupFiles: 'test/support/seed.ts',
+    server: { deps: { inline: [/@graphql-tools\//, /@apollo\/server/, /@as-integrations\//, /graphql-ws/] } },
+    // These only end a test that hangs. No test asserts how long anything takes.
+    testTimeout: 60_000,
+    hookTimeout: 180_000,
+    expect: { requireAssertions: true, poll: { timeout: 30_000 } },
+  },
+});
