@@ -1,0 +1,69 @@
+/** A kind of object that can be listed and watched across all namespaces. */
+export interface Resource {
+  /** `/api/v1`, or `/apis/<group>/<version>`. */
+  readonly apiPath: string;
+  readonly plural: string;
+}
+
+export const NODES: Resource = { apiPath: '/api/v1', plural: 'nodes' };
+export const PODS: Resource = { apiPath: '/api/v1', plural: 'pods' };
+
+export interface ListRequest {
+  readonly limit: number;
+  readonly continueToken: string | null;
+}
+
+export interface ListPage {
+  readonly items: readonly unknown[];
+  readonly resourceVersion: string;
+  /** Null on the last page. */
+  readonly continueToken: string | null;
+}
+
+export interface WatchRequest {
+  readonly resourceVersion: string;
+  /** The server ends the watch cleanly after this long. */
+  readonly timeoutSeconds: number;
+}
+
+export interface WatchEvent {
+  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  readonly object: { readonly metadata?: { readonly resourceVersion?: string } };
+}
+
+/**
+ * All that gpugraph asks of a cluster, whether real or simulated. Calls fail with an `ApiError`. They have no
+ * deadline of their own, and end promptly when `signal` aborts.
+ */
+export interface ClusterApi {
+  /** Such as `v1.34.3`. */
+  version(signal: AbortSignal): Promise<string | null>;
+  /** One page of the latest state. All the pages of a list are one snapshot. */
+  list(resource: Resource, request: ListRequest, signal: AbortSignal): Promise<ListPage>;
+  /** Resolves once the watch is accepted. Events come in batches; an empty one shows only that bytes arrived. */
+  watch(resource: Resource, request: WatchRequest, signal: AbortSignal): Promise<AsyncIterable<readonly WatchEvent[]>>;
+}
+
+export type ApiFailure =
+  /** The server no longer has the history that was asked for (410). */
+  | 'expired'
+  /** The answer was not what the protocol promises, so something may have been missed. */
+  | 'garbled'
+  | 'too-large'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not-found'
+  /** No connection, no credentials, throttling or a server error: try again later. */
+  | 'unavailable';
+
+/** The message is one sentence for an operator, and never holds a credential. */
+export class ApiError extends Error {
+  constructor(
+    readonly failure: ApiFailure,
+    message: string,
+    /** How long the server asked us to stay away. */
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+}

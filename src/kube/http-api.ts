@@ -1,0 +1,169 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import {
+  ApiError,
+  type ClusterApi,
+  type ListPage,
+  type ListRequest,
+  type Resource,
+  type WatchEvent,
+  type WatchRequest,
+} from './cluster-api.js';
+import type { Credentials } from './credentials.js';
+import { messageOf, quote } from './errors.js';
+import { LineSplitter } from './lines.js';
+import { isRecord } from './objects.js';
+import { errorFromStatus } from './status.js';
+
+const MIB = 1024 * 1024;
+/** etcd holds an object to 1.5 MiB, which JSON can inflate a few times. */
+const MAX_EVENT_BYTES = 16 * MIB;
+/** A usual page is 3 MiB. The reflector asks for smaller pages when one passes this. */
+const MAX_PAGE_BYTES = 128 * MIB;
+const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
+
+/** A real API server. */
+export class HttpClusterApi implements ClusterApi {
+  constructor(private readonly credentials: Credentials) {}
+
+  async version(signal: AbortSignal): Promise<string | null> {
+    const action = 'get /version';
+    const info = await readJson(await this.get(action, '/version', {}, signal), action);
+    return isRecord(info) && typeof info.gitVersion === 'string' ? info.gitVersion : null;
+  }
+
+  async list(resource: Resource, { limit, continueToken }: ListRequest, signal: AbortSignal): Promise<ListPage> {
+    const action = `list ${resource.plural}`;
+    const query = { limit: String(limit), ...(continueToken !== null && { continue: continueToken }) };
+    const list = await readJson(await this.get(action, pathOf(resource), query, signal), action);
+    const items: unknown = isRecord(list) && (list.items ?? []);
+    const metadata = isRecord(list) && isRecord(list.metadata) ? list.metadata : {};
+    if (!Array.isArray(items) || typeof metadata.resourceVersion !== 'string') {
+      throw new ApiError('garbled', `Cannot ${action}: the answer is not a Kubernetes list.`);
+    }
+    return {
+      items,
+      resourceVersion: metadata.resourceVersion,
+      continueToken: typeof metadata.continue === 'string' && metadata.continue !== '' ? metadata.continue : null,
+    };
+  }
+
+  async watch(resource: Resource, request: WatchRequest, signal: AbortSignal): Promise<AsyncIterable<WatchEvent[]>> {
+    const action = `watch ${resource.plural}`;
+    const query = {
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion: request.resourceVersion,
+      timeoutSeconds: String(request.timeoutSeconds),
+    };
+    return readEvents(await this.get(action, pathOf(resource), query, signal), action);
+  }
+
+  /** Resolves to the body of a successful answer. Redirects are refused, so credentials go to one server only. */
+  private async get(
+    action: string,
+    path: string,
+    query: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<Readable> {
+    const url = new URL(this.credentials.server + path);
+    url.search = new URLSearchParams(query).toString();
+    const options = await this.credentials.requestOptions(signal).catch((error: unknown) => {
+      throw new ApiError(
+        'unavailable',
+        `Cannot ${action}: no credentials could be had: ${quote(messageOf(error), 300)}`,
+      );
+    });
+    const headers = {
+      ...options.headers,
+      accept: 'application/json',
+      // A proxy that compressed a watch would hold its events back.
+      'accept-encoding': 'watch' in query ? 'identity' : 'gzip',
+      'user-agent': 'gpugraph',
+    };
+
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      (url.protocol === 'http:' ? http : https).get(url, { ...options, headers, signal }, resolve).on('error', reject);
+    }).catch((error: unknown) => {
+      throw connectionError(action, error);
+    });
+    // Errors reach whoever reads the body, so the callback has nothing to do.
+    const body =
+      response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+    if (response.statusCode === 200) return body;
+
+    if (response.statusCode === 401) this.credentials.forget();
+    const status = await readJson(body, action).catch(() => null);
+    throw errorFromStatus(action, response.statusCode ?? 0, status, response.headers['retry-after']);
+  }
+}
+
+function pathOf(resource: Resource): string {
+  return `${resource.apiPath}/${resource.plural}`;
+}
+
+function connectionError(action: string, error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError(
+    'unavailable',
+    `Cannot ${action}: the connection to the API server failed (${messageOf(error)}).`,
+  );
+}
+
+function parseJson(text: string, action: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The text stays out of the message: it may be part of a pod, with its environment.
+    throw new ApiError('garbled', `Cannot ${action}: the answer is not JSON.`);
+  }
+}
+
+async function readJson(body: Readable, action: string): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      bytes += chunk.length;
+      if (bytes > MAX_PAGE_BYTES) {
+        throw new ApiError('too-large', `Cannot ${action}: one answer is over ${MAX_PAGE_BYTES / MIB} MiB.`);
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw connectionError(action, error);
+  }
+  return parseJson(Buffer.concat(chunks, bytes).toString('utf8'), action);
+}
+
+async function* readEvents(body: Readable, action: string): AsyncGenerator<WatchEvent[]> {
+  const splitter = new LineSplitter();
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      const events: WatchEvent[] = [];
+      try {
+        for (const line of splitter.push(chunk)) events.push(parseEvent(line, action));
+      } finally {
+        // The events before an error are good, and are delivered before it is thrown.
+        yield events;
+      }
+      if (splitter.pendingBytes > MAX_EVENT_BYTES) {
+        throw new ApiError('garbled', `Cannot ${action}: one event is over ${MAX_EVENT_BYTES / MIB} MiB.`);
+      }
+    }
+  } catch (error) {
+    throw connectionError(action, error);
+  }
+  if (splitter.pendingBytes > 0) throw connectionError(action, 'it ended in the middle of an event');
+}
+
+function parseEvent(line: string, action: string): WatchEvent {
+  const event = parseJson(line, action);
+  if (isRecord(event) && isRecord(event.object)) {
+    if (event.type === 'ERROR') throw errorFromStatus(action, Number(event.object.code ?? 500), event.object);
+    if (EVENT_TYPES.includes(event.type)) return event as unknown as WatchEvent;
+  }
+  throw new ApiError('garbled', `Cannot ${action}: the answer is not a watch event.`);
+}

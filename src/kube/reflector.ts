@@ -1,0 +1,152 @@
+import { Backoff } from './backoff.js';
+import { sleep, type Clock } from './clock.js';
+import { ApiError, type ClusterApi, type ListRequest, type Resource, type WatchEvent } from './cluster-api.js';
+import { withDeadline } from './deadline.js';
+import { messageOf } from './errors.js';
+import { isRawObject, type RawObject } from './objects.js';
+
+/** Where a reflector puts what it sees. No other method is called between `beginList` and the end of that list. */
+export interface Store<T extends RawObject> {
+  beginList(): StagedList<T>;
+  put(object: T): void;
+  remove(object: T): void;
+}
+
+/** A list that is abandoned, instead of committed, must leave the store as it was. */
+export interface StagedList<T extends RawObject> {
+  add(object: T): void;
+  /** Makes the store hold exactly the objects that were added. */
+  commit(): Promise<void>;
+}
+
+export interface ReflectorListener {
+  /** The store is up to date: a list was committed, or a watch accepted. */
+  onCurrent(): void;
+  /** The store may be falling behind, until the next `onCurrent`. */
+  onFailure(error: ApiError): void;
+  /** The API server was heard from. */
+  onContact(): void;
+}
+
+export interface ReflectorOptions<T extends RawObject> {
+  readonly api: ClusterApi;
+  readonly resource: Resource;
+  readonly store: Store<T>;
+  readonly listener: ReflectorListener;
+  readonly clock: Clock;
+  readonly random: () => number;
+}
+
+const PAGE_SIZE = 500;
+/** The API server gives up on a request after 60 s. */
+const PAGE_DEADLINE_MS = 70_000;
+const ACCEPT_DEADLINE_MS = 10_000;
+/** Watches are short because their end is the only sign of life that a quiet cluster promises. */
+const MIN_WATCH_SECONDS = 25;
+const MAX_WATCH_SECONDS = 35;
+const WATCH_GRACE_MS = 5_000;
+/** A watch that ends sooner than this with nothing to show has failed, however politely. */
+const SHORTEST_WATCH_MS = 1_000;
+const MAX_RETRY_AFTER_MS = 60_000;
+
+/** Keeps a store equal to one resource of a cluster, through any failure, until it is stopped. */
+export function startReflector<T extends RawObject>(options: ReflectorOptions<T>): { stop(): Promise<void> } {
+  const stopping = new AbortController();
+  const finished = new Reflector(options, stopping.signal).run();
+  return {
+    stop() {
+      stopping.abort();
+      return finished;
+    },
+  };
+}
+
+class Reflector<T extends RawObject> {
+  /** Our position in the resource's history. Null when only a list can tell. */
+  private resourceVersion: string | null = null;
+  private pageSize = PAGE_SIZE;
+
+  constructor(
+    private readonly options: ReflectorOptions<T>,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async run(): Promise<void> {
+    const { clock, random, listener } = this.options;
+    const backoff = new Backoff(clock, random);
+    for (;;) {
+      try {
+        this.resourceVersion ??= await this.list();
+        await this.watch(this.resourceVersion);
+      } catch (thrown) {
+        if (this.signal.aborted) return;
+        const error = thrown instanceof ApiError ? thrown : this.unexpected(thrown);
+        this.prepareRetry(error);
+        listener.onFailure(error);
+        const delayMs = Math.max(backoff.nextDelayMs(), Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS));
+        await sleep(clock, delayMs, this.signal);
+      }
+    }
+  }
+
+  /** A refusal or a lost connection says nothing against our position in history, so it costs no relist. */
+  private prepareRetry({ failure }: ApiError): void {
+    if (failure === 'too-large') this.pageSize = Math.ceil(this.pageSize / 4);
+    if (failure === 'expired' || failure === 'garbled' || failure === 'too-large') this.resourceVersion = null;
+  }
+
+  private unexpected(thrown: unknown): ApiError {
+    return new ApiError('garbled', `Cannot keep ${this.options.resource.plural} current: ${messageOf(thrown)}`);
+  }
+
+  private async list(): Promise<string> {
+    const { api, resource, store, listener, clock } = this.options;
+    const limits = { clock, ms: PAGE_DEADLINE_MS, signal: this.signal, action: `list ${resource.plural}` };
+    const staged = store.beginList();
+    let continueToken: string | null = null;
+    for (;;) {
+      const request: ListRequest = { limit: this.pageSize, continueToken };
+      const page = await withDeadline(limits, ({ signal }) => api.list(resource, request, signal));
+      listener.onContact();
+      for (const item of page.items) if (isRawObject(item)) staged.add(item as T);
+      if (page.continueToken === null) {
+        await staged.commit();
+        listener.onCurrent();
+        return page.resourceVersion;
+      }
+      continueToken = page.continueToken;
+    }
+  }
+
+  private async watch(resourceVersion: string): Promise<void> {
+    const { api, resource, listener, clock, random } = this.options;
+    const action = `watch ${resource.plural}`;
+    const timeoutSeconds = MIN_WATCH_SECONDS + Math.round(random() * (MAX_WATCH_SECONDS - MIN_WATCH_SECONDS));
+    const silenceMs = timeoutSeconds * 1000 + WATCH_GRACE_MS;
+    const startedAt = clock.now();
+
+    await withDeadline({ clock, ms: ACCEPT_DEADLINE_MS, signal: this.signal, action }, async (deadline) => {
+      const batches = await api.watch(resource, { resourceVersion, timeoutSeconds }, deadline.signal);
+      deadline.restart(silenceMs);
+      listener.onContact();
+      listener.onCurrent();
+      for await (const events of batches) {
+        deadline.restart(silenceMs);
+        listener.onContact();
+        for (const event of events) this.apply(event);
+      }
+    });
+
+    if (this.resourceVersion === resourceVersion && clock.now() - startedAt < SHORTEST_WATCH_MS) {
+      throw new ApiError('unavailable', `Cannot ${action}: the API server ended the watch at once.`);
+    }
+  }
+
+  private apply({ type, object }: WatchEvent): void {
+    if (type !== 'BOOKMARK' && isRawObject(object)) {
+      if (type === 'DELETED') this.options.store.remove(object as T);
+      else this.options.store.put(object as T);
+    }
+    this.resourceVersion = object.metadata?.resourceVersion ?? this.resourceVersion;
+  }
+}
