@@ -1,0 +1,118 @@
+import type { Device } from './device.js';
+import { fromTicks, toTicks } from './share.js';
+
+/**
+ * Totals over cards. Every counter is a whole number, so that one total can be added to another and later taken out
+ * again without a trace. The getters give the figures of the schema's `GpuCapacity`.
+ */
+export class Tally {
+  nodes = 0;
+  cards = 0;
+  usableCards = 0;
+  unhealthyCards = 0;
+  emptyCards = 0;
+  allocatedTicks = 0;
+  /** What is left on usable cards. */
+  freeTicks = 0;
+
+  cardsWithMemory = 0;
+  memorySum = 0;
+  allocatedMemorySum = 0;
+  freeMemorySum = 0;
+
+  cardsWithCores = 0;
+  coreTicks = 0;
+  allocatedCoreTicks = 0;
+
+  cardsWithSlots = 0;
+  slotSum = 0;
+  allocatedSlotSum = 0;
+
+  /** Counts a card whose holders are known. `nodes` is the caller's to set. */
+  addDevice({ card, usable, allocated, free }: Device): void {
+    this.cards++;
+    if (usable) this.usableCards++;
+    if (card.healthy === false) this.unhealthyCards++;
+    if (usable && allocated?.slots === 0) this.emptyCards++;
+    this.allocatedTicks += toTicks(allocated?.cards ?? 0);
+    if (usable) this.freeTicks += toTicks(free?.cards ?? 0);
+
+    if (card.memoryMiB !== null) {
+      this.cardsWithMemory++;
+      this.memorySum += card.memoryMiB;
+      this.allocatedMemorySum += allocated?.memoryMiB ?? 0;
+      if (usable) this.freeMemorySum += free?.memoryMiB ?? 0;
+    }
+    if (card.corePercent !== null) {
+      this.cardsWithCores++;
+      this.coreTicks += toTicks(card.corePercent / 100);
+      this.allocatedCoreTicks += toTicks((allocated?.corePercent ?? 0) / 100);
+    }
+    if (card.slots !== null) {
+      this.cardsWithSlots++;
+      this.slotSum += card.slots;
+      this.allocatedSlotSum += allocated?.slots ?? 0;
+    }
+  }
+
+  add(other: Capacity, sign: 1 | -1 = 1): this {
+    this.nodes += sign * other.nodes;
+    this.cards += sign * other.cards;
+    this.usableCards += sign * other.usableCards;
+    this.unhealthyCards += sign * other.unhealthyCards;
+    this.emptyCards += sign * other.emptyCards;
+    this.allocatedTicks += sign * other.allocatedTicks;
+    this.freeTicks += sign * other.freeTicks;
+    this.cardsWithMemory += sign * other.cardsWithMemory;
+    this.memorySum += sign * other.memorySum;
+    this.allocatedMemorySum += sign * other.allocatedMemorySum;
+    this.freeMemorySum += sign * other.freeMemorySum;
+    this.cardsWithCores += sign * other.cardsWithCores;
+    this.coreTicks += sign * other.coreTicks;
+    this.allocatedCoreTicks += sign * other.allocatedCoreTicks;
+    this.cardsWithSlots += sign * other.cardsWithSlots;
+    this.slotSum += sign * other.slotSum;
+    this.allocatedSlotSum += sign * other.allocatedSlotSum;
+    return this;
+  }
+
+  get allocatedCards(): number {
+    return fromTicks(this.allocatedTicks);
+  }
+
+  get memoryMiB(): number | null {
+    return this.ifKnown(this.cardsWithMemory, this.memorySum);
+  }
+
+  get allocatedMemoryMiB(): number | null {
+    return this.ifKnown(this.cardsWithMemory, this.allocatedMemorySum);
+  }
+
+  get freeMemoryMiB(): number | null {
+    return this.ifKnown(this.cardsWithMemory, this.freeMemorySum);
+  }
+
+  get corePercent(): number | null {
+    return this.ifKnown(this.cardsWithCores, fromTicks(this.coreTicks * 100));
+  }
+
+  get allocatedCorePercent(): number | null {
+    return this.ifKnown(this.cardsWithCores, fromTicks(this.allocatedCoreTicks * 100));
+  }
+
+  get slots(): number | null {
+    return this.ifKnown(this.cardsWithSlots, this.slotSum);
+  }
+
+  get allocatedSlots(): number | null {
+    return this.ifKnown(this.cardsWithSlots, this.allocatedSlotSum);
+  }
+
+  /** No cards have no memory, which is a known zero. Cards that all keep theirs to themselves have an unknown sum. */
+  private ifKnown(cardsKnown: number, sum: number): number | null {
+    return cardsKnown === 0 && this.cards > 0 ? null : sum;
+  }
+}
+
+/** A finished tally. */
+export type Capacity = Readonly<Omit<Tally, 'add' | 'addDevice'>>;

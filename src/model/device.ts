@@ -1,0 +1,55 @@
+import type { NodeRecord } from './node.js';
+import type { Hold } from './pod.js';
+import type { Share } from './share.js';
+
+export const VENDORS = [
+  'NVIDIA',
+  'CAMBRICON',
+  'ASCEND',
+  'HYGON',
+  'AMD',
+  'INTEL',
+  'METAX',
+  'ILUVATAR',
+  'MTHREADS',
+  'ENFLAME',
+  'KUNLUN',
+  'OTHER',
+] as const;
+
+export type Vendor = (typeof VENDORS)[number];
+
+export type Allocator = 'HAMI' | 'VOLCANO' | 'DEVICE_PLUGIN' | 'DRA';
+
+/** One physical card, as its node publishes it. The schema's `Device` documents the fields. */
+export interface Card {
+  /** What the allocator calls the card. Unique among one vendor's cards on one node. */
+  readonly key: string;
+  /** What it was called before an upgrade of the allocator, and still is by pods from that time. */
+  readonly formerKey?: string;
+  readonly uuid: string | null;
+  readonly aliasId: string | null;
+  readonly vendor: Vendor;
+  readonly allocator: Allocator;
+  readonly model: string | null;
+  readonly index: number | null;
+  readonly numaNode: number | null;
+  readonly mode: string | null;
+  readonly driverVersion: string | null;
+  readonly healthy: boolean | null;
+  readonly cordoned: boolean;
+  readonly memoryMiB: number | null;
+  readonly corePercent: number | null;
+  readonly slots: number | null;
+}
+
+/** A card, joined with its node and the pods that hold it. */
+export interface Device {
+  readonly id: string;
+  readonly card: Card;
+  readonly host: NodeRecord;
+  readonly usable: boolean | null;
+  readonly allocated: Share | null;
+  readonly free: Share | null;
+  readonly holds: readonly Hold[] | null;
+}

@@ -1,0 +1,66 @@
+import type { Capacity } from './capacity.js';
+import type { Card, Device, Vendor } from './device.js';
+
+export type Labels = Readonly<Record<string, string>>;
+
+export interface Taint {
+  readonly key: string;
+  readonly value: string | null;
+  readonly effect: string;
+}
+
+export interface NodeSystem {
+  readonly operatingSystem: string | null;
+  readonly osImage: string | null;
+  readonly architecture: string | null;
+  readonly kernelVersion: string | null;
+  readonly containerRuntimeVersion: string | null;
+  readonly kubeletVersion: string | null;
+  readonly kubeProxyVersion: string | null;
+}
+
+/** The resources of a machine other than its cards. All are whole numbers, so that sums are exact. */
+export interface HostResources<Amount = number> {
+  readonly milliCpu: Amount;
+  readonly memoryBytes: Amount;
+  readonly ephemeralStorageBytes: Amount;
+  readonly pods: Amount;
+}
+
+/** All that is kept of a Node object. */
+export interface NodeRecord {
+  readonly cluster: string;
+  readonly uid: string;
+  readonly name: string;
+  readonly internalIp: string | null;
+  readonly ready: boolean;
+  readonly schedulable: boolean;
+  readonly joined: boolean;
+  /** It has cards or should have: it has joined, registers some, or a vendor's selector matches it. */
+  readonly isGpuNode: boolean;
+  readonly createdAt: number | null;
+  readonly labels: Labels;
+  readonly taints: readonly Taint[];
+  readonly system: NodeSystem;
+  readonly hostCapacity: HostResources<number | null>;
+  readonly hostAllocatable: HostResources<number | null>;
+  readonly cards: readonly Card[];
+  readonly problems: readonly string[];
+}
+
+/** A node's cards of one vendor and model: the finest grain at which totals are filtered and grouped. */
+export interface CardGroup {
+  readonly vendor: Vendor;
+  readonly model: string | null;
+  readonly capacity: Capacity;
+}
+
+/** A node, joined with its pods. */
+export interface Node {
+  readonly id: string;
+  readonly record: NodeRecord;
+  readonly requested: HostResources;
+  readonly devices: readonly Device[];
+  readonly groups: readonly CardGroup[];
+  readonly capacity: Capacity;
+}

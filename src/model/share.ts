@@ -1,0 +1,67 @@
+import type { Card } from './device.js';
+
+export interface Amounts {
+  readonly memoryMiB: number | null;
+  readonly corePercent: number | null;
+  readonly slots: number;
+}
+
+/** Part of a card. */
+export interface Share extends Amounts {
+  /** In whole cards. */
+  readonly cards: number;
+}
+
+type CardSize = Pick<Card, 'memoryMiB' | 'corePercent'>;
+
+/**
+ * Fractions are added as whole numbers of ticks, so that a sum does not depend on its order and a running total never
+ * drifts. Every number up to 10 divides a tick count evenly, so that seven sevenths are one card. Sums stay exact up
+ * to 1.7 million cards.
+ */
+const TICKS_PER_UNIT = 5040 * 1_000_000;
+
+export function toTicks(fraction: number): number {
+  return Math.round(fraction * TICKS_PER_UNIT);
+}
+
+export function fromTicks(ticks: number): number {
+  return ticks / TICKS_PER_UNIT;
+}
+
+export function sumFractions<T>(items: Iterable<T>, fractionOf: (item: T) => number): number {
+  let ticks = 0;
+  for (const item of items) ticks += toTicks(fractionOf(item));
+  return fromTicks(ticks);
+}
+
+/** The greater of the memory and the compute fraction, of those that are known. */
+export function fractionOfCard(amounts: Omit<Amounts, 'slots'>, card: CardSize): number {
+  const memory = card.memoryMiB ? (amounts.memoryMiB ?? 0) / card.memoryMiB : 0;
+  const compute = card.corePercent ? (amounts.corePercent ?? 0) / card.corePercent : 0;
+  return fromTicks(toTicks(Math.max(memory, compute)));
+}
+
+/** The sum of what several holders are charged. It can pass the card's size. */
+export function allocatedShare(card: CardSize, charges: readonly Amounts[]): Share {
+  const memoryKnown = charges.every(({ memoryMiB }) => memoryMiB !== null);
+  const coresKnown = charges.every(({ corePercent }) => corePercent !== null);
+  const amounts = {
+    memoryMiB: memoryKnown ? charges.reduce((total, { memoryMiB }) => total + (memoryMiB ?? 0), 0) : null,
+    corePercent: coresKnown ? sumFractions(charges, ({ corePercent }) => corePercent ?? 0) : null,
+    slots: charges.reduce((total, { slots }) => total + slots, 0),
+  };
+  return { ...amounts, cards: fractionOfCard(amounts, card) };
+}
+
+/** What is left, never below zero. In whole cards that is the scarcer part: compute without memory is of no use. */
+export function freeShare(card: CardSize & Pick<Card, 'slots'>, allocated: Share): Share {
+  const left = (size: number | null, used: number | null): number | null =>
+    size === null || used === null ? null : Math.max(0, size - used);
+  return {
+    memoryMiB: left(card.memoryMiB, allocated.memoryMiB),
+    corePercent: left(card.corePercent, allocated.corePercent),
+    slots: left(card.slots, allocated.slots) ?? 0,
+    cards: fromTicks(Math.max(0, toTicks(1) - toTicks(allocated.cards))),
+  };
+}

@@ -1,0 +1,53 @@
+import type { StringMap } from '../../kube/objects.js';
+import { objectList, parseJson, textField } from '../fields.js';
+import { readAnnotation, type Provider } from '../provider.js';
+import { readRegistration } from './cards.js';
+import { HAMI_NODE_ANNOTATION, readGrants, withProfiles, type NamedProfile } from './grants.js';
+
+const vendor = 'ASCEND';
+// Operators choose the chip names, such as `Ascend910B3`, and every key carries one.
+const REGISTRATION = /^hami\.io\/node-register-(Ascend.*)$/;
+const ALLOCATED = /^hami\.io\/(Ascend.*)-devices-allocated$/;
+
+export const hamiAscend: Provider = {
+  vendor,
+  resources: /^huawei\.com\/Ascend/,
+  assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
+
+  readCards(node) {
+    const chips = chipsIn(node.annotations, REGISTRATION);
+    if (chips.length === 0) return null;
+    return chips.flatMap((chip) => {
+      const annotation = `hami.io/node-register-${chip}`;
+      const handshakeAnnotation = `hami.io/node-handshake-${chip}`;
+      const registration = { vendor, annotation, handshakeAnnotation, countResource: `huawei.com/${chip}` } as const;
+      // Below 100 the figure counts AI cores, which together are the whole card. Pods always record a percentage.
+      const cards = readRegistration(node, registration, (card, { cores }) => ({
+        ...card,
+        model: card.model ?? chip,
+        corePercent: Math.max(cores, 100),
+      }));
+      return cards ?? [];
+    });
+  },
+
+  readGrants: (pod) =>
+    chipsIn(pod.annotations, ALLOCATED).flatMap((chip) => {
+      const countResource = `huawei.com/${chip}`;
+      const grants = readGrants(pod, { vendor, countResource, annotation: `hami.io/${chip}-devices-allocated` });
+      return withProfiles(grants, readAnnotation(pod, countResource, parseTemplates) ?? []);
+    }),
+};
+
+function chipsIn(annotations: StringMap, key: RegExp): string[] {
+  return Object.keys(annotations)
+    .flatMap((name) => key.exec(name)?.[1] ?? [])
+    .sort();
+}
+
+function parseTemplates(text: string): NamedProfile[] {
+  return objectList(parseJson(text)).map(({ UUID, temp }) => ({
+    cardKey: textField('UUID', UUID),
+    profile: textField('temp', temp),
+  }));
+}

@@ -1,0 +1,65 @@
+import type { Allocator, Vendor } from '../../model/device.js';
+import type { Grant } from '../../model/pod.js';
+import { readAnnotation, type ContainerInput, type PodInput } from '../provider.js';
+import { pairSlots, parseSlots, type Slot } from './slots.js';
+
+export const HAMI_NODE_ANNOTATION = 'hami.io/vgpu-node';
+
+/** Where one scheduler records what it gave a pod. */
+export interface GrantSource {
+  readonly vendor: Vendor;
+  readonly allocator?: Allocator;
+  readonly annotation: string;
+  /** The resource that says how many cards a container wants. */
+  readonly countResource: string;
+  /** For an annotation that is not in the usual grammar. */
+  readonly parse?: (text: string) => Slot[];
+}
+
+export function readGrants(pod: PodInput, source: GrantSource): Grant[] {
+  const { vendor, allocator = 'HAMI', annotation, countResource, parse = parseSlots } = source;
+  const slots = readAnnotation(pod, annotation, parse);
+  if (!slots) return [];
+
+  const countResources = [countResource, ...(pod.settings.resourceNames[vendor] ?? [])];
+  const cardsAsked = (container: ContainerInput | undefined): number =>
+    (container?.deviceRequests ?? [])
+      .filter(({ resource }) => countResources.includes(resource))
+      .reduce((sum, { quantity }) => sum + quantity, 0);
+
+  return pairSlots(slots, pod.containers, (container) => cardsAsked(container) > 0).flatMap(({ slot, container }) => {
+    // The scheduler believes the annotation, so the card is taken all the same.
+    if (slot.length > cardsAsked(container)) {
+      const holder = container ? `the container ${container.name}` : 'a container that does not exist';
+      pod.report(
+        `The annotation ${annotation} gives ${slot.length} of ${countResource} to ${holder}, ` +
+          `which requested ${cardsAsked(container)}. It is charged, as the scheduler charges it.`,
+      );
+    }
+    return slot.map((entry) => ({
+      containerName: container?.name ?? null,
+      vendor,
+      allocator,
+      cardKey: entry.id,
+      memoryMiB: entry.memory,
+      corePercent: entry.cores,
+      profile: null,
+      priority: null,
+    }));
+  });
+}
+
+export interface NamedProfile {
+  readonly cardKey: string | null;
+  readonly profile: string | null;
+}
+
+/** Gives each grant the first profile of its card that no earlier grant took. Both lists are in container order. */
+export function withProfiles(grants: readonly Grant[], profiles: readonly NamedProfile[]): Grant[] {
+  const unused = [...profiles];
+  return grants.map((grant) => {
+    const position = unused.findIndex(({ cardKey }) => cardKey === grant.cardKey);
+    const [match] = position < 0 ? [] : unused.splice(position, 1);
+    return match ? { ...grant, profile: match.profile } : grant;
+  });
+}

@@ -1,0 +1,179 @@
+import type { Report } from '../kube/amounts.js';
+import { quote } from '../kube/errors.js';
+import { instantOf, own, stringMap, type RawPod, type StringMap } from '../kube/objects.js';
+import { containersOf, effectiveRequest, requestOf, type PodContainer } from '../kube/pod-requests.js';
+import { VENDORS, type Vendor } from '../model/device.js';
+import { isFinished, type Container, type Grant, type PodPhase, type PodRecord } from '../model/pod.js';
+import type { ResourceRequest, Workload } from '../model/pod.js';
+import { compact, NONE } from '../model/values.js';
+import { problemCollector, projectSafely, textOrNull } from './project.js';
+import type { PodInput, ProviderSettings } from './provider.js';
+import { PROVIDERS } from './registry.js';
+
+const PHASES = new Map<unknown, PodPhase>([
+  [undefined, 'PENDING'],
+  ['Pending', 'PENDING'],
+  ['Running', 'RUNNING'],
+  ['Succeeded', 'SUCCEEDED'],
+  ['Failed', 'FAILED'],
+]);
+
+const NODE_ANNOTATIONS = [...new Set(PROVIDERS.flatMap((provider) => provider.assignedNodeAnnotation ?? []))];
+
+/** Never throws. Environment values, commands and annotations are not kept. */
+export function projectPod(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
+  return projectSafely(raw, (pod) => project(pod, cluster, settings));
+}
+
+function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
+  const { metadata, spec, status } = raw;
+  const { report, problems } = problemCollector();
+  const labels = stringMap(metadata.labels);
+  const annotations = metadata.annotations ?? {};
+  const phase = PHASES.get(status?.phase) ?? 'UNKNOWN';
+  const finished = isFinished({ phase });
+
+  const sources = containersOf(raw).map((source) => ({ ...source, record: containerOf(source, settings, report) }));
+  const containers = sources.map(({ record }) => record);
+  const nodeName = textOrNull(spec?.nodeName);
+  const assignedNodeName = NODE_ANNOTATIONS.map((key) => textOrNull(annotations[key])).find(Boolean) ?? null;
+  const hostName = nodeName ?? assignedNodeName;
+
+  const grants =
+    hostName === null
+      ? NONE
+      : readGrants({
+          hostName,
+          annotations,
+          containers: sources.map(({ spec, role, record: { name, deviceRequests } }) => ({
+            name,
+            role,
+            spec,
+            deviceRequests,
+          })),
+          settings,
+          report,
+        });
+  if (grants.length > 0 && assignedNodeName !== null && assignedNodeName !== hostName) {
+    report(
+      `The pod is assigned to the node ${quote(assignedNodeName)}, but is bound to and charged on ${quote(hostName)}.`,
+    );
+  }
+
+  return {
+    cluster,
+    uid: metadata.uid,
+    name: metadata.name,
+    namespace: textOrNull(metadata.namespace) ?? 'default',
+    nodeName,
+    assignedNodeName,
+    phase,
+    terminating: textOrNull(metadata.deletionTimestamp) !== null,
+    workload: workloadOf(raw, labels),
+    taskId: own(labels, settings.taskLabel) ?? null,
+    labels,
+    createdAt: instantOf(metadata.creationTimestamp),
+    scheduledAt: becameTrueAt(raw, 'PodScheduled'),
+    initializedAt: becameTrueAt(raw, 'Initialized'),
+    finishedAt: finished ? lastExitOf(sources) : null,
+    containers,
+    requests: {
+      milliCpu: effectiveRequest(raw, sources, 'cpu', report),
+      memoryBytes: effectiveRequest(raw, sources, 'memory', report),
+      ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
+    },
+    vendors: vendorsOf(containers, grants, settings),
+    grants: finished ? NONE : compact(stillHeld(grants, sources)),
+    // A finished pod adds to no total, so nothing about it can make one wrong.
+    problems: finished ? NONE : problems(),
+  };
+}
+
+function readGrants(pod: PodInput): Grant[] {
+  return PROVIDERS.flatMap((provider) => provider.readGrants(pod));
+}
+
+/** Ordinary init containers give their cards back together, once every one of them has succeeded. */
+function stillHeld(grants: readonly Grant[], containers: readonly PodContainer[]): readonly Grant[] {
+  const init = containers.filter(({ role }) => role === 'INIT');
+  if (!init.every(({ status }) => status?.state?.terminated?.exitCode === 0)) return grants;
+  return grants.filter(({ containerName }) => !init.some(({ spec }) => spec.name === containerName));
+}
+
+function containerOf(
+  { spec, status, role, index }: PodContainer,
+  settings: ProviderSettings,
+  report: Report,
+): Container {
+  const { waiting, running, terminated } = status?.state ?? {};
+  return {
+    name: textOrNull(spec.name) ?? '',
+    role,
+    index,
+    image: textOrNull(spec.image),
+    runtimeId: textOrNull(status?.containerID),
+    state: running ? 'RUNNING' : terminated ? 'TERMINATED' : waiting ? 'WAITING' : 'UNKNOWN',
+    stateReason: textOrNull((terminated ?? waiting)?.reason),
+    ready: status?.ready === true,
+    restarts: Number(status?.restartCount) | 0,
+    milliCpu: requestOf(spec, 'cpu', report),
+    memoryBytes: requestOf(spec, 'memory', report),
+    deviceRequests: deviceRequestsOf(spec, settings, report),
+  };
+}
+
+function deviceRequestsOf(
+  spec: PodContainer['spec'],
+  settings: ProviderSettings,
+  report: Report,
+): readonly ResourceRequest[] {
+  const names = Object.keys(spec.resources?.limits ?? {}).concat(Object.keys(spec.resources?.requests ?? {}));
+  const resources = names.filter((name, i) => vendorOf(name, settings) !== undefined && names.indexOf(name) === i);
+  return compact(resources.sort().map((resource) => ({ resource, quantity: requestOf(spec, resource, report) })));
+}
+
+function vendorOf(resource: string, settings: ProviderSettings): Vendor | undefined {
+  // Only Kubernetes' own resources, such as `cpu`, have no domain.
+  if (!resource.includes('/')) return undefined;
+  return (
+    VENDORS.find((vendor) => settings.resourceNames[vendor]?.includes(resource)) ??
+    PROVIDERS.find((provider) => provider.resources.test(resource))?.vendor
+  );
+}
+
+function vendorsOf(
+  containers: readonly Container[],
+  grants: readonly Grant[],
+  settings: ProviderSettings,
+): readonly Vendor[] {
+  const vendors = new Set(grants.map(({ vendor }) => vendor));
+  for (const { deviceRequests } of containers) {
+    for (const { resource, quantity } of deviceRequests) {
+      // Charts often ask for zero cards by default.
+      const vendor = quantity > 0 ? vendorOf(resource, settings) : undefined;
+      if (vendor) vendors.add(vendor);
+    }
+  }
+  return compact([...vendors].sort());
+}
+
+/** A Deployment names its ReplicaSets `<deployment>-<pod-template-hash>`, so no ReplicaSet needs watching. */
+function workloadOf({ metadata }: RawPod, labels: StringMap): Workload | null {
+  const owner = metadata.ownerReferences?.find(({ controller }) => controller === true);
+  const [kind, name] = [textOrNull(owner?.kind), textOrNull(owner?.name)];
+  if (kind === null || name === null) return null;
+  const hash = labels['pod-template-hash'];
+  return kind === 'ReplicaSet' && hash !== undefined && name.endsWith(`-${hash}`)
+    ? { kind: 'Deployment', name: name.slice(0, -hash.length - 1) }
+    : { kind, name };
+}
+
+function becameTrueAt({ status }: RawPod, type: string): number | null {
+  const condition = status?.conditions?.find((candidate) => candidate.type === type && candidate.status === 'True');
+  return instantOf(condition?.lastTransitionTime);
+}
+
+function lastExitOf(containers: readonly PodContainer[]): number | null {
+  const exits = containers.flatMap(({ status }) => instantOf(status?.state?.terminated?.finishedAt) ?? []);
+  return exits.length > 0 ? Math.max(...exits) : null;
+}

@@ -1,0 +1,45 @@
+import type { Report } from '../kube/amounts.js';
+import { messageOf } from '../kube/errors.js';
+import type { RawObject } from '../kube/objects.js';
+import { NONE } from '../model/values.js';
+
+/** One object can repeat a mistake thousands of times. The first few tell the story. */
+const MAX_PROBLEMS_PER_OBJECT = 10;
+
+export function problemCollector(known: readonly string[] = NONE): {
+  report: Report;
+  problems: () => readonly string[];
+} {
+  let found = known;
+  return {
+    report(problem) {
+      if (found.length < MAX_PROBLEMS_PER_OBJECT && !found.includes(problem)) found = [...found, problem];
+    },
+    problems: () => found,
+  };
+}
+
+/**
+ * Reads an object, or failing that its identity alone, with a problem that says so. An API server never sends an
+ * object of the wrong shape, but a file can hold anything.
+ */
+export function projectSafely<Raw extends RawObject, Result extends { readonly problems: readonly string[] }>(
+  raw: Raw,
+  project: (raw: Raw | RawObject) => Result,
+): Result {
+  try {
+    return project(raw);
+  } catch (error) {
+    const { name, namespace, uid } = raw.metadata;
+    const identity = project({ metadata: { name, uid, ...(typeof namespace === 'string' && { namespace }) } });
+    return {
+      ...identity,
+      problems: [`Only the name could be read: the object has the wrong shape (${messageOf(error)}).`],
+    };
+  }
+}
+
+/** Null for text that is absent, empty or not text at all. */
+export function textOrNull(value: unknown): string | null {
+  return typeof value === 'string' && value !== '' ? value : null;
+}
