@@ -1,0 +1,71 @@
+import type { Device } from '../model/device.js';
+import type { Node } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import { equal } from '../model/values.js';
+
+/** By the schema's name for each field that can change, the data behind it. Links to other objects are left out. */
+type Fields<T> = Readonly<Record<string, (item: T) => unknown>>;
+
+const POD_FIELDS: Fields<Pod> = {
+  nodeName: ({ record }) => record.nodeName,
+  assignedNodeName: ({ record }) => record.assignedNodeName,
+  phase: ({ record }) => record.phase,
+  terminating: ({ record }) => record.terminating,
+  workload: ({ record }) => record.workload,
+  taskId: ({ record }) => record.taskId,
+  labels: ({ record }) => record.labels,
+  createdAt: ({ record }) => record.createdAt,
+  scheduledAt: ({ record }) => record.scheduledAt,
+  initializedAt: ({ record }) => record.initializedAt,
+  finishedAt: ({ record }) => record.finishedAt,
+  containers: ({ record }) => record.containers,
+  allocations: (pod) => pod.allocations,
+  cards: (pod) => pod.cards,
+};
+
+const DEVICE_FIELDS: Fields<Device> = {
+  uuid: ({ card }) => card.uuid,
+  aliasId: ({ card }) => card.aliasId,
+  allocator: ({ card }) => card.allocator,
+  model: ({ card }) => card.model,
+  index: ({ card }) => card.index,
+  numaNode: ({ card }) => card.numaNode,
+  mode: ({ card }) => card.mode,
+  driverVersion: ({ card }) => card.driverVersion,
+  healthy: ({ card }) => card.healthy,
+  cordoned: ({ card }) => card.cordoned,
+  usable: (device) => device.usable,
+  memoryMiB: ({ card }) => card.memoryMiB,
+  corePercent: ({ card }) => card.corePercent,
+  slots: ({ card }) => card.slots,
+  allocated: (device) => device.allocated,
+  free: (device) => device.free,
+  allocations: (device) => holdsOf(device),
+};
+
+const NODE_FIELDS: Fields<Node> = {
+  internalIp: ({ record }) => record.internalIp,
+  ready: ({ record }) => record.ready,
+  schedulable: ({ record }) => record.schedulable,
+  joined: ({ record }) => record.joined,
+  createdAt: ({ record }) => record.createdAt,
+  labels: ({ record }) => record.labels,
+  taints: ({ record }) => record.taints,
+  system: ({ record }) => record.system,
+  resources: ({ record, requested }) => [record.hostCapacity, record.hostAllocatable, requested],
+  capacity: (node) => node.capacity,
+  devices: (node) => node.devices.map((device) => [device.card, device.usable, device.allocated, holdsOf(device)]),
+};
+
+function holdsOf({ holds }: Device): unknown {
+  return holds?.map(({ pod, allocation }) => [pod.record.uid, allocation]);
+}
+
+function differences<T>(fields: Fields<T>): (before: T, after: T) => string[] {
+  const entries = Object.entries(fields);
+  return (before, after) => entries.filter(([, read]) => !equal(read(before), read(after))).map(([name]) => name);
+}
+
+export const changedPodFields = differences(POD_FIELDS);
+export const changedDeviceFields = differences(DEVICE_FIELDS);
+export const changedNodeFields = differences(NODE_FIELDS);

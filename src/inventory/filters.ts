@@ -1,0 +1,128 @@
+import { matchesSelector, type Selector } from '../kube/selector.js';
+import type { Device, Vendor } from '../model/device.js';
+import type { CardGroup, Labels, Node } from '../model/node.js';
+import { hostNameOf, isGpuPod, type Pod, type PodPhase } from '../model/pod.js';
+
+// The schema documents these. A field that is null or left out does not filter; an empty list matches nothing.
+
+type Optional<T> = { readonly [Key in keyof T]?: T[Key] | null | undefined };
+
+export type Predicate<T> = (item: T) => boolean;
+
+export type CapacityFilter = Optional<{
+  clusters: readonly string[];
+  nodeSelector: Selector;
+  vendors: readonly Vendor[];
+  models: readonly string[];
+}>;
+
+export type NodeFilter = Optional<{
+  clusters: readonly string[];
+  names: readonly string[];
+  search: string;
+  selector: Selector;
+  vendors: readonly Vendor[];
+  models: readonly string[];
+  ready: boolean;
+  schedulable: boolean;
+  joined: boolean;
+  gpuOnly: boolean;
+}>;
+
+export type DeviceFilter = CapacityFilter &
+  Optional<{
+    search: string;
+    nodeNames: readonly string[];
+    healthy: boolean;
+    usable: boolean;
+    minFreeMemoryMiB: number;
+  }>;
+
+export type PodFilter = Optional<{
+  clusters: readonly string[];
+  namespaces: readonly string[];
+  nodeNames: readonly string[];
+  search: string;
+  selector: Selector;
+  vendors: readonly Vendor[];
+  deviceIds: readonly string[];
+  phases: readonly PodPhase[];
+  gpuOnly: boolean;
+}>;
+
+export function nodeMatcher(filter: NodeFilter): Predicate<Node> {
+  const matchesGroup = groupMatcher(filter);
+  return allOf<Node>(
+    oneOf(filter.clusters, ({ record }) => record.cluster),
+    oneOf(filter.names, ({ record }) => record.name),
+    filter.gpuOnly ? ({ record }) => record.isGpuNode : null,
+    is(filter.ready, ({ record }) => record.ready),
+    is(filter.schedulable, ({ record }) => record.schedulable),
+    is(filter.joined, ({ record }) => record.joined),
+    selects(filter.selector, ({ record }) => record.labels),
+    contains(filter.search, ({ record }) => [record.name, record.internalIp]),
+    (filter.vendors ?? filter.models) ? ({ groups }) => groups.some(matchesGroup) : null,
+  );
+}
+
+export function groupMatcher(filter: CapacityFilter): Predicate<CardGroup> {
+  return allOf<CardGroup>(
+    oneOf(filter.vendors, (group) => group.vendor),
+    oneOf(filter.models, (group) => group.model),
+  );
+}
+
+export function deviceMatcher(filter: DeviceFilter): Predicate<Device> {
+  const { minFreeMemoryMiB: least } = filter;
+  return allOf<Device>(
+    oneOf(filter.clusters, ({ host }) => host.cluster),
+    oneOf(filter.nodeNames, ({ host }) => host.name),
+    oneOf(filter.vendors, ({ card }) => card.vendor),
+    oneOf(filter.models, ({ card }) => card.model),
+    is(filter.healthy, ({ card }) => card.healthy),
+    is(filter.usable, (device) => device.usable),
+    least == null ? null : ({ free }) => free?.memoryMiB != null && free.memoryMiB >= least,
+    selects(filter.nodeSelector, ({ host }) => host.labels),
+    contains(filter.search, ({ card }) => [card.uuid, card.aliasId, card.model]),
+  );
+}
+
+export function podMatcher(filter: PodFilter): Predicate<Pod> {
+  const isVendor = oneOf(filter.vendors, (vendor: Vendor) => vendor);
+  const isOnDevice = oneOf(filter.deviceIds, (allocation: Pod['allocations'][number]) => allocation.deviceId);
+  return allOf<Pod>(
+    oneOf(filter.clusters, ({ record }) => record.cluster),
+    oneOf(filter.namespaces, ({ record }) => record.namespace),
+    oneOf(filter.nodeNames, ({ record }) => hostNameOf(record)),
+    oneOf(filter.phases, ({ record }) => record.phase),
+    filter.gpuOnly ? ({ record }) => isGpuPod(record) : null,
+    isVendor && (({ record }) => record.vendors.some(isVendor)),
+    isOnDevice && ((pod) => pod.allocations.some(isOnDevice)),
+    selects(filter.selector, ({ record }) => record.labels),
+    contains(filter.search, ({ record }) => [record.name]),
+  );
+}
+
+function allOf<T>(...candidates: (Predicate<T> | null)[]): Predicate<T> {
+  const tests = candidates.filter((test) => test !== null);
+  return (item) => tests.every((test) => test(item));
+}
+
+function oneOf<T>(values: readonly string[] | null | undefined, read: (item: T) => string | null): Predicate<T> | null {
+  if (!values) return null;
+  const wanted = new Set<string | null>(values);
+  return (item) => wanted.has(read(item));
+}
+
+function is<T>(wanted: boolean | null | undefined, read: (item: T) => boolean | null): Predicate<T> | null {
+  return wanted == null ? null : (item) => read(item) === wanted;
+}
+
+function selects<T>(selector: Selector | null | undefined, read: (item: T) => Labels): Predicate<T> | null {
+  return selector ? (item) => matchesSelector(selector, read(item)) : null;
+}
+
+function contains<T>(search: string | null | undefined, read: (item: T) => (string | null)[]): Predicate<T> | null {
+  const part = search?.trim().toLowerCase();
+  return part ? (item) => read(item).some((text) => text?.toLowerCase().includes(part)) : null;
+}

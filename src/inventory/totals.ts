@@ -1,0 +1,102 @@
+import { InputError } from '../kube/errors.js';
+import { own } from '../kube/objects.js';
+import { Tally, type Capacity } from '../model/capacity.js';
+import type { CardGroup, Node } from '../model/node.js';
+import { hostNameOf, type Pod, type Workload } from '../model/pod.js';
+import { sumFractions } from '../model/share.js';
+import { compareText, groupBy } from '../model/values.js';
+import { nodeTotal } from './derive-node.js';
+import type { Predicate } from './filters.js';
+
+export type CapacityKey = 'CLUSTER' | 'VENDOR' | 'MODEL' | 'NODE_LABEL';
+export type HoldingKey = 'CLUSTER' | 'NODE' | 'NAMESPACE' | 'WORKLOAD' | 'POD_LABEL';
+
+export interface CapacityGroup {
+  readonly key: string | null;
+  readonly capacity: Capacity;
+}
+
+export interface Holding {
+  readonly cluster: string | null;
+  readonly nodeName: string | null;
+  readonly namespace: string | null;
+  readonly workload: Workload | null;
+  readonly labelValue: string | null;
+  readonly pods: number;
+  readonly pendingPods: number;
+  readonly cards: number;
+  readonly memoryMiB: number | null;
+}
+
+export function totalCapacity(nodes: Iterable<Node>, matches: Predicate<CardGroup>): Capacity {
+  const total = new Tally();
+  for (const node of nodes) total.add(nodeTotal(node.groups.filter(matches)));
+  return total;
+}
+
+/** In the order of their keys, with the group that has none last. */
+export function capacityGroups(
+  nodes: Iterable<Node>,
+  matches: Predicate<CardGroup>,
+  by: CapacityKey,
+  labelKey: string | null | undefined,
+): CapacityGroup[] {
+  const label = by === 'NODE_LABEL' ? requireLabelKey(by, labelKey) : '';
+  const keyOf = ({ record }: Node, group: CardGroup): string | null => {
+    if (by === 'NODE_LABEL') return own(record.labels, label) ?? null;
+    return by === 'CLUSTER' ? record.cluster : by === 'VENDOR' ? group.vendor : group.model;
+  };
+
+  const totals = new Map<string | null, Tally>();
+  for (const node of nodes) {
+    for (const [key, groups] of groupBy(node.groups.filter(matches), (group) => keyOf(node, group))) {
+      totals.set(key, (totals.get(key) ?? new Tally()).add(nodeTotal(groups)));
+    }
+  }
+  return [...totals]
+    .map(([key, capacity]) => ({ key, capacity }))
+    .sort((a, b) => (a.key === null ? 1 : b.key === null ? -1 : compareText(a.key, b.key)));
+}
+
+/** Largest holder first. */
+export function holdingsOf(
+  pods: Iterable<Pod>,
+  by: readonly HoldingKey[],
+  labelKey: string | null | undefined,
+): Holding[] {
+  const label = by.includes('POD_LABEL') ? requireLabelKey('POD_LABEL', labelKey) : null;
+  const [byNode, byWorkload] = [by.includes('NODE'), by.includes('WORKLOAD')];
+  const [byCluster, byNamespace] = [byWorkload || by.includes('CLUSTER'), byWorkload || by.includes('NAMESPACE')];
+  const holderOf = ({
+    record,
+  }: Pod): Pick<Holding, 'cluster' | 'nodeName' | 'namespace' | 'workload' | 'labelValue'> => ({
+    cluster: byCluster ? record.cluster : null,
+    nodeName: byNode ? hostNameOf(record) : null,
+    namespace: byNamespace ? record.namespace : null,
+    workload: byWorkload ? record.workload : null,
+    labelValue: label === null ? null : (own(record.labels, label) ?? null),
+  });
+  // Nodes of one name in two clusters are two nodes, even when the cluster is not asked for.
+  const keyOf = (pod: Pod): string => JSON.stringify(holderOf(pod)) + (byNode ? pod.record.cluster : '');
+
+  return [...groupBy(pods, keyOf)]
+    .map(([key, members]) => ({ key, holding: { ...holderOf(members[0]), ...amountsHeld(members) } }))
+    .sort((a, b) => b.holding.cards - a.holding.cards || compareText(a.key, b.key))
+    .map(({ holding }) => holding);
+}
+
+function amountsHeld(pods: readonly Pod[]): Pick<Holding, 'pods' | 'pendingPods' | 'cards' | 'memoryMiB'> {
+  const charges = pods.flatMap((pod) => pod.charges);
+  const unknown = charges.length > 0 && charges.every(({ memoryMiB }) => memoryMiB === null);
+  return {
+    pods: pods.length,
+    pendingPods: pods.filter(({ record }) => record.phase === 'PENDING').length,
+    cards: sumFractions(pods, (pod) => pod.cards),
+    memoryMiB: unknown ? null : charges.reduce((sum, { memoryMiB }) => sum + (memoryMiB ?? 0), 0),
+  };
+}
+
+function requireLabelKey(by: string, labelKey: string | null | undefined): string {
+  if (!labelKey) throw new InputError(`Grouping by ${by} needs "labelKey".`);
+  return labelKey;
+}
