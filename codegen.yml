@@ -1,0 +1,32 @@
+schema: schema/*.graphql
+generates:
+  src/graph/generated/resolvers.ts:
+    plugins: [typescript, typescript-resolvers]
+    config:
+      # Federation's directives are declared by @link, which the generator does not follow.
+      assumeValidSDL: true
+      useTypeImports: true
+      enumsAsTypes: true
+      immutableTypes: true
+      strictScalars: true
+      maybeValue: T | null | undefined
+      contextType: ../context.js#Context
+      scalars:
+        DateTime: number
+        LabelSelector: ../../kube/selector.js#Selector
+        WatchRevision: ../../inventory/change-log.js#Revision
+      mapperTypeSuffix: Model
+      mappers:
+        Cluster: ../../inventory/cluster.js#Cluster
+        ClusterNode: ../../model/node.js#Node
+        Device: ../../model/device.js#Device
+        DeviceAllocation: ../../model/pod.js#Hold
+        Pod: ../../model/pod.js#Pod
+        Container: ../../model/pod.js#ContainerInPod
+        NodeConnection: ../../inventory/paging.js#Page<NodeModel>
+        DeviceConnection: ../../inventory/paging.js#Page<DeviceModel>
+        PodConnection: ../../inventory/paging.js#Page<PodModel>
+        ContainerConnection: ../../inventory/paging.js#Page<ContainerInPodModel>
+        PodEvent: ../../inventory/events.js#EntityEvent<PodModel>
+        NodeEvent: ../../inventory/events.js#EntityEvent<NodeModel>
+        DeviceEvent: ../../inventory/events.js#EntityEvent<DeviceModel>

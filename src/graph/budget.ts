@@ -1,0 +1,66 @@
+import { defaultFieldResolver, getNamedType, isCompositeType, isIntrospectionType, isObjectType, Kind } from 'graphql';
+import type { GraphQLResolveInfo, GraphQLSchema, SelectionSetNode } from 'graphql';
+import { Refusal } from '../inventory/refusal.js';
+import type { Meter } from '../inventory/view.js';
+
+/** Resolving and serialising a field takes about ten times as long as testing an item against a filter. */
+const COST_PER_FIELD = 10;
+
+/**
+ * The work left to one operation. Lists nest, so a short document can ask for an enormous answer, and only running it
+ * shows how large.
+ */
+export class Budget implements Meter {
+  /** Set once the budget has run out. Whatever was worked out by then is to be thrown away. */
+  refusal: Refusal | null = null;
+  private spent = 0;
+
+  constructor(private readonly limit: number) {}
+
+  scan(items: number): void {
+    this.spent += items;
+    if (this.spent <= this.limit) return;
+    throw (this.refusal ??= new Refusal(
+      'LIMIT_EXCEEDED',
+      `The operation costs more than ${this.limit} (limits.cost). Ask for smaller pages or fewer nested lists.`,
+    ));
+  }
+
+  returnFields(fields: number): void {
+    this.scan(fields * COST_PER_FIELD);
+  }
+}
+
+/** Makes each field that returns objects pay for the fields selected on them, so that no resolver can forget to. */
+export function chargeForResults(schema: GraphQLSchema): void {
+  const types = Object.values(schema.getTypeMap()).filter(isObjectType);
+  for (const field of types
+    .filter((type) => !isIntrospectionType(type))
+    .flatMap((type) => Object.values(type.getFields()))) {
+    if (!isCompositeType(getNamedType(field.type))) continue;
+    const { resolve = defaultFieldResolver } = field;
+    field.resolve = (source, args, context: { budget: Budget }, info) => {
+      const result = resolve(source, args, context, info);
+      const width = info.fieldNodes.reduce((sum, { selectionSet }) => sum + widthOf(selectionSet, info), 0);
+      context.budget.returnFields(width * (Array.isArray(result) ? result.length : 1));
+      return result;
+    };
+  }
+}
+
+const widths = new WeakMap<SelectionSetNode, number>();
+
+/** The number of fields directly in a selection, through its fragments. */
+function widthOf(selectionSet: SelectionSetNode | undefined, info: GraphQLResolveInfo): number {
+  if (!selectionSet) return 0;
+  let width = widths.get(selectionSet);
+  if (width === undefined) {
+    width = selectionSet.selections.reduce((sum, selection) => {
+      if (selection.kind === Kind.FIELD) return sum + 1;
+      const fragment = selection.kind === Kind.INLINE_FRAGMENT ? selection : info.fragments[selection.name.value];
+      return sum + widthOf(fragment?.selectionSet, info);
+    }, 0);
+    widths.set(selectionSet, width);
+  }
+  return width;
+}

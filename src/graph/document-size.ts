@@ -1,0 +1,66 @@
+import { Kind, type DocumentNode, type SelectionNode, type SelectionSetNode } from 'graphql';
+import type { OperationLimits } from './limits.js';
+
+interface Size {
+  readonly depth: number;
+  readonly fields: number;
+  /** Counted apart, since the cost budget does not see introspection. */
+  readonly introspectionFields: number;
+}
+
+const NOTHING: Size = { depth: 0, fields: 0, introspectionFields: 0 };
+/** GraphiQL's introspection query has about 230. */
+const MAX_INTROSPECTION_FIELDS = 500;
+
+/**
+ * Says how a document is too large, or gives null. It takes time in proportion to the text however the fragments
+ * multiply, and so comes before validation, which does not.
+ */
+export function sizeFault(document: DocumentNode, limits: OperationLimits): string | null {
+  const definitions = document.definitions.filter((definition) => 'selectionSet' in definition);
+  const fragments = new Map(
+    definitions.flatMap((it) => (it.kind === Kind.FRAGMENT_DEFINITION ? [[it.name.value, it.selectionSet]] : [])),
+  );
+  const measured = new Map<SelectionSetNode, Size>();
+
+  function sizeOfSet(selectionSet: SelectionSetNode | undefined): Size {
+    if (!selectionSet) return NOTHING;
+    let size = measured.get(selectionSet);
+    if (!size) {
+      // Ends a cycle of fragments, which validation will then report.
+      measured.set(selectionSet, NOTHING);
+      size = selectionSet.selections.map(sizeOf).reduce(sideBySide);
+      measured.set(selectionSet, size);
+    }
+    return size;
+  }
+
+  function sizeOf(selection: SelectionNode): Size {
+    if (selection.kind === Kind.FRAGMENT_SPREAD) return sizeOfSet(fragments.get(selection.name.value));
+    const inner = sizeOfSet(selection.selectionSet);
+    if (selection.kind === Kind.INLINE_FRAGMENT) return inner;
+    return selection.name.value === '__schema' || selection.name.value === '__type'
+      ? { depth: 1, fields: 1, introspectionFields: inner.fields + inner.introspectionFields }
+      : { ...inner, depth: inner.depth + 1, fields: inner.fields + 1 };
+  }
+
+  for (const { kind, selectionSet } of definitions) {
+    const { depth, fields, introspectionFields } = sizeOfSet(selectionSet);
+    if (fields > limits.fields)
+      return `With its fragments written out, the operation has over ${limits.fields} fields (limits.fields).`;
+    if (introspectionFields > MAX_INTROSPECTION_FIELDS)
+      return `The operation has over ${MAX_INTROSPECTION_FIELDS} introspection fields.`;
+    if (kind === Kind.OPERATION_DEFINITION && depth > limits.depth) {
+      return `The operation is nested ${depth} levels deep, and ${limits.depth} is the most allowed (limits.depth).`;
+    }
+  }
+  return null;
+}
+
+function sideBySide(a: Size, b: Size): Size {
+  return {
+    depth: Math.max(a.depth, b.depth),
+    fields: a.fields + b.fields,
+    introspectionFields: a.introspectionFields + b.introspectionFields,
+  };
+}

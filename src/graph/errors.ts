@@ -1,0 +1,37 @@
+import { GraphQLError } from 'graphql';
+import { Refusal } from '../inventory/refusal.js';
+import { InputError } from '../kube/errors.js';
+
+export function codedError(code: string, message: string): GraphQLError {
+  return new GraphQLError(message, { extensions: { code } });
+}
+
+/** The same error with a code, unless it already has one. */
+export function withCode(error: GraphQLError, code: string, message = error.message): GraphQLError {
+  const { nodes, source, positions, path } = error;
+  return new GraphQLError(message, { nodes, source, positions, path, extensions: { code, ...error.extensions } });
+}
+
+/** For whatever parsing threw. graphql-js has no error type for its token limit, so the message has to tell. */
+export function parseError(thrown: unknown): GraphQLError {
+  if (!(thrown instanceof GraphQLError))
+    return codedError('LIMIT_EXCEEDED', 'The document is nested too deeply to parse.');
+  const limit = /^Syntax Error: Document contains more tha[nt] (\d+) tokens/.exec(thrown.message)?.[1];
+  return limit === undefined
+    ? withCode(thrown, 'GRAPHQL_PARSE_FAILED')
+    : codedError('LIMIT_EXCEEDED', `The document has more than ${limit} tokens (limits.tokens).`);
+}
+
+/** What the caller sees of an error in execution. Anything unforeseen is reported to the operator, and masked. */
+export function presentError(thrown: unknown, onInternalError: (error: unknown) => void): GraphQLError {
+  const error = thrown instanceof GraphQLError ? thrown : new GraphQLError('', { originalError: thrown as Error });
+  const cause = error.originalError ?? error;
+  if (cause instanceof Refusal) return withCode(error, cause.code, cause.message);
+  if (typeof error.extensions.code === 'string') return error;
+  if (cause instanceof InputError) return withCode(error, 'BAD_USER_INPUT', cause.message);
+  // graphql-js checks variables, and arguments made from them, only once it executes.
+  if (/^(Variable "\$|Argument ")/.test(error.message) && cause instanceof GraphQLError)
+    return withCode(error, 'BAD_USER_INPUT');
+  onInternalError(cause);
+  return withCode(error, 'INTERNAL_SERVER_ERROR', "Internal server error. The gateway's log has the details.");
+}

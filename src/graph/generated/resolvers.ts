@@ -1,0 +1,1306 @@
+import type { Selector } from '../../kube/selector.js';
+import type { Revision } from '../../inventory/change-log.js';
+import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
+import type { Cluster as ClusterModel } from '../../inventory/cluster.js';
+import type { Node as NodeModel } from '../../model/node.js';
+import type { Device as DeviceModel } from '../../model/device.js';
+import type { Hold as HoldModel, Pod as PodModel, ContainerInPod as ContainerInPodModel } from '../../model/pod.js';
+import type { Page as PageModel } from '../../inventory/paging.js';
+import type { EntityEvent as EntityEventModel } from '../../inventory/events.js';
+import type { Context } from '../context.js';
+export type Maybe<T> = T | null | undefined;
+export type InputMaybe<T> = T | null | undefined;
+export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
+export type RequireFields<T, K extends keyof T> = Omit<T, K> & { [P in K]-?: NonNullable<T[P]> };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** An RFC 3339 instant in UTC. */
+  DateTime: { input: number; output: number; }
+  /** A Kubernetes label selector, such as `gpu=on,zone in (a,b)`. */
+  LabelSelector: { input: Selector; output: Selector; }
+  /** A position in one gateway process's history of changes. */
+  WatchRevision: { input: Revision; output: Revision; }
+};
+
+export type CapacityFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type CapacityGroup = {
+  readonly __typename?: 'CapacityGroup';
+  readonly capacity: GpuCapacity;
+  readonly key?: Maybe<Scalars['String']['output']>;
+};
+
+export type CapacityKey =
+  | 'CLUSTER'
+  | 'MODEL'
+  /** Needs `labelKey`. */
+  | 'NODE_LABEL'
+  | 'VENDOR';
+
+export type Cluster = {
+  readonly __typename?: 'Cluster';
+  readonly access: ClusterAccess;
+  /** Null until the cluster has synced. */
+  readonly capacity?: Maybe<GpuCapacity>;
+  readonly id: Scalars['ID']['output'];
+  readonly kubernetesVersion?: Maybe<Scalars['String']['output']>;
+  /** When the API server was last heard from. */
+  readonly lastContactAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly name: Scalars['String']['output'];
+  /** Objects that could only partly be read. Each goes away when its cause does. */
+  readonly problems: ReadonlyArray<ClusterProblem>;
+  /** True for the made-up clusters of `--demo`. */
+  readonly simulated: Scalars['Boolean']['output'];
+  readonly state: ClusterState;
+  /** Why the state is not LIVE. */
+  readonly stateMessage?: Maybe<Scalars['String']['output']>;
+};
+
+
+export type ClusterProblemsArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+/** What the caller may do in a cluster. */
+export type ClusterAccess = {
+  readonly __typename?: 'ClusterAccess';
+  readonly changesNodes: Scalars['Boolean']['output'];
+  readonly seesAllPods: Scalars['Boolean']['output'];
+  readonly seesNodes: Scalars['Boolean']['output'];
+  readonly user?: Maybe<Scalars['String']['output']>;
+};
+
+export type ClusterNode = {
+  readonly __typename?: 'ClusterNode';
+  readonly capacity: GpuCapacity;
+  readonly cluster: Cluster;
+  readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly devices: ReadonlyArray<Device>;
+  readonly id: Scalars['ID']['output'];
+  readonly internalIp?: Maybe<Scalars['String']['output']>;
+  /** Carries the join label, `gpu=on` by default. */
+  readonly joined: Scalars['Boolean']['output'];
+  readonly label?: Maybe<Scalars['String']['output']>;
+  readonly labels: ReadonlyArray<KubeLabel>;
+  readonly name: Scalars['String']['output'];
+  /** As everywhere, only pods with cards unless the filter says `gpuOnly: false`. */
+  readonly pods: ReadonlyArray<Pod>;
+  readonly ready: Scalars['Boolean']['output'];
+  readonly resources: NodeResources;
+  /** False when cordoned. */
+  readonly schedulable: Scalars['Boolean']['output'];
+  readonly system: NodeSystem;
+  readonly taints: ReadonlyArray<NodeTaint>;
+  readonly uid: Scalars['String']['output'];
+};
+
+
+export type ClusterNodeLabelArgs = {
+  key: Scalars['String']['input'];
+};
+
+
+export type ClusterNodePodsArgs = {
+  filter?: PodFilter;
+};
+
+export type ClusterProblem = {
+  readonly __typename?: 'ClusterProblem';
+  readonly kind: Scalars['String']['output'];
+  readonly message: Scalars['String']['output'];
+  readonly name: Scalars['String']['output'];
+  readonly namespace?: Maybe<Scalars['String']['output']>;
+};
+
+export type ClusterState =
+  | 'LIVE'
+  /** Read from a file. */
+  | 'SNAPSHOT'
+  /** Contact is lost; the last known state is served. */
+  | 'STALE'
+  /** The first list has not finished, so the cluster contributes nothing yet. */
+  | 'SYNCING'
+  /** The first list has failed and is being retried. */
+  | 'UNREACHABLE';
+
+export type Container = {
+  readonly __typename?: 'Container';
+  readonly allocations: ReadonlyArray<DeviceAllocation>;
+  /** Accelerator resources as the spec asks for them, granted or not. */
+  readonly deviceRequests: ReadonlyArray<ResourceRequest>;
+  readonly id: Scalars['ID']['output'];
+  readonly image?: Maybe<Scalars['String']['output']>;
+  /** Position among the pod's init containers, or among its app containers. */
+  readonly index: Scalars['Int']['output'];
+  readonly name: Scalars['String']['output'];
+  readonly pod: Pod;
+  readonly ready: Scalars['Boolean']['output'];
+  readonly requestedCpuCores: Scalars['Float']['output'];
+  readonly requestedMemoryBytes: Scalars['Float']['output'];
+  readonly restarts: Scalars['Int']['output'];
+  readonly role: ContainerRole;
+  readonly runtimeId?: Maybe<Scalars['String']['output']>;
+  readonly state: ContainerState;
+  /** Such as `CrashLoopBackOff` or `OOMKilled`. */
+  readonly stateReason?: Maybe<Scalars['String']['output']>;
+};
+
+export type ContainerConnection = {
+  readonly __typename?: 'ContainerConnection';
+  readonly edges: ReadonlyArray<ContainerEdge>;
+  readonly items: ReadonlyArray<Container>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type ContainerEdge = {
+  readonly __typename?: 'ContainerEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: Container;
+};
+
+export type ContainerRole =
+  | 'APP'
+  | 'INIT'
+  | 'SIDECAR';
+
+export type ContainerState =
+  | 'RUNNING'
+  | 'TERMINATED'
+  | 'UNKNOWN'
+  | 'WAITING';
+
+export type DeletionReason =
+  /** The pod succeeded or failed. */
+  | 'FINISHED'
+  | 'LEFT_FILTER'
+  | 'REMOVED';
+
+/** One physical card. Slices of it (vGPU, MIG, time-sliced replicas) are allocations. */
+export type Device = {
+  readonly __typename?: 'Device';
+  /** The identifier that pod annotations use, where it differs. */
+  readonly aliasId?: Maybe<Scalars['String']['output']>;
+  /** What the allocator charges to the card, which is not always the sum of `allocations`. Null when it is not known which card each pod holds. */
+  readonly allocated?: Maybe<DeviceShare>;
+  /** Null when `allocated` is. */
+  readonly allocations?: Maybe<ReadonlyArray<DeviceAllocation>>;
+  readonly allocator: DeviceAllocator;
+  /** Taken out of scheduling by an annotation or a device taint. */
+  readonly cordoned: Scalars['Boolean']['output'];
+  /** Compute that can be handed out: 100, or more when oversubscribed. */
+  readonly corePercent?: Maybe<Scalars['Float']['output']>;
+  readonly driverVersion?: Maybe<Scalars['String']['output']>;
+  /** What is left, never below zero, whether or not the card is usable. */
+  readonly free?: Maybe<DeviceShare>;
+  /** Null where a count says that some of a node's cards have failed, but not which. */
+  readonly healthy?: Maybe<Scalars['Boolean']['output']>;
+  /**
+   * Opaque, unique across nodes and clusters, and the same on every replica. A card that is only counted has a
+   * placeholder id, and is replaced by a new device once its identity is known.
+   */
+  readonly id: Scalars['ID']['output'];
+  readonly index?: Maybe<Scalars['Int']['output']>;
+  readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
+  /** As the allocator reports it, such as `hami-core` or `mig`. */
+  readonly mode?: Maybe<Scalars['String']['output']>;
+  readonly model?: Maybe<Scalars['String']['output']>;
+  readonly node: ClusterNode;
+  readonly numaNode?: Maybe<Scalars['Int']['output']>;
+  /** How many holders can share the card. */
+  readonly slots?: Maybe<Scalars['Int']['output']>;
+  /** Healthy, not cordoned, and on a ready, schedulable node. */
+  readonly usable?: Maybe<Scalars['Boolean']['output']>;
+  /** The vendor's identifier, which can repeat across nodes. Null for a card that a device plugin only counts. */
+  readonly uuid?: Maybe<Scalars['String']['output']>;
+  readonly vendor: DeviceVendor;
+};
+
+/** One container's hold on one card. */
+export type DeviceAllocation = {
+  readonly __typename?: 'DeviceAllocation';
+  readonly allocator: DeviceAllocator;
+  readonly cards: Scalars['Float']['output'];
+  /** Null when a claim belongs to the pod as a whole. */
+  readonly container?: Maybe<Container>;
+  readonly corePercent?: Maybe<Scalars['Float']['output']>;
+  /** Null when the card is not known, is gone, or may not be seen by the caller. */
+  readonly device?: Maybe<Device>;
+  readonly deviceUuid?: Maybe<Scalars['String']['output']>;
+  readonly id: Scalars['ID']['output'];
+  readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
+  readonly pod: Pod;
+  /** For HAMi's NVIDIA cards: 0 is high, and 1, the default, is low. */
+  readonly priority?: Maybe<Scalars['Int']['output']>;
+  /** A MIG profile or vendor template, such as `1g.10gb`. */
+  readonly profile?: Maybe<Scalars['String']['output']>;
+  readonly vendor: DeviceVendor;
+};
+
+/** What hands a device out. */
+export type DeviceAllocator =
+  | 'DEVICE_PLUGIN'
+  | 'DRA'
+  | 'HAMI'
+  | 'VOLCANO';
+
+export type DeviceConnection = {
+  readonly __typename?: 'DeviceConnection';
+  readonly edges: ReadonlyArray<DeviceEdge>;
+  readonly items: ReadonlyArray<Device>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type DeviceEdge = {
+  readonly __typename?: 'DeviceEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: Device;
+};
+
+export type DeviceEvent = {
+  readonly __typename?: 'DeviceEvent';
+  readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  readonly device: Device;
+  readonly observedAt: Scalars['DateTime']['output'];
+  readonly reason?: Maybe<DeletionReason>;
+  readonly revision: Scalars['WatchRevision']['output'];
+  readonly type: WatchEventType;
+};
+
+export type DeviceFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly healthy?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly minFreeMemoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** Part of the UUID, alias or model, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly usable?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type DeviceOrder =
+  | 'MOST_ALLOCATED'
+  | 'MOST_FREE'
+  | 'NODE';
+
+export type DeviceShare = {
+  readonly __typename?: 'DeviceShare';
+  /**
+   * In whole cards: the greater of the memory and the compute fraction, of those that are known. What is free is one
+   * card less what is allocated.
+   */
+  readonly cards: Scalars['Float']['output'];
+  readonly corePercent?: Maybe<Scalars['Float']['output']>;
+  readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
+  readonly slots: Scalars['Int']['output'];
+};
+
+export type DeviceVendor =
+  | 'AMD'
+  | 'ASCEND'
+  | 'CAMBRICON'
+  | 'ENFLAME'
+  | 'HYGON'
+  | 'ILUVATAR'
+  | 'INTEL'
+  | 'KUNLUN'
+  | 'METAX'
+  | 'MTHREADS'
+  | 'NVIDIA'
+  | 'OTHER';
+
+/** Totals over cards. Sums are Float because a fleet's memory overflows Int. */
+export type GpuCapacity = {
+  readonly __typename?: 'GpuCapacity';
+  /** In whole cards; above `cards` when overcommitted. */
+  readonly allocatedCards: Scalars['Float']['output'];
+  readonly allocatedCorePercent?: Maybe<Scalars['Float']['output']>;
+  readonly allocatedMemoryMiB?: Maybe<Scalars['Float']['output']>;
+  readonly allocatedSlots?: Maybe<Scalars['Int']['output']>;
+  readonly cards: Scalars['Int']['output'];
+  readonly corePercent?: Maybe<Scalars['Float']['output']>;
+  /** Usable cards that nobody holds. */
+  readonly emptyCards: Scalars['Int']['output'];
+  /** On usable cards only. */
+  readonly freeMemoryMiB?: Maybe<Scalars['Float']['output']>;
+  /** Over the cards whose memory is known. */
+  readonly memoryMiB?: Maybe<Scalars['Float']['output']>;
+  /** Those that have at least one of the cards. */
+  readonly nodes: Scalars['Int']['output'];
+  readonly slots?: Maybe<Scalars['Int']['output']>;
+  readonly unhealthyCards: Scalars['Int']['output'];
+  readonly usableCards: Scalars['Int']['output'];
+};
+
+/** Of the first five fields, those that were not grouped by are null. */
+export type GpuHolding = {
+  readonly __typename?: 'GpuHolding';
+  readonly cards: Scalars['Float']['output'];
+  readonly cluster?: Maybe<Scalars['String']['output']>;
+  readonly labelValue?: Maybe<Scalars['String']['output']>;
+  readonly memoryMiB?: Maybe<Scalars['Float']['output']>;
+  readonly namespace?: Maybe<Scalars['String']['output']>;
+  readonly nodeName?: Maybe<Scalars['String']['output']>;
+  readonly pendingPods: Scalars['Int']['output'];
+  /** All that match the filter, pending ones included. */
+  readonly pods: Scalars['Int']['output'];
+  readonly workload?: Maybe<PodWorkload>;
+};
+
+export type HoldingKey =
+  | 'CLUSTER'
+  | 'NAMESPACE'
+  | 'NODE'
+  /** Needs `labelKey`. */
+  | 'POD_LABEL'
+  /** Implies CLUSTER and NAMESPACE. */
+  | 'WORKLOAD';
+
+export type KubeLabel = {
+  readonly __typename?: 'KubeLabel';
+  readonly key: Scalars['String']['output'];
+  readonly value: Scalars['String']['output'];
+};
+
+export type NodeConnection = {
+  readonly __typename?: 'NodeConnection';
+  readonly edges: ReadonlyArray<NodeEdge>;
+  readonly items: ReadonlyArray<ClusterNode>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type NodeEdge = {
+  readonly __typename?: 'NodeEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: ClusterNode;
+};
+
+export type NodeEvent = {
+  readonly __typename?: 'NodeEvent';
+  readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  readonly node: ClusterNode;
+  readonly observedAt: Scalars['DateTime']['output'];
+  readonly reason?: Maybe<DeletionReason>;
+  readonly revision: Scalars['WatchRevision']['output'];
+  readonly type: WatchEventType;
+};
+
+export type NodeFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Keep only nodes that have cards or should: joined, or matched by a vendor's configured selector. */
+  readonly gpuOnly?: Scalars['Boolean']['input'];
+  readonly joined?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly ready?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Part of the name or address, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type NodeOrder =
+  | 'MOST_ALLOCATED'
+  /** By what is left on usable cards, in whole cards. */
+  | 'MOST_FREE'
+  | 'NAME';
+
+export type NodeResources = {
+  readonly __typename?: 'NodeResources';
+  readonly cpuCores: ResourceAmount;
+  readonly ephemeralStorageBytes: ResourceAmount;
+  readonly memoryBytes: ResourceAmount;
+  readonly pods: ResourceAmount;
+};
+
+export type NodeSystem = {
+  readonly __typename?: 'NodeSystem';
+  readonly architecture?: Maybe<Scalars['String']['output']>;
+  readonly containerRuntimeVersion?: Maybe<Scalars['String']['output']>;
+  readonly kernelVersion?: Maybe<Scalars['String']['output']>;
+  readonly kubeProxyVersion?: Maybe<Scalars['String']['output']>;
+  readonly kubeletVersion?: Maybe<Scalars['String']['output']>;
+  readonly operatingSystem?: Maybe<Scalars['String']['output']>;
+  readonly osImage?: Maybe<Scalars['String']['output']>;
+};
+
+export type NodeTaint = {
+  readonly __typename?: 'NodeTaint';
+  readonly effect: Scalars['String']['output'];
+  readonly key: Scalars['String']['output'];
+  readonly value?: Maybe<Scalars['String']['output']>;
+};
+
+export type PageInfo = {
+  readonly __typename?: 'PageInfo';
+  readonly endCursor?: Maybe<Scalars['String']['output']>;
+  readonly hasNextPage: Scalars['Boolean']['output'];
+  readonly hasPreviousPage: Scalars['Boolean']['output'];
+  readonly startCursor?: Maybe<Scalars['String']['output']>;
+};
+
+export type Pod = {
+  readonly __typename?: 'Pod';
+  /** Empty once the pod has finished. */
+  readonly allocations: ReadonlyArray<DeviceAllocation>;
+  /** The node whose cards the allocator chose. It is set a moment before the pod is bound. */
+  readonly assignedNodeName?: Maybe<Scalars['String']['output']>;
+  /** What the pod is charged, in whole cards. Init containers make this differ from the sum of its allocations. */
+  readonly cards: Scalars['Float']['output'];
+  readonly cluster: Cluster;
+  /** Init containers first, in the order of the spec. */
+  readonly containers: ReadonlyArray<Container>;
+  readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly finishedAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly id: Scalars['ID']['output'];
+  readonly initializedAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly label?: Maybe<Scalars['String']['output']>;
+  readonly labels: ReadonlyArray<KubeLabel>;
+  readonly name: Scalars['String']['output'];
+  readonly namespace: Scalars['String']['output'];
+  /** The node that it is bound to, or until then the assigned one. */
+  readonly node?: Maybe<ClusterNode>;
+  /** The node that the pod is bound to. */
+  readonly nodeName?: Maybe<Scalars['String']['output']>;
+  readonly phase: PodPhase;
+  readonly scheduledAt?: Maybe<Scalars['DateTime']['output']>;
+  /** The value of the task label, `tpi-id` by default. */
+  readonly taskId?: Maybe<Scalars['String']['output']>;
+  readonly terminating: Scalars['Boolean']['output'];
+  readonly uid: Scalars['String']['output'];
+  /** The controller, followed from a ReplicaSet to its Deployment. */
+  readonly workload?: Maybe<PodWorkload>;
+};
+
+
+export type PodLabelArgs = {
+  key: Scalars['String']['input'];
+};
+
+export type PodConnection = {
+  readonly __typename?: 'PodConnection';
+  readonly edges: ReadonlyArray<PodEdge>;
+  readonly items: ReadonlyArray<Pod>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type PodEdge = {
+  readonly __typename?: 'PodEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: Pod;
+};
+
+export type PodEvent = {
+  readonly __typename?: 'PodEvent';
+  /** The names of the fields of `pod` that changed. Empty when it was created or removed. */
+  readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  readonly observedAt: Scalars['DateTime']['output'];
+  /** Its own fields as of this event; after a deletion, as last known. Links lead to the current state. */
+  readonly pod: Pod;
+  /** Set for DELETED. */
+  readonly reason?: Maybe<DeletionReason>;
+  readonly revision: Scalars['WatchRevision']['output'];
+  readonly type: WatchEventType;
+};
+
+export type PodFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Pods that hold one of these. */
+  readonly deviceIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
+  /** Keep only pods that ask for or hold a card, or carry the task label. */
+  readonly gpuOnly?: Scalars['Boolean']['input'];
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** The node that a pod is bound to, or until then the assigned one. */
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly phases?: ReadonlyArray<PodPhase>;
+  /** Part of the name, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** Pods that ask for or were given cards of one of these. */
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type PodOrder =
+  | 'MOST_CARDS'
+  /** By name, then namespace. */
+  | 'NAME'
+  | 'NEWEST'
+  | 'OLDEST';
+
+export type PodPhase =
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED'
+  | 'UNKNOWN';
+
+export type PodWorkload = {
+  readonly __typename?: 'PodWorkload';
+  readonly kind: Scalars['String']['output'];
+  readonly name: Scalars['String']['output'];
+};
+
+export type Query = {
+  readonly __typename?: 'Query';
+  readonly capacity?: Maybe<GpuCapacity>;
+  readonly capacityBy?: Maybe<ReadonlyArray<CapacityGroup>>;
+  /** Named so that it cannot clash with Relay's `node` in a larger graph. `cluster` may be left out when the name is unique. */
+  readonly clusterNode?: Maybe<ClusterNode>;
+  readonly clusterNodes: NodeConnection;
+  /** Answers even before any cluster has synced, while the other fields fail with NOT_READY. */
+  readonly clusters: ReadonlyArray<Cluster>;
+  readonly container?: Maybe<Container>;
+  /** The containers of the pods that match. */
+  readonly containers: ContainerConnection;
+  /** `uuid` also matches an alias. An ambiguous match is an error that lists the candidates. */
+  readonly device?: Maybe<Device>;
+  readonly devices: DeviceConnection;
+  /** Who holds the cards, largest holder first. */
+  readonly holdings: ReadonlyArray<GpuHolding>;
+  readonly pod?: Maybe<Pod>;
+  readonly pods: PodConnection;
+  /**
+   * Taken before the query runs. Subscribe `after` it, on the same socket, and no later change is missed, though the
+   * query may already show some of them.
+   */
+  readonly revision: Scalars['WatchRevision']['output'];
+};
+
+
+export type QueryCapacityArgs = {
+  filter?: CapacityFilter;
+};
+
+
+export type QueryCapacityByArgs = {
+  by: CapacityKey;
+  filter?: CapacityFilter;
+  labelKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryClusterNodeArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  uid?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryClusterNodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: NodeFilter;
+  first?: Scalars['Int']['input'];
+  orderBy?: NodeOrder;
+};
+
+
+export type QueryContainerArgs = {
+  name: Scalars['String']['input'];
+  podUid: Scalars['String']['input'];
+};
+
+
+export type QueryContainersArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: PodFilter;
+  first?: Scalars['Int']['input'];
+};
+
+
+export type QueryDeviceArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  nodeName?: InputMaybe<Scalars['String']['input']>;
+  uuid?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryDevicesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: DeviceFilter;
+  first?: Scalars['Int']['input'];
+  orderBy?: DeviceOrder;
+};
+
+
+export type QueryHoldingsArgs = {
+  by?: ReadonlyArray<HoldingKey>;
+  filter?: PodFilter;
+  first?: Scalars['Int']['input'];
+  labelKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryPodArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  namespace?: InputMaybe<Scalars['String']['input']>;
+  uid?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryPodsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: PodFilter;
+  first?: Scalars['Int']['input'];
+  orderBy?: PodOrder;
+};
+
+export type ResourceAmount = {
+  readonly __typename?: 'ResourceAmount';
+  readonly allocatable?: Maybe<Scalars['Float']['output']>;
+  readonly capacity?: Maybe<Scalars['Float']['output']>;
+  /** Summed over every unfinished pod on the node, as the scheduler does. */
+  readonly requested: Scalars['Float']['output'];
+};
+
+export type ResourceRequest = {
+  readonly __typename?: 'ResourceRequest';
+  readonly quantity: Scalars['Float']['output'];
+  readonly resource: Scalars['String']['output'];
+};
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type Subscription = {
+  readonly __typename?: 'Subscription';
+  readonly deviceChanged: DeviceEvent;
+  /** A heartbeat alone is no change, nor are requested CPU and memory; a change in the node's cards or their totals is. */
+  readonly nodeChanged: NodeEvent;
+  readonly podAdded: PodEvent;
+  /** Additions, updates and deletions. */
+  readonly podChanged: PodEvent;
+  readonly podDeleted: PodEvent;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type SubscriptionDeviceChangedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: DeviceFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type SubscriptionNodeChangedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: NodeFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type SubscriptionPodAddedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: PodFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type SubscriptionPodChangedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: PodFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ */
+export type SubscriptionPodDeletedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: PodFilter;
+};
+
+export type WatchEventType =
+  | 'ADDED'
+  | 'DELETED'
+  | 'UPDATED';
+
+
+
+export type ResolverTypeWrapper<T> = Promise<T> | T;
+
+
+export type ResolverWithResolve<TResult, TParent, TContext, TArgs> = {
+  resolve: ResolverFn<TResult, TParent, TContext, TArgs>;
+};
+export type Resolver<TResult, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> = ResolverFn<TResult, TParent, TContext, TArgs> | ResolverWithResolve<TResult, TParent, TContext, TArgs>;
+
+export type ResolverFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => Promise<TResult> | TResult;
+
+export type SubscriptionSubscribeFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => AsyncIterable<TResult> | Promise<AsyncIterable<TResult>>;
+
+export type SubscriptionResolveFn<TResult, TParent, TContext, TArgs> = (
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => TResult | Promise<TResult>;
+
+export interface SubscriptionSubscriberObject<TResult, TKey extends string, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<{ [key in TKey]: TResult }, TParent, TContext, TArgs>;
+  resolve?: SubscriptionResolveFn<TResult, { [key in TKey]: TResult }, TContext, TArgs>;
+}
+
+export interface SubscriptionResolverObject<TResult, TParent, TContext, TArgs> {
+  subscribe: SubscriptionSubscribeFn<any, TParent, TContext, TArgs>;
+  resolve: SubscriptionResolveFn<TResult, any, TContext, TArgs>;
+}
+
+export type SubscriptionObject<TResult, TKey extends string, TParent, TContext, TArgs> =
+  | SubscriptionSubscriberObject<TResult, TKey, TParent, TContext, TArgs>
+  | SubscriptionResolverObject<TResult, TParent, TContext, TArgs>;
+
+export type SubscriptionResolver<TResult, TKey extends string, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> =
+  | ((...args: any[]) => SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>)
+  | SubscriptionObject<TResult, TKey, TParent, TContext, TArgs>;
+
+export type TypeResolveFn<TTypes, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (
+  parent: TParent,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => Maybe<TTypes> | Promise<Maybe<TTypes>>;
+
+export type IsTypeOfResolverFn<T = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>> = (obj: T, context: TContext, info: GraphQLResolveInfo) => boolean | Promise<boolean>;
+
+export type NextResolverFn<T> = () => Promise<T>;
+
+export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = Record<PropertyKey, never>, TContext = Record<PropertyKey, never>, TArgs = Record<PropertyKey, never>> = (
+  next: NextResolverFn<TResult>,
+  parent: TParent,
+  args: TArgs,
+  context: TContext,
+  info: GraphQLResolveInfo
+) => TResult | Promise<TResult>;
+
+
+
+
+
+/** Mapping between all available schema types and the resolvers types */
+export type ResolversTypes = {
+  Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
+  CapacityFilter: CapacityFilter;
+  CapacityGroup: ResolverTypeWrapper<CapacityGroup>;
+  CapacityKey: CapacityKey;
+  Cluster: ResolverTypeWrapper<ClusterModel>;
+  ClusterAccess: ResolverTypeWrapper<ClusterAccess>;
+  ClusterNode: ResolverTypeWrapper<NodeModel>;
+  ClusterProblem: ResolverTypeWrapper<ClusterProblem>;
+  ClusterState: ClusterState;
+  Container: ResolverTypeWrapper<ContainerInPodModel>;
+  ContainerConnection: ResolverTypeWrapper<PageModel<ContainerInPodModel>>;
+  ContainerEdge: ResolverTypeWrapper<Omit<ContainerEdge, 'node'> & { node: ResolversTypes['Container'] }>;
+  ContainerRole: ContainerRole;
+  ContainerState: ContainerState;
+  DateTime: ResolverTypeWrapper<Scalars['DateTime']['output']>;
+  DeletionReason: DeletionReason;
+  Device: ResolverTypeWrapper<DeviceModel>;
+  DeviceAllocation: ResolverTypeWrapper<HoldModel>;
+  DeviceAllocator: DeviceAllocator;
+  DeviceConnection: ResolverTypeWrapper<PageModel<DeviceModel>>;
+  DeviceEdge: ResolverTypeWrapper<Omit<DeviceEdge, 'node'> & { node: ResolversTypes['Device'] }>;
+  DeviceEvent: ResolverTypeWrapper<EntityEventModel<DeviceModel>>;
+  DeviceFilter: DeviceFilter;
+  DeviceOrder: DeviceOrder;
+  DeviceShare: ResolverTypeWrapper<DeviceShare>;
+  DeviceVendor: DeviceVendor;
+  Float: ResolverTypeWrapper<Scalars['Float']['output']>;
+  GpuCapacity: ResolverTypeWrapper<GpuCapacity>;
+  GpuHolding: ResolverTypeWrapper<GpuHolding>;
+  HoldingKey: HoldingKey;
+  ID: ResolverTypeWrapper<Scalars['ID']['output']>;
+  Int: ResolverTypeWrapper<Scalars['Int']['output']>;
+  KubeLabel: ResolverTypeWrapper<KubeLabel>;
+  LabelSelector: ResolverTypeWrapper<Scalars['LabelSelector']['output']>;
+  NodeConnection: ResolverTypeWrapper<PageModel<NodeModel>>;
+  NodeEdge: ResolverTypeWrapper<Omit<NodeEdge, 'node'> & { node: ResolversTypes['ClusterNode'] }>;
+  NodeEvent: ResolverTypeWrapper<EntityEventModel<NodeModel>>;
+  NodeFilter: NodeFilter;
+  NodeOrder: NodeOrder;
+  NodeResources: ResolverTypeWrapper<NodeResources>;
+  NodeSystem: ResolverTypeWrapper<NodeSystem>;
+  NodeTaint: ResolverTypeWrapper<NodeTaint>;
+  PageInfo: ResolverTypeWrapper<PageInfo>;
+  Pod: ResolverTypeWrapper<PodModel>;
+  PodConnection: ResolverTypeWrapper<PageModel<PodModel>>;
+  PodEdge: ResolverTypeWrapper<Omit<PodEdge, 'node'> & { node: ResolversTypes['Pod'] }>;
+  PodEvent: ResolverTypeWrapper<EntityEventModel<PodModel>>;
+  PodFilter: PodFilter;
+  PodOrder: PodOrder;
+  PodPhase: PodPhase;
+  PodWorkload: ResolverTypeWrapper<PodWorkload>;
+  Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  ResourceAmount: ResolverTypeWrapper<ResourceAmount>;
+  ResourceRequest: ResolverTypeWrapper<ResourceRequest>;
+  String: ResolverTypeWrapper<Scalars['String']['output']>;
+  Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  WatchEventType: WatchEventType;
+  WatchRevision: ResolverTypeWrapper<Scalars['WatchRevision']['output']>;
+};
+
+/** Mapping between all available schema types and the resolvers parents */
+export type ResolversParentTypes = {
+  Boolean: Scalars['Boolean']['output'];
+  CapacityFilter: CapacityFilter;
+  CapacityGroup: CapacityGroup;
+  Cluster: ClusterModel;
+  ClusterAccess: ClusterAccess;
+  ClusterNode: NodeModel;
+  ClusterProblem: ClusterProblem;
+  Container: ContainerInPodModel;
+  ContainerConnection: PageModel<ContainerInPodModel>;
+  ContainerEdge: Omit<ContainerEdge, 'node'> & { node: ResolversParentTypes['Container'] };
+  DateTime: Scalars['DateTime']['output'];
+  Device: DeviceModel;
+  DeviceAllocation: HoldModel;
+  DeviceConnection: PageModel<DeviceModel>;
+  DeviceEdge: Omit<DeviceEdge, 'node'> & { node: ResolversParentTypes['Device'] };
+  DeviceEvent: EntityEventModel<DeviceModel>;
+  DeviceFilter: DeviceFilter;
+  DeviceShare: DeviceShare;
+  Float: Scalars['Float']['output'];
+  GpuCapacity: GpuCapacity;
+  GpuHolding: GpuHolding;
+  ID: Scalars['ID']['output'];
+  Int: Scalars['Int']['output'];
+  KubeLabel: KubeLabel;
+  LabelSelector: Scalars['LabelSelector']['output'];
+  NodeConnection: PageModel<NodeModel>;
+  NodeEdge: Omit<NodeEdge, 'node'> & { node: ResolversParentTypes['ClusterNode'] };
+  NodeEvent: EntityEventModel<NodeModel>;
+  NodeFilter: NodeFilter;
+  NodeResources: NodeResources;
+  NodeSystem: NodeSystem;
+  NodeTaint: NodeTaint;
+  PageInfo: PageInfo;
+  Pod: PodModel;
+  PodConnection: PageModel<PodModel>;
+  PodEdge: Omit<PodEdge, 'node'> & { node: ResolversParentTypes['Pod'] };
+  PodEvent: EntityEventModel<PodModel>;
+  PodFilter: PodFilter;
+  PodWorkload: PodWorkload;
+  Query: Record<PropertyKey, never>;
+  ResourceAmount: ResourceAmount;
+  ResourceRequest: ResourceRequest;
+  String: Scalars['String']['output'];
+  Subscription: Record<PropertyKey, never>;
+  WatchRevision: Scalars['WatchRevision']['output'];
+};
+
+export type CapacityGroupResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CapacityGroup'] = ResolversParentTypes['CapacityGroup']> = {
+  capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
+  key?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ClusterResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Cluster'] = ResolversParentTypes['Cluster']> = {
+  access?: Resolver<ResolversTypes['ClusterAccess'], ParentType, ContextType>;
+  capacity?: Resolver<Maybe<ResolversTypes['GpuCapacity']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  kubernetesVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  lastContactAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  problems?: Resolver<ReadonlyArray<ResolversTypes['ClusterProblem']>, ParentType, ContextType, RequireFields<ClusterProblemsArgs, 'first'>>;
+  simulated?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['ClusterState'], ParentType, ContextType>;
+  stateMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ClusterAccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterAccess'] = ResolversParentTypes['ClusterAccess']> = {
+  changesNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  seesAllPods?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  seesNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  user?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ClusterNodeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterNode'] = ResolversParentTypes['ClusterNode']> = {
+  capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  devices?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  internalIp?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  joined?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  label?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType, RequireFields<ClusterNodeLabelArgs, 'key'>>;
+  labels?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  pods?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType, RequireFields<ClusterNodePodsArgs, 'filter'>>;
+  ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resources?: Resolver<ResolversTypes['NodeResources'], ParentType, ContextType>;
+  schedulable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  system?: Resolver<ResolversTypes['NodeSystem'], ParentType, ContextType>;
+  taints?: Resolver<ReadonlyArray<ResolversTypes['NodeTaint']>, ParentType, ContextType>;
+  uid?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ClusterProblemResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterProblem'] = ResolversParentTypes['ClusterProblem']> = {
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ContainerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Container'] = ResolversParentTypes['Container']> = {
+  allocations?: Resolver<ReadonlyArray<ResolversTypes['DeviceAllocation']>, ParentType, ContextType>;
+  deviceRequests?: Resolver<ReadonlyArray<ResolversTypes['ResourceRequest']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  image?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  index?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  requestedCpuCores?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  requestedMemoryBytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  restarts?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  role?: Resolver<ResolversTypes['ContainerRole'], ParentType, ContextType>;
+  runtimeId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['ContainerState'], ParentType, ContextType>;
+  stateReason?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type ContainerConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ContainerConnection'] = ResolversParentTypes['ContainerConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['ContainerEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['Container']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ContainerEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ContainerEdge'] = ResolversParentTypes['ContainerEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Container'], ParentType, ContextType>;
+};
+
+export interface DateTimeScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['DateTime'], any> {
+  name: 'DateTime';
+}
+
+export type DeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Device'] = ResolversParentTypes['Device']> = {
+  aliasId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  allocated?: Resolver<Maybe<ResolversTypes['DeviceShare']>, ParentType, ContextType>;
+  allocations?: Resolver<Maybe<ReadonlyArray<ResolversTypes['DeviceAllocation']>>, ParentType, ContextType>;
+  allocator?: Resolver<ResolversTypes['DeviceAllocator'], ParentType, ContextType>;
+  cordoned?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  corePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  driverVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  free?: Resolver<Maybe<ResolversTypes['DeviceShare']>, ParentType, ContextType>;
+  healthy?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  index?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  memoryMiB?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  mode?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  model?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ClusterNode'], ParentType, ContextType>;
+  numaNode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  slots?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  usable?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  uuid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  vendor?: Resolver<ResolversTypes['DeviceVendor'], ParentType, ContextType>;
+};
+
+export type DeviceAllocationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceAllocation'] = ResolversParentTypes['DeviceAllocation']> = {
+  allocator?: Resolver<ResolversTypes['DeviceAllocator'], ParentType, ContextType>;
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  container?: Resolver<Maybe<ResolversTypes['Container']>, ParentType, ContextType>;
+  corePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  device?: Resolver<Maybe<ResolversTypes['Device']>, ParentType, ContextType>;
+  deviceUuid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  memoryMiB?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  priority?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  profile?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  vendor?: Resolver<ResolversTypes['DeviceVendor'], ParentType, ContextType>;
+};
+
+export type DeviceConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceConnection'] = ResolversParentTypes['DeviceConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['DeviceEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type DeviceEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceEdge'] = ResolversParentTypes['DeviceEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
+};
+
+export type DeviceEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceEvent'] = ResolversParentTypes['DeviceEvent']> = {
+  changedFields?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  device?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type DeviceShareResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceShare'] = ResolversParentTypes['DeviceShare']> = {
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  corePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  memoryMiB?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  slots?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type GpuCapacityResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuCapacity'] = ResolversParentTypes['GpuCapacity']> = {
+  allocatedCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  allocatedCorePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  allocatedMemoryMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  allocatedSlots?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  cards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  corePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  emptyCards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  freeMemoryMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  memoryMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  nodes?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  slots?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  unhealthyCards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  usableCards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type GpuHoldingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuHolding'] = ResolversParentTypes['GpuHolding']> = {
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  cluster?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  labelValue?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  memoryMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  namespace?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  nodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  pendingPods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  pods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  workload?: Resolver<Maybe<ResolversTypes['PodWorkload']>, ParentType, ContextType>;
+};
+
+export type KubeLabelResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KubeLabel'] = ResolversParentTypes['KubeLabel']> = {
+  key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export interface LabelSelectorScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['LabelSelector'], any> {
+  name: 'LabelSelector';
+}
+
+export type NodeConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeConnection'] = ResolversParentTypes['NodeConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['NodeEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type NodeEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeEdge'] = ResolversParentTypes['NodeEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ClusterNode'], ParentType, ContextType>;
+};
+
+export type NodeEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeEvent'] = ResolversParentTypes['NodeEvent']> = {
+  changedFields?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ClusterNode'], ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type NodeResourcesResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeResources'] = ResolversParentTypes['NodeResources']> = {
+  cpuCores?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
+  ephemeralStorageBytes?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
+  memoryBytes?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
+  pods?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
+};
+
+export type NodeSystemResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeSystem'] = ResolversParentTypes['NodeSystem']> = {
+  architecture?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  containerRuntimeVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  kernelVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  kubeProxyVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  kubeletVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  operatingSystem?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  osImage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type NodeTaintResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeTaint'] = ResolversParentTypes['NodeTaint']> = {
+  effect?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  value?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type PageInfoResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
+  endCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  hasNextPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  hasPreviousPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  startCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type PodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Pod'] = ResolversParentTypes['Pod']> = {
+  allocations?: Resolver<ReadonlyArray<ResolversTypes['DeviceAllocation']>, ParentType, ContextType>;
+  assignedNodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  containers?: Resolver<ReadonlyArray<ResolversTypes['Container']>, ParentType, ContextType>;
+  createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  finishedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  initializedAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  label?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType, RequireFields<PodLabelArgs, 'key'>>;
+  labels?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  nodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  phase?: Resolver<ResolversTypes['PodPhase'], ParentType, ContextType>;
+  scheduledAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  taskId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  terminating?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  uid?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  workload?: Resolver<Maybe<ResolversTypes['PodWorkload']>, ParentType, ContextType>;
+};
+
+export type PodConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodConnection'] = ResolversParentTypes['PodConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['PodEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type PodEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodEdge'] = ResolversParentTypes['PodEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+};
+
+export type PodEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodEvent'] = ResolversParentTypes['PodEvent']> = {
+  changedFields?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type PodWorkloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodWorkload'] = ResolversParentTypes['PodWorkload']> = {
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
+  capacity?: Resolver<Maybe<ResolversTypes['GpuCapacity']>, ParentType, ContextType, RequireFields<QueryCapacityArgs, 'filter'>>;
+  capacityBy?: Resolver<Maybe<ReadonlyArray<ResolversTypes['CapacityGroup']>>, ParentType, ContextType, RequireFields<QueryCapacityByArgs, 'by' | 'filter'>>;
+  clusterNode?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType, Partial<QueryClusterNodeArgs>>;
+  clusterNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<QueryClusterNodesArgs, 'filter' | 'first' | 'orderBy'>>;
+  clusters?: Resolver<ReadonlyArray<ResolversTypes['Cluster']>, ParentType, ContextType>;
+  container?: Resolver<Maybe<ResolversTypes['Container']>, ParentType, ContextType, RequireFields<QueryContainerArgs, 'name' | 'podUid'>>;
+  containers?: Resolver<ResolversTypes['ContainerConnection'], ParentType, ContextType, RequireFields<QueryContainersArgs, 'filter' | 'first'>>;
+  device?: Resolver<Maybe<ResolversTypes['Device']>, ParentType, ContextType, Partial<QueryDeviceArgs>>;
+  devices?: Resolver<ResolversTypes['DeviceConnection'], ParentType, ContextType, RequireFields<QueryDevicesArgs, 'filter' | 'first' | 'orderBy'>>;
+  holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
+  pod?: Resolver<Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<QueryPodArgs>>;
+  pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<QueryPodsArgs, 'filter' | 'first' | 'orderBy'>>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+};
+
+export type ResourceAmountResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ResourceAmount'] = ResolversParentTypes['ResourceAmount']> = {
+  allocatable?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  capacity?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  requested?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type ResourceRequestResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ResourceRequest'] = ResolversParentTypes['ResourceRequest']> = {
+  quantity?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
+  deviceChanged?: SubscriptionResolver<ResolversTypes['DeviceEvent'], "deviceChanged", ParentType, ContextType, RequireFields<SubscriptionDeviceChangedArgs, 'filter'>>;
+  nodeChanged?: SubscriptionResolver<ResolversTypes['NodeEvent'], "nodeChanged", ParentType, ContextType, RequireFields<SubscriptionNodeChangedArgs, 'filter'>>;
+  podAdded?: SubscriptionResolver<ResolversTypes['PodEvent'], "podAdded", ParentType, ContextType, RequireFields<SubscriptionPodAddedArgs, 'filter'>>;
+  podChanged?: SubscriptionResolver<ResolversTypes['PodEvent'], "podChanged", ParentType, ContextType, RequireFields<SubscriptionPodChangedArgs, 'filter'>>;
+  podDeleted?: SubscriptionResolver<ResolversTypes['PodEvent'], "podDeleted", ParentType, ContextType, RequireFields<SubscriptionPodDeletedArgs, 'filter'>>;
+};
+
+export interface WatchRevisionScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['WatchRevision'], any> {
+  name: 'WatchRevision';
+}
+
+export type Resolvers<ContextType = Context> = {
+  CapacityGroup?: CapacityGroupResolvers<ContextType>;
+  Cluster?: ClusterResolvers<ContextType>;
+  ClusterAccess?: ClusterAccessResolvers<ContextType>;
+  ClusterNode?: ClusterNodeResolvers<ContextType>;
+  ClusterProblem?: ClusterProblemResolvers<ContextType>;
+  Container?: ContainerResolvers<ContextType>;
+  ContainerConnection?: ContainerConnectionResolvers<ContextType>;
+  ContainerEdge?: ContainerEdgeResolvers<ContextType>;
+  DateTime?: GraphQLScalarType;
+  Device?: DeviceResolvers<ContextType>;
+  DeviceAllocation?: DeviceAllocationResolvers<ContextType>;
+  DeviceConnection?: DeviceConnectionResolvers<ContextType>;
+  DeviceEdge?: DeviceEdgeResolvers<ContextType>;
+  DeviceEvent?: DeviceEventResolvers<ContextType>;
+  DeviceShare?: DeviceShareResolvers<ContextType>;
+  GpuCapacity?: GpuCapacityResolvers<ContextType>;
+  GpuHolding?: GpuHoldingResolvers<ContextType>;
+  KubeLabel?: KubeLabelResolvers<ContextType>;
+  LabelSelector?: GraphQLScalarType;
+  NodeConnection?: NodeConnectionResolvers<ContextType>;
+  NodeEdge?: NodeEdgeResolvers<ContextType>;
+  NodeEvent?: NodeEventResolvers<ContextType>;
+  NodeResources?: NodeResourcesResolvers<ContextType>;
+  NodeSystem?: NodeSystemResolvers<ContextType>;
+  NodeTaint?: NodeTaintResolvers<ContextType>;
+  PageInfo?: PageInfoResolvers<ContextType>;
+  Pod?: PodResolvers<ContextType>;
+  PodConnection?: PodConnectionResolvers<ContextType>;
+  PodEdge?: PodEdgeResolvers<ContextType>;
+  PodEvent?: PodEventResolvers<ContextType>;
+  PodWorkload?: PodWorkloadResolvers<ContextType>;
+  Query?: QueryResolvers<ContextType>;
+  ResourceAmount?: ResourceAmountResolvers<ContextType>;
+  ResourceRequest?: ResourceRequestResolvers<ContextType>;
+  Subscription?: SubscriptionResolvers<ContextType>;
+  WatchRevision?: GraphQLScalarType;
+};
+

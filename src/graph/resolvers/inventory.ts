@@ -1,0 +1,79 @@
+import { CONTAINER_ORDER, DEVICE_ORDERS, NODE_ORDERS, POD_ORDERS } from '../../inventory/orders.js';
+import { pageOf, type Order, type Page, type PageRequest } from '../../inventory/paging.js';
+import { Refusal } from '../../inventory/refusal.js';
+import { holdingsOf } from '../../inventory/totals.js';
+import { InputError } from '../../kube/errors.js';
+import { clusterId } from '../../model/ids.js';
+import type { Context } from '../context.js';
+import type { PageInfo, Resolvers } from '../generated/resolvers.js';
+
+/** Placing an item in a page or a group takes about as long as testing this many against a filter. */
+const COST_PER_PLACING = 3;
+const COST_PER_GROUPING = 10;
+
+const connection = {
+  edges: <T>(page: Page<T>) => page.items.map((node) => ({ node, cursor: page.cursorOf(node) })),
+  pageInfo<T>(page: Page<T>): PageInfo {
+    const [start, end] = [page.items.at(0), page.items.at(-1)];
+    return {
+      hasNextPage: page.hasNextPage,
+      hasPreviousPage: page.hasPreviousPage,
+      startCursor: start === undefined ? null : page.cursorOf(start),
+      endCursor: end === undefined ? null : page.cursorOf(end),
+    };
+  },
+};
+
+/** Clusters, lists and totals. */
+export const inventoryResolvers: Resolvers = {
+  Query: {
+    clusters: (_, __, { view }) => view.clusters(),
+    clusterNodes: (_, args, context) => page(context.view.nodes(args.filter), NODE_ORDERS[args.orderBy], args, context),
+    devices: (_, args, context) => page(context.view.devices(args.filter), DEVICE_ORDERS[args.orderBy], args, context),
+    pods: (_, args, context) => page(context.view.pods(args.filter), POD_ORDERS[args.orderBy], args, context),
+    containers(_, args, context) {
+      const pods = context.view.pods(args.filter);
+      const containers = pods.flatMap((pod) => pod.record.containers.map((container) => ({ pod, container })));
+      return page(containers, CONTAINER_ORDER, args, context);
+    },
+    capacity: (_, { filter }, { view }) => view.capacity(filter),
+    capacityBy: (_, { by, labelKey, filter }, { view }) => view.capacityBy(by, labelKey, filter),
+    holdings(_, { by, labelKey, filter, first }, context) {
+      checkPageSize(first, context);
+      const pods = context.view.pods(filter);
+      context.budget.scan(pods.length * COST_PER_GROUPING);
+      return holdingsOf(pods, by, labelKey).slice(0, first);
+    },
+  },
+
+  Cluster: {
+    id: ({ name }) => clusterId(name),
+    access: () => ({ user: null, seesNodes: true, seesAllPods: true, changesNodes: false }),
+    capacity: ({ name, contents }, _, { view }) => contents && view.capacity({ clusters: [name] }),
+    problems(cluster, { first }, context) {
+      checkPageSize(first, context);
+      return context.view.problems(cluster).slice(0, first);
+    },
+  },
+
+  NodeConnection: connection,
+  DeviceConnection: connection,
+  PodConnection: connection,
+  ContainerConnection: connection,
+};
+
+function page<T>(items: readonly T[], order: Order<T>, request: PageRequest, context: Context): Page<T> {
+  checkPageSize(request.first, context);
+  context.budget.scan(items.length * COST_PER_PLACING);
+  return pageOf(items, order, request);
+}
+
+function checkPageSize(first: number, { limits }: Context): void {
+  if (first < 0) throw new InputError(`"first" cannot be negative, and is ${first}.`);
+  if (first > limits.pageSize) {
+    throw new Refusal(
+      'LIMIT_EXCEEDED',
+      `"first" is ${first}, and a page holds at most ${limits.pageSize} items (limits.pageSize).`,
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import { makeExecutableSchema } from '@graphql-tools/schema';
+import type { GraphQLSchema } from 'graphql';
+import { chargeForResults } from './budget.js';
+import type { Resolvers } from './generated/resolvers.js';
+import { changeResolvers } from './resolvers/changes.js';
+import { entityResolvers } from './resolvers/entities.js';
+import { inventoryResolvers } from './resolvers/inventory.js';
+import { lookupResolvers } from './resolvers/lookups.js';
+import { DateTime, LabelSelector, WatchRevision } from './scalars.js';
+import { clientDocument } from './sdl.js';
+
+const resolvers: Resolvers[] = [
+  { DateTime, LabelSelector, WatchRevision },
+  inventoryResolvers,
+  lookupResolvers,
+  entityResolvers,
+  changeResolvers,
+];
+
+export function buildClientSchema(): GraphQLSchema {
+  const schema = makeExecutableSchema({ typeDefs: clientDocument(), resolvers });
+  chargeForResults(schema);
+  return schema;
+}

@@ -1,0 +1,91 @@
+// The whole product but its transports, in this process, over clusters in memory.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { onTestFinished } from 'vitest';
+import { DEFAULT_OPERATION_LIMITS } from '../../src/graph/limits.js';
+import { Pipeline } from '../../src/graph/pipeline.js';
+import { ChangeLog } from '../../src/inventory/change-log.js';
+import { startFleet } from '../../src/inventory/fleet.js';
+import { NODES, PODS } from '../../src/kube/cluster-api.js';
+import { MemoryCluster } from '../../src/offline/memory-cluster.js';
+import { DEFAULT_SETTINGS } from '../../src/providers/provider.js';
+import { dataOf } from './client.js';
+import { ManualClock } from './manual-clock.js';
+
+const RESOURCES = { Node: NODES, Pod: PODS };
+/** As a client would get it. */
+const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value));
+
+export function memoryCluster(objects: object[], clock: ManualClock) {
+  const api = new MemoryCluster(clock, 'v1.34.3');
+  const cluster = {
+    api,
+    async put(...changed) {
+      for (const object of changed) api.put(RESOURCES[object.kind], overTheWire(object));
+      await nextTurn();
+    },
+    async delete(...removed) {
+      for (const object of removed) api.delete(RESOURCES[object.kind], object);
+      await nextTurn();
+    },
+  };
+  void cluster.put(...objects);
+  return cluster;
+}
+
+/** Starts on one cluster, `test`, with these objects; or on `sources`. It stops with the test. */
+export async function startGraph(
+  objects: object[] = [],
+  { settings, limits, changeLog = 1000, clock = new ManualClock(), sources, wait = true } = {},
+) {
+  const cluster = memoryCluster(objects, clock);
+  const log = new ChangeLog(clock, 'epoch', changeLog);
+  const fleet = startFleet(
+    (sources ?? [{ name: 'test', api: cluster.api }]).map((source) => ({ origin: 'live', ...source })),
+    { settings: { ...DEFAULT_SETTINGS, ...settings }, log, clock, random: () => 0, onStateChange: () => {} },
+  );
+  onTestFinished(() => fleet.stop());
+  if (wait) await fleet.settled;
+  const internalErrors = [];
+  const pipeline = new Pipeline({
+    fleet,
+    limits: { ...DEFAULT_OPERATION_LIMITS, ...limits },
+    onInternalError: (error) => internalErrors.push(error),
+  });
+
+  async function request(query: string, variables?: object, operationName?: string) {
+    const prepared = pipeline.prepare({ query, variables, operationName });
+    return overTheWire('errors' in prepared ? prepared : await pipeline.execute(prepared.operation));
+  }
+
+  async function open(query: string, variables?: object) {
+    const prepared = pipeline.prepare({ query, variables });
+    if ('errors' in prepared) throw prepared.errors[0];
+    const results = await pipeline.subscribe(prepared.operation);
+    onTestFinished(async () => void (await results.return?.()));
+    return results;
+  }
+
+  /** Reads in the background. */
+  async function subscribe(query: string, variables?: object) {
+    const results = await open(query, variables);
+    const stream = { events: [], error: undefined };
+    void (async () => {
+      for await (const result of results)
+        stream.events.push(overTheWire(result.errors ?? Object.values(result.data)[0]));
+    })().catch((error) => (stream.error = overTheWire(error)));
+    await nextTurn();
+    return stream;
+  }
+
+  return {
+    ...cluster,
+    clock,
+    fleet,
+    pipeline,
+    internalErrors,
+    request,
+    query: async (query: string, variables?: object) => dataOf(await request(query, variables)),
+    open,
+    subscribe,
+  };
+}
