@@ -1,9 +1,8 @@
 const QUANTITY = /^([+-]?)(?:(\d+)\.?(\d*)|\.(\d+))(?:([KMGTPE]i)|([numkMGTPE])|[eE]([+-]?\d{1,4}))?$/;
-const SMALL_WHOLE_NUMBER = /^\d{1,12}$/;
 const MAX_LENGTH = 100;
-const MAX_BINARY = 2n ** 63n - 1n;
+const MAX_BINARY = 2 ** 63;
 
-const POWER_OF_1024: Readonly<Record<string, bigint>> = { Ki: 1n, Mi: 2n, Gi: 3n, Ti: 4n, Pi: 5n, Ei: 6n };
+const POWER_OF_2: Readonly<Record<string, number>> = { Ki: 10, Mi: 20, Gi: 30, Ti: 40, Pi: 50, Ei: 60 };
 const POWER_OF_10: Readonly<Record<string, number>> = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };
 
 /** A Kubernetes quantity in whole units, rounded away from zero as `Value()` does. Null when it is not one. */
@@ -21,20 +20,25 @@ function parseScaled(quantity: unknown, decimals: number): number | null {
   // YAML reads an unquoted `2` as a number, and the API server accepts that too.
   const text = typeof quantity === 'number' ? String(quantity) : quantity;
   if (typeof text !== 'string' || text.length > MAX_LENGTH) return null;
-  if (SMALL_WHOLE_NUMBER.test(text)) return Number(text) * 10 ** decimals;
 
   const match = QUANTITY.exec(text);
   if (!match) return null;
   const [, sign, whole = '', afterWhole, afterPoint, binarySuffix = '', decimalSuffix = '', exponent = '0'] = match;
   const fraction = afterWhole ?? afterPoint ?? '';
 
-  const digits = BigInt(whole + fraction) * 1024n ** (POWER_OF_1024[binarySuffix] ?? 0n);
-  const power = (POWER_OF_10[decimalSuffix] ?? Number(exponent)) + decimals - fraction.length;
-  const factor = 10n ** BigInt(Math.abs(power));
-  const exact = power >= 0 ? digits * factor : (digits + factor - 1n) / factor;
-  const cap = MAX_BINARY * 10n ** BigInt(decimals);
+  const twos = POWER_OF_2[binarySuffix] ?? 0;
+  const tens = (POWER_OF_10[decimalSuffix] ?? Number(exponent)) + decimals - fraction.length;
+  const exact = roundedUp(whole + fraction, twos, tens);
 
-  const magnitude = Number(binarySuffix && exact > cap ? cap : exact);
+  const magnitude = binarySuffix ? Math.min(exact, MAX_BINARY * 10 ** decimals) : exact;
   if (!Number.isFinite(magnitude)) return null;
   return sign === '-' && magnitude > 0 ? -magnitude : magnitude;
+}
+
+/** digits × 2^twos × 10^tens, rounded up. Nearly all are small whole numbers, which need no big integers. */
+function roundedUp(digits: string, twos: number, tens: number): number {
+  const product = Number(digits) * 2 ** twos * 10 ** tens;
+  if (tens >= 0 && Number.isSafeInteger(product)) return product;
+  const [scaled, factor] = [BigInt(digits) << BigInt(twos), 10n ** BigInt(Math.abs(tens))];
+  return Number(tens >= 0 ? scaled * factor : (scaled + factor - 1n) / factor);
 }

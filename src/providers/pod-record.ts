@@ -6,6 +6,7 @@ import { VENDORS, type Vendor } from '../model/device.js';
 import { isFinished, type Container, type Grant, type PodPhase, type PodRecord } from '../model/pod.js';
 import type { ResourceRequest, Workload } from '../model/pod.js';
 import { compact, NONE } from '../model/values.js';
+import { internData, internText } from './interning.js';
 import { problemCollector, projectSafely, textOrNull } from './project.js';
 import type { PodInput, ProviderSettings } from './provider.js';
 import { PROVIDERS } from './registry.js';
@@ -28,14 +29,14 @@ export function projectPod(raw: RawPod, cluster: string, settings: ProviderSetti
 function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
   const { metadata, spec, status } = raw;
   const { report, problems } = problemCollector();
-  const labels = stringMap(metadata.labels);
+  const labels = internData(stringMap(metadata.labels));
   const annotations = metadata.annotations ?? {};
   const phase = PHASES.get(status?.phase) ?? 'UNKNOWN';
   const finished = isFinished({ phase });
 
   const sources = containersOf(raw).map((source) => ({ ...source, record: containerOf(source, settings, report) }));
   const containers = sources.map(({ record }) => record);
-  const nodeName = textOrNull(spec?.nodeName);
+  const nodeName = internText(textOrNull(spec?.nodeName));
   const assignedNodeName = NODE_ANNOTATIONS.map((key) => textOrNull(annotations[key])).find(Boolean) ?? null;
   const hostName = nodeName ?? assignedNodeName;
 
@@ -64,12 +65,12 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     cluster,
     uid: metadata.uid,
     name: metadata.name,
-    namespace: textOrNull(metadata.namespace) ?? 'default',
+    namespace: internText(textOrNull(metadata.namespace) ?? 'default'),
     nodeName,
-    assignedNodeName,
+    assignedNodeName: internText(assignedNodeName),
     phase,
     terminating: textOrNull(metadata.deletionTimestamp) !== null,
-    workload: workloadOf(raw, labels),
+    workload: internData(workloadOf(raw, labels)),
     taskId: own(labels, settings.taskLabel) ?? null,
     labels,
     createdAt: instantOf(metadata.creationTimestamp),
@@ -107,10 +108,10 @@ function containerOf(
 ): Container {
   const { waiting, running, terminated } = status?.state ?? {};
   return {
-    name: textOrNull(spec.name) ?? '',
+    name: internText(textOrNull(spec.name) ?? ''),
     role,
     index,
-    image: textOrNull(spec.image),
+    image: internText(textOrNull(spec.image)),
     runtimeId: textOrNull(status?.containerID),
     state: running ? 'RUNNING' : terminated ? 'TERMINATED' : waiting ? 'WAITING' : 'UNKNOWN',
     stateReason: textOrNull((terminated ?? waiting)?.reason),
@@ -129,7 +130,8 @@ function deviceRequestsOf(
 ): readonly ResourceRequest[] {
   const names = Object.keys(spec.resources?.limits ?? {}).concat(Object.keys(spec.resources?.requests ?? {}));
   const resources = names.filter((name, i) => vendorOf(name, settings) !== undefined && names.indexOf(name) === i);
-  return compact(resources.sort().map((resource) => ({ resource, quantity: requestOf(spec, resource, report) })));
+  if (resources.length === 0) return NONE;
+  return internData(resources.sort().map((resource) => ({ resource, quantity: requestOf(spec, resource, report) })));
 }
 
 function vendorOf(resource: string, settings: ProviderSettings): Vendor | undefined {
