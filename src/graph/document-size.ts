@@ -44,13 +44,16 @@ export function sizeFault(document: DocumentNode, limits: OperationLimits): stri
       : { ...inner, depth: inner.depth + 1, fields: inner.fields + 1 };
   }
 
-  for (const { kind, selectionSet } of definitions) {
+  // Operations first. What is then left unmeasured is the unused fragments, which validation would still go through.
+  const operations = definitions.filter(({ kind }) => kind === Kind.OPERATION_DEFINITION);
+  for (const { selectionSet } of [...operations, ...definitions]) {
+    if (measured.has(selectionSet)) continue;
     const { depth, fields, introspectionFields } = sizeOfSet(selectionSet);
     if (fields > limits.fields)
       return `With its fragments written out, the operation has over ${limits.fields} fields (limits.fields).`;
     if (introspectionFields > MAX_INTROSPECTION_FIELDS)
       return `The operation has over ${MAX_INTROSPECTION_FIELDS} introspection fields.`;
-    if (kind === Kind.OPERATION_DEFINITION && depth > limits.depth) {
+    if (depth > limits.depth) {
       return `The operation is nested ${depth} levels deep, and ${limits.depth} is the most allowed (limits.depth).`;
     }
   }

@@ -12,13 +12,13 @@ export function withCode(error: GraphQLError, code: string, message = error.mess
   return new GraphQLError(message, { nodes, source, positions, path, extensions: { code, ...error.extensions } });
 }
 
-/** For whatever parsing threw. graphql-js has no error type for its token limit, so the message has to tell. */
-export function parseError(thrown: unknown): GraphQLError {
-  if (!(thrown instanceof GraphQLError))
+/** For a document that did not parse. graphql-js has no error type for its limits, so the message has to tell. */
+export function parseError({ message, source, positions }: Error & Partial<GraphQLError>): GraphQLError {
+  if (!message.startsWith('Syntax Error'))
     return codedError('LIMIT_EXCEEDED', 'The document is nested too deeply to parse.');
-  const limit = /^Syntax Error: Document contains more tha[nt] (\d+) tokens/.exec(thrown.message)?.[1];
+  const limit = /^Syntax Error: Document contains more tha[nt] (\d+) tokens/.exec(message)?.[1];
   return limit === undefined
-    ? withCode(thrown, 'GRAPHQL_PARSE_FAILED')
+    ? new GraphQLError(message, { source, positions, extensions: { code: 'GRAPHQL_PARSE_FAILED' } })
     : codedError('LIMIT_EXCEEDED', `The document has more than ${limit} tokens (limits.tokens).`);
 }
 

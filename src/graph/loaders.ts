@@ -33,9 +33,11 @@ export class Loaders {
 }
 
 function scanningLoader<T>(scan: () => T[], keysOf: (item: T) => (string | null)[]): DataLoader<string, T[]> {
-  return new DataLoader((keys) => {
+  const matchesOf = (keys: readonly string[]): T[][] => {
     const found = new Map<string | null, T[]>(keys.map((key) => [key, []]));
     for (const item of scan()) for (const key of keysOf(item)) found.get(key)?.push(item);
-    return Promise.resolve([...found.values()]);
-  });
+    return [...found.values()];
+  };
+  // A refusal has to be a rejection: DataLoader takes a throw for a bug, and replaces it.
+  return new DataLoader((keys) => Promise.resolve(keys).then(matchesOf));
 }

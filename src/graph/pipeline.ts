@@ -46,7 +46,7 @@ export class Pipeline {
     try {
       document = parse(query, { maxTokens: this.limits.tokens });
     } catch (thrown) {
-      return { errors: [parseError(thrown)] };
+      return { errors: [parseError(thrown as Error)] };
     }
     const operation = { document, operationName, variableValues: variables };
     const errors = this.check(operation);

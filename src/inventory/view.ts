@@ -20,6 +20,10 @@ export interface Meter {
   scan(items: number): void;
 }
 
+/** In units of testing one item against a filter. */
+const COST_PER_SOURCE = 10;
+const COST_PER_TALLY = 15;
+
 type ClusterNames = readonly string[] | null | undefined;
 
 /**
@@ -139,7 +143,9 @@ export class FleetView {
   }
 
   private nodesForCapacity({ clusters, nodeSelector }: CapacityFilter): Node[] {
-    return this.nodes({ clusters, selector: nodeSelector });
+    const nodes = this.nodes({ clusters, selector: nodeSelector });
+    this.meter.scan(nodes.length * COST_PER_TALLY);
+    return nodes;
   }
 
   private contentsOf(name: string): ClusterContents | null | undefined {
@@ -157,7 +163,7 @@ export class FleetView {
   private scan<T>(sources: readonly Source<T>[], matches: Predicate<T>, selectorTerms = 0): T[] {
     const found: T[] = [];
     for (const source of sources) {
-      this.meter.scan(1 + ('size' in source ? source.size : source.length) * (1 + selectorTerms));
+      this.meter.scan(COST_PER_SOURCE + ('size' in source ? source.size : source.length) * (1 + selectorTerms));
       for (const item of source.values()) if (matches(item)) found.push(item);
     }
     return found;

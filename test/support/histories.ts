@@ -1,0 +1,70 @@
+// Random histories of a small cluster. Few names are used, so that objects often meet and replace each other.
+import fc from 'fast-check';
+import { container, gpuNode, gpuPod, pod } from './objects.js';
+
+const nodeName = fc.constantFrom('n1', 'n2', 'n3');
+const cardId = fc.constantFrom('a', 'b', 'c');
+const generation = fc.nat(1);
+const labels = fc.constantFrom(undefined, { team: 'red' }, { team: 'blue', 'tpi-id': '1' });
+
+const anyNode = fc
+  .record({
+    name: nodeName,
+    generation,
+    labels,
+    cards: fc.uniqueArray(fc.record({ id: cardId, health: fc.boolean(), devmem: fc.constantFrom(15_360, 46_068) }), {
+      selector: ({ id }) => id,
+    }),
+    ready: fc.boolean(),
+    unschedulable: fc.boolean(),
+    malformed: fc.nat(7),
+  })
+  .map(({ name, generation, cards, unschedulable, malformed, ...options }) =>
+    gpuNode(name, cards, {
+      ...options,
+      uid: `${name}-${generation}`,
+      spec: { unschedulable },
+      annotations: malformed === 0 ? { 'hami.io/node-nvidia-register': '[{' } : {},
+    }),
+  );
+
+const anyPod = fc
+  .record({
+    name: fc.constantFrom('p1', 'p2', 'p3', 'p4', 'p5'),
+    generation,
+    labels,
+    host: nodeName,
+    bound: fc.boolean(),
+    phase: fc.constantFrom('Pending', 'Running', 'Running', 'Succeeded'),
+    holds: fc.array(fc.tuple(cardId, fc.nat(20_000), fc.nat(100)), { maxLength: 2 }),
+    cpu: fc.constantFrom('100m', '333m', 'nonsense'),
+  })
+  .map(({ name, generation, host, bound, holds, cpu, ...rest }) => {
+    const options = { ...rest, uid: `${name}-${generation}`, on: bound ? host : undefined };
+    return holds.length > 0
+      ? gpuPod(name, host, holds, options)
+      : pod(name, { ...options, containers: [container('main', { cpu })] });
+  });
+
+export const anyStep = fc.record({
+  type: fc.constantFrom('put', 'put', 'put', 'remove'),
+  object: fc.oneof(anyNode, anyPod, anyPod),
+});
+
+/** What the API server holds: one object for each kind and name. */
+export class Truth {
+  private readonly objects = new Map();
+
+  /** Returns the event that a watch would carry, if any. */
+  apply({ type, object }) {
+    const key = `${object.kind}/${object.metadata.name}`;
+    const stored = this.objects.get(key);
+    if (type === 'put') this.objects.set(key, object);
+    else this.objects.delete(key);
+    return type === 'put' ? { type, object } : stored && { type, object: stored };
+  }
+
+  all(kind: string) {
+    return [...this.objects.values()].filter((object) => object.kind === kind);
+  }
+}
