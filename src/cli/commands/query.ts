@@ -1,0 +1,47 @@
+import { InputError, messageOf } from '../../kube/errors.js';
+import { isRecord } from '../../kube/objects.js';
+import { reading, readText } from '../../kube/text-file.js';
+import { loadConfig, type Invocation } from '../config.js';
+import { connect } from '../connection.js';
+import { EXIT, interruption, printResult, type ExitCode } from '../terminal.js';
+
+const MAX_INPUT_MIB = 1;
+
+export async function query(document: string, invocation: Invocation): Promise<ExitCode> {
+  const { variables, operationName } = invocation.options as { variables?: string; operationName?: string };
+  const config = await loadConfig(invocation);
+  const request = {
+    query: await textOf('the document', document),
+    variables: variables === undefined ? undefined : parseVariables(await textOf('the variables', variables)),
+    operationName,
+  };
+
+  const connection = await connect(config, invocation.env);
+  let exitCode: ExitCode = EXIT.success;
+  try {
+    for await (const { result, streamed } of connection.run(request, interruption)) {
+      await printResult(JSON.stringify(result, null, streamed ? 0 : 2));
+      if (result.errors?.length) exitCode = EXIT.failure;
+    }
+  } finally {
+    await connection.close();
+  }
+  return exitCode;
+}
+
+/** The argument itself, unless it is `@FILE`, or `-` for standard input. */
+async function textOf(what: string, argument: string): Promise<string> {
+  const path = argument === '-' ? argument : /^@(.+)/s.exec(argument)?.[1];
+  return path === undefined ? argument : reading(what, path, () => readText(path, MAX_INPUT_MIB));
+}
+
+function parseVariables(text: string): Record<string, unknown> {
+  let variables: unknown;
+  try {
+    variables = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`--variables is not valid JSON: ${messageOf(error)}.`);
+  }
+  if (!isRecord(variables)) throw new InputError('--variables must be a JSON object, such as {"name": "node-1"}.');
+  return variables;
+}

@@ -1,0 +1,32 @@
+import pino from 'pino';
+import { InputError } from '../../kube/errors.js';
+import { loadConfig, type Invocation } from '../config.js';
+import { startGateway } from '../gateway.js';
+import { SIMULATION_NOTICE } from '../sources.js';
+import { EXIT, interruption, printResult, whenAborted, type ExitCode } from '../terminal.js';
+
+export async function serve(invocation: Invocation): Promise<ExitCode> {
+  const config = await loadConfig(invocation);
+  if (config.url !== undefined)
+    throw new InputError('"serve" reads clusters, not another gateway. Remove "url" from the configuration.');
+  const logger = pino(
+    {
+      level: config.logLevel ?? 'info',
+      base: null,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    pino.destination({ dest: process.stderr.fd, sync: true }),
+  );
+
+  const gateway = await startGateway(config, logger);
+  const interrupted = interruption();
+  logger.info({ url: `${gateway.url}/graphql`, simulated: config.demo === true }, 'Listening.');
+  const addresses = [`GraphiQL  ${gateway.url}/graphiql`, `GraphQL   ${gateway.url}/graphql`];
+  await printResult([...(config.demo ? [SIMULATION_NOTICE] : []), ...addresses].join('\n'));
+
+  await whenAborted(interrupted);
+  logger.info('Shutting down.');
+  await gateway.stop();
+  return EXIT.success;
+}

@@ -1,0 +1,81 @@
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../kube/errors.js';
+import { isRecord } from '../kube/objects.js';
+import { parseYaml, reading, readText } from '../kube/text-file.js';
+import { configSchema, type Config } from './config-schema.js';
+import { attributeOf, variableOf, type Flag } from './flags.js';
+
+const MAX_CONFIG_MIB = 1;
+
+/** The keys that choose where the data comes from. Those of one line go together, and exclude the other lines. */
+const SOURCES: readonly (readonly (keyof Config)[])[] = [['kubeconfig', 'contexts'], ['demo'], ['url']];
+
+export interface Invocation {
+  /** The flags that the command has. */
+  readonly flags: readonly Flag[];
+  /** Their values, as commander reports them. */
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** Flags override `GPUGRAPH_*` variables, which override the file. Throws an `InputError` that names what is wrong. */
+export async function loadConfig({ flags, options, env }: Invocation): Promise<Config> {
+  const path = typeof options.config === 'string' ? options.config : env.GPUGRAPH_CONFIG;
+  const layers = [
+    path ? await readConfigFile(path) : {},
+    flagLayer(flags, (flag) => variableValue(flag, env), variableOf),
+    flagLayer(
+      flags,
+      (flag) => options[attributeOf(flag)],
+      ({ name }) => `--${name}`,
+    ),
+  ];
+  return layers.reduce(override);
+}
+
+function readConfigFile(path: string): Promise<Config> {
+  return reading('the configuration file', path, async () => {
+    const [document = {}, ...others] = parseYaml(await readText(path, MAX_CONFIG_MIB));
+    if (others.length > 0) throw new InputError('it holds more than one YAML document');
+    const config = validated(withoutBlanks(document), (keys) => keys.join('.') || 'it');
+    // A path in the file means the same wherever the command is run.
+    return { ...config, ...(config.kubeconfig && { kubeconfig: resolve(dirname(path), config.kubeconfig) }) };
+  });
+}
+
+/** A key with nothing after it, as when its entries are commented out, is a key left out. */
+function withoutBlanks(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  const entries = Object.entries(value).filter(([, entry]) => entry !== null);
+  return Object.fromEntries(entries.map(([key, entry]) => [key, withoutBlanks(entry)]));
+}
+
+function variableValue(flag: Flag, env: NodeJS.ProcessEnv): unknown {
+  const value = env[variableOf(flag)];
+  // Beside a Service named gpugraph, Kubernetes sets GPUGRAPH_PORT to that Service's tcp:// address.
+  if (!value || value.startsWith('tcp://')) return undefined;
+  return flag.repeatable ? value.split(',') : value;
+}
+
+function flagLayer(flags: readonly Flag[], valueOf: (flag: Flag) => unknown, nameOf: (flag: Flag) => string): Config {
+  const given = flags.filter((flag) => valueOf(flag) !== undefined);
+  const names = new Map<PropertyKey | undefined, string>(given.map((flag) => [flag.key, nameOf(flag)]));
+  return validated(Object.fromEntries(given.map((flag) => [flag.key, valueOf(flag)])), ([key]) => names.get(key) ?? '');
+}
+
+function validated(input: unknown, nameOf: (keys: readonly PropertyKey[]) => string): Config {
+  const { data: config, error } = configSchema.safeParse(input);
+  if (error)
+    throw new InputError(`${error.issues.map(({ path, message }) => `${nameOf(path)} ${message}`).join('; ')}.`);
+  const chosen = SOURCES.flatMap((keys) => keys.find((key) => config[key]) ?? []).map((key) => nameOf([key]));
+  if (chosen.length > 1)
+    throw new InputError(`${chosen.join(' and ')} each choose where the data comes from. Give only one.`);
+  return config;
+}
+
+/** A source chosen in the upper layer replaces one chosen in the lower, so `--demo` works beside any file. */
+function override(lower: Config, upper: Config): Config {
+  const chosen = SOURCES.find((keys) => keys.some((key) => upper[key]));
+  const replaced: readonly string[] = chosen ? SOURCES.filter((keys) => keys !== chosen).flat() : [];
+  return { ...Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key))), ...upper };
+}

@@ -1,0 +1,21 @@
+import type { OperationText } from '../graph/pipeline.js';
+import type { Config } from './config-schema.js';
+
+export interface Answer {
+  /** A GraphQL response. The error that ends a subscription comes as one too. */
+  readonly result: { readonly data?: unknown; readonly errors?: readonly unknown[] };
+  /** It is one of a subscription's results. */
+  readonly streamed: boolean;
+}
+
+/** The graph as a command sees it, whether it runs in this process or behind a URL. */
+export interface Connection {
+  /** For a subscription it calls `until`, and ends quietly when that signal aborts. */
+  run(request: OperationText, until: () => AbortSignal): AsyncIterable<Answer>;
+  close(): Promise<void>;
+}
+
+export async function connect(config: Config, env: NodeJS.ProcessEnv): Promise<Connection> {
+  if (config.url === undefined) return (await import('./local-connection.js')).connectLocally(config);
+  return (await import('./remote-connection.js')).connectRemotely(config.url, env.GPUGRAPH_TOKEN?.trim());
+}

@@ -1,0 +1,72 @@
+import type { Config } from './config-schema.js';
+
+/** A flag, which can also be given as a `GPUGRAPH_*` variable or as `key` in the configuration file. */
+export interface Flag {
+  readonly name: string;
+  readonly key: keyof Config;
+  /** What the help calls its value. A switch has none. */
+  readonly value?: string;
+  readonly repeatable?: boolean;
+  readonly help: string;
+}
+
+export const SOURCE_FLAGS: readonly Flag[] = [
+  {
+    name: 'kubeconfig',
+    key: 'kubeconfig',
+    value: 'file',
+    help: 'the kubeconfig to use (default: as kubectl finds it)',
+  },
+  {
+    name: 'context',
+    key: 'contexts',
+    value: 'name',
+    repeatable: true,
+    help: 'a context to follow (default: the current one)',
+  },
+  { name: 'demo', key: 'demo', help: 'use simulated data instead of a real cluster' },
+  { name: 'demo-seed', key: 'demoSeed', value: 'number', help: 'the seed of the simulation (default: 1)' },
+];
+
+export const URL_FLAG: Flag = {
+  name: 'url',
+  key: 'url',
+  value: 'url',
+  help: 'ask a running gateway, with GPUGRAPH_TOKEN as the bearer token',
+};
+
+export const SERVE_FLAGS: readonly Flag[] = [
+  { name: 'host', key: 'host', value: 'address', help: 'the address to listen on (default: 127.0.0.1)' },
+  { name: 'port', key: 'port', value: 'number', help: 'the port to listen on, or 0 for any free one (default: 4000)' },
+  { name: 'base-path', key: 'basePath', value: 'path', help: 'serve everything under this path' },
+  {
+    name: 'auth',
+    key: 'auth',
+    value: 'mode',
+    help: '"none" lets anyone who can connect read everything; needed off loopback',
+  },
+  {
+    name: 'allowed-host',
+    key: 'allowedHosts',
+    value: 'name',
+    repeatable: true,
+    help: 'a DNS name by which clients reach the gateway',
+  },
+  {
+    name: 'cors-origin',
+    key: 'corsOrigins',
+    value: 'origin',
+    repeatable: true,
+    help: 'another site whose pages may call the gateway',
+  },
+  { name: 'log-level', key: 'logLevel', value: 'level', help: 'debug, info, warn, error or silent (default: info)' },
+];
+
+export function variableOf({ name }: Flag): string {
+  return `GPUGRAPH_${name.toUpperCase().replaceAll('-', '_')}`;
+}
+
+/** The name under which commander reports the flag's value. */
+export function attributeOf({ name }: Flag): string {
+  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}

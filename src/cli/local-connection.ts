@@ -1,0 +1,41 @@
+import { isSubscription } from '../graph/pipeline.js';
+import { messageOf } from '../kube/errors.js';
+import type { Config } from './config-schema.js';
+import type { Connection } from './connection.js';
+import { startEngine } from './engine.js';
+import { SIMULATION_NOTICE } from './sources.js';
+import { printMessage, whenAborted } from './terminal.js';
+
+/** Reads the clusters in this process. An operation waits for their first sync to finish or fail. */
+export async function connectLocally(config: Config): Promise<Connection> {
+  if (config.demo) printMessage(SIMULATION_NOTICE);
+  const engine = await startEngine(config, {
+    onStateChange({ name, state, stateMessage }) {
+      if (stateMessage !== null) printMessage(`The cluster ${name} is ${state}. ${stateMessage}`);
+    },
+    onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
+  });
+
+  return {
+    async *run(request, until) {
+      const prepared = engine.pipeline.prepare(request);
+      if ('errors' in prepared) {
+        yield { result: prepared, streamed: false };
+        return;
+      }
+      await engine.fleet.settled;
+      if (!isSubscription(prepared.operation)) {
+        yield { result: await engine.pipeline.execute(prepared.operation), streamed: false };
+        return;
+      }
+      const results = await engine.pipeline.subscribe(prepared.operation);
+      void whenAborted(until()).then(() => results.return?.());
+      try {
+        for await (const result of results) yield { result, streamed: true };
+      } catch (error) {
+        yield { result: { errors: [error] }, streamed: true };
+      }
+    },
+    close: () => engine.stop(),
+  };
+}

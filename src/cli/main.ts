@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
+import { CommanderError } from 'commander';
+import { InputError } from '../kube/errors.js';
+import { createProgram } from './program.js';
+import { EXIT, Failure, printMessage } from './terminal.js';
+
+// graphql-js otherwise spends time on every type check looking for a second copy of itself.
+process.env.NODE_ENV ??= 'production';
+
+// On a large machine V8 lets the heap grow to four times what is live before it collects, and listing a cluster makes
+// garbage enough to get there.
+setFlagsFromString('--heap-growing-percent=30');
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') printMessage(`Cannot write the output: ${error.message}.`);
+  process.exit(error.code === 'EPIPE' ? EXIT.success : EXIT.failure);
+});
+
+try {
+  await createProgram((exitCode) => (process.exitCode = exitCode)).parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    // Commander has printed its own message.
+    process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
+  } else if (error instanceof InputError || error instanceof Failure) {
+    printMessage(error.message);
+    process.exitCode = error instanceof InputError ? EXIT.usage : EXIT.failure;
+  } else {
+    throw error;
+  }
+}
+
+// A credential plugin that hangs would otherwise keep the process alive.
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));

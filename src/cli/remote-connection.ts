@@ -1,0 +1,103 @@
+import { getOperationAST, OperationTypeNode, parse } from 'graphql';
+import { createClient } from 'graphql-ws';
+import { WebSocket } from 'ws';
+import type { OperationText } from '../graph/pipeline.js';
+import { InputError, messageOf } from '../kube/errors.js';
+import { isRecord } from '../kube/objects.js';
+import type { Answer, Connection } from './connection.js';
+import { Failure, whenAborted } from './terminal.js';
+
+const DEADLINE_MS = 60_000;
+/** The gateway pings every 15 s, so this much silence means that the connection is dead. */
+const SILENCE_MS = 40_000;
+
+type Headers = Record<string, string>;
+
+/** `address` is the gateway's, with or without `/graphql`. */
+export function connectRemotely(address: string, token: string | undefined): Connection {
+  const url = new URL(address);
+  if (url.username || url.password)
+    throw new InputError('--url must not hold a user name or password. Set GPUGRAPH_TOKEN instead.');
+  if (token && /[^!-~]/.test(token))
+    throw new InputError('GPUGRAPH_TOKEN holds a character that a bearer token cannot have.');
+  url.pathname = url.pathname.replace(/(\/graphi?ql)?\/*$/, '/graphql');
+  const headers: Headers = token ? { authorization: `Bearer ${token}` } : {};
+
+  return {
+    async *run(request, until) {
+      if (isSubscriptionText(request)) yield* subscribe(url, headers, request, until());
+      else yield { result: await post(url, headers, request), streamed: false };
+    },
+    close: () => Promise.resolve(),
+  };
+}
+
+function isSubscriptionText({ query, operationName }: OperationText): boolean {
+  try {
+    return getOperationAST(parse(query), operationName)?.operation === OperationTypeNode.SUBSCRIPTION;
+  } catch {
+    // The gateway will say what is wrong with it.
+    return false;
+  }
+}
+
+async function post(url: URL, headers: Headers, request: OperationText): Promise<Answer['result']> {
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: {
+      ...headers,
+      'content-type': 'application/json',
+      accept: 'application/graphql-response+json, application/json',
+    },
+    body: JSON.stringify(request),
+    redirect: 'manual',
+    signal: AbortSignal.timeout(DEADLINE_MS),
+  }).catch((error: unknown) => {
+    throw new Failure(`Cannot reach ${url.href}: ${messageOf((error as Error).cause ?? error)}.`);
+  });
+  const result: unknown = await response.json().catch(() => null);
+  if (isRecord(result) && ('data' in result || Array.isArray(result.errors))) return result;
+  throw new Failure(`${url.href} answered ${response.status}, and not with a GraphQL response.`);
+}
+
+/** It does not reconnect, because that would drop events without a word. */
+async function* subscribe(
+  url: URL,
+  headers: Headers,
+  request: OperationText,
+  signal: AbortSignal,
+): AsyncGenerator<Answer> {
+  const client = createClient({
+    url: url.href.replace(/^http/, 'ws'),
+    webSocketImpl: WatchfulSocket,
+    connectionParams: headers,
+    retryAttempts: 0,
+  });
+  const results = client.iterate(request);
+  void whenAborted(signal).then(() => results.return?.());
+  try {
+    for await (const result of results) yield { result, streamed: true };
+  } catch (error) {
+    if (!Array.isArray(error)) throw new Failure(`The connection to ${url.href} failed: ${socketFault(error)}.`);
+    yield { result: { errors: error }, streamed: true };
+  } finally {
+    await Promise.resolve(client.dispose()).catch(() => undefined);
+  }
+}
+
+/** Gives up on a peer that has gone silent. */
+class WatchfulSocket extends WebSocket {
+  constructor(url: string, protocol: string) {
+    super(url, protocol);
+    const watchdog = setTimeout(() => this.terminate(), SILENCE_MS);
+    this.on('ping', () => watchdog.refresh())
+      .on('message', () => watchdog.refresh())
+      .once('close', () => clearTimeout(watchdog));
+  }
+}
+
+/** graphql-ws throws the socket's error or close event as it is. */
+function socketFault(event: unknown): string {
+  const { error, code, reason } = event as { error?: unknown; code?: number; reason?: string };
+  return code === undefined ? messageOf(error ?? event) : `it closed with code ${code}${reason ? ` (${reason})` : ''}`;
+}

@@ -1,0 +1,153 @@
+import type { RawNode, RawPod } from '../../kube/objects.js';
+import type { Hardware, Placement, SimulatedCard } from './hardware.js';
+import type { WorkloadTemplate } from './scenario.js';
+
+export const SIMULATED_VERSION = 'v1.34.3+simulated';
+
+export interface SimulatedNode {
+  readonly name: string;
+  readonly uid: string;
+  /** Its place among all the nodes of the cluster. */
+  readonly ordinal: number;
+  readonly createdAt: number;
+  readonly hardware: Hardware | null;
+  readonly cards: readonly SimulatedCard[];
+  readonly cordoned: boolean;
+}
+
+export interface SimulatedPod {
+  readonly name: string;
+  readonly uid: string;
+  readonly template: WorkloadTemplate;
+  /** A Deployment's pod template hash. Null for a job's pod. */
+  readonly hash: string | null;
+  readonly createdAt: number;
+  stage: 'waiting' | 'starting' | 'running' | 'succeeded' | 'failed';
+  stageSince: number;
+  /** Set from `starting` on. */
+  binding: { readonly node: SimulatedNode; readonly placements: readonly Placement[]; readonly at: number } | null;
+}
+
+const timestamp = (instant: number): string => new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
+
+export function memoryAsked({ hardware, memoryPercent }: WorkloadTemplate): number {
+  return Math.floor(((hardware?.memoryMiB ?? 0) * memoryPercent) / 100);
+}
+
+export function nodeObject({ name, uid, ordinal, createdAt, hardware, cards, cordoned }: SimulatedNode): RawNode {
+  const host = {
+    cpu: hardware ? '96' : '16',
+    memory: hardware ? '768Gi' : '64Gi',
+    'ephemeral-storage': '1800Gi',
+    pods: '110',
+  };
+  return {
+    metadata: {
+      name,
+      uid,
+      creationTimestamp: timestamp(createdAt),
+      labels: {
+        'kubernetes.io/hostname': name,
+        'topology.kubernetes.io/zone': ordinal % 2 === 0 ? 'zone-a' : 'zone-b',
+        ...hardware?.nodeLabels,
+      },
+      annotations: hardware?.nodeAnnotations(cards),
+    },
+    spec: cordoned
+      ? { unschedulable: true, taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }] }
+      : {},
+    status: {
+      // A range that is reserved for documentation.
+      addresses: [{ type: 'InternalIP', address: `192.0.2.${10 + ordinal}` }],
+      capacity: { ...host, ...hardware?.nodeResources(cards.length) },
+      allocatable: { ...host, ...hardware?.nodeResources(cards.filter(({ healthy }) => healthy).length) },
+      conditions: [{ type: 'Ready', status: 'True' }],
+      nodeInfo: {
+        operatingSystem: 'linux',
+        osImage: 'Simulated Linux',
+        architecture: 'amd64',
+        kernelVersion: '6.8.0',
+        containerRuntimeVersion: 'containerd://2.1.4',
+        kubeletVersion: SIMULATED_VERSION,
+        kubeProxyVersion: '',
+        bootID: '',
+        machineID: '',
+        systemUUID: '',
+      },
+    },
+  };
+}
+
+export function podObject(pod: SimulatedPod): RawPod {
+  const { name, uid, template, hash, binding } = pod;
+  const { namespace, hardware, cards, corePercent } = template;
+  const owner =
+    hash === null
+      ? { apiVersion: 'batch/v1', kind: 'Job', name }
+      : { apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${template.name}-${hash}` };
+  const limits = hardware?.limits(cards, memoryAsked(template), corePercent);
+  const requests = { cpu: String(Math.max(1, cards * 4)), memory: `${Math.max(1, cards * 16)}Gi`, ...limits };
+  return {
+    metadata: {
+      name,
+      namespace,
+      uid,
+      creationTimestamp: timestamp(pod.createdAt),
+      labels: {
+        app: template.name,
+        team: namespace,
+        ...(hash === null ? { 'tpi-id': name } : { 'pod-template-hash': hash }),
+      },
+      annotations: binding ? hardware?.podAnnotations(binding.node.name, binding.placements) : undefined,
+      ownerReferences: [{ ...owner, uid: `owner-${hash ?? uid}`, controller: true }],
+    },
+    spec: {
+      nodeName: binding?.node.name,
+      containers: [{ name: 'main', image: imageOf(template), resources: { limits, requests } }],
+    },
+    status: statusOf(pod),
+  };
+}
+
+function imageOf({ namespace, name }: WorkloadTemplate): string {
+  return `example.invalid/${namespace}/${name}:1`;
+}
+
+function statusOf({ uid, template, stage, stageSince, binding }: SimulatedPod): RawPod['status'] {
+  const since = timestamp(stageSince);
+  if (!binding || stage === 'waiting') {
+    const message = 'No node has enough free cards of the requested model.';
+    return {
+      phase: 'Pending',
+      conditions: [
+        { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message, lastTransitionTime: since },
+      ],
+    };
+  }
+  const { phase, state } = {
+    starting: { phase: 'Pending', state: { waiting: { reason: 'ContainerCreating' } } },
+    running: { phase: 'Running', state: { running: { startedAt: since } } },
+    succeeded: { phase: 'Succeeded', state: { terminated: { exitCode: 0, reason: 'Completed', finishedAt: since } } },
+    failed: { phase: 'Failed', state: { terminated: { exitCode: 137, reason: 'OOMKilled', finishedAt: since } } },
+  }[stage];
+  const containerID = stage === 'starting' ? undefined : `containerd://${uid.replaceAll('-', '')}`;
+  return {
+    phase,
+    conditions: ['PodScheduled', 'Initialized'].map((type) => ({
+      type,
+      status: 'True',
+      lastTransitionTime: timestamp(binding.at),
+    })),
+    containerStatuses: [
+      {
+        name: 'main',
+        image: imageOf(template),
+        imageID: '',
+        containerID,
+        restartCount: 0,
+        ready: stage === 'running',
+        state,
+      },
+    ],
+  };
+}

@@ -1,0 +1,133 @@
+import type { Clock } from '../../kube/clock.js';
+import { NODES, PODS, type ClusterApi } from '../../kube/cluster-api.js';
+import { MemoryCluster } from '../memory-cluster.js';
+import { nodeObject, podObject, SIMULATED_VERSION, type SimulatedNode, type SimulatedPod } from './objects.js';
+import { Random } from './random.js';
+import type { Scenario, WorkloadTemplate } from './scenario.js';
+import { place } from './scheduler.js';
+
+const TICK_MS = 1_000;
+const HOUR_MS = 3_600_000;
+const TICKS_BETWEEN_JOBS = 3;
+const TICKS_BETWEEN_CARD_FLIPS = 30;
+/** With one job every three ticks, about seven are running at any time. */
+const MEAN_JOB_TICKS = 20;
+const FINISHED_POD_LIFETIME_MS = 20_000;
+const MAX_WAITING_PODS = 8;
+/** Played before anyone looks, so that the cluster opens in mid-stride. */
+const WARM_UP_TICKS = 45;
+
+export interface SimulatedCluster {
+  readonly name: string;
+  readonly api: ClusterApi;
+  stop(): void;
+}
+
+/** Plays a scenario. The same seed gives the same objects and the same sequence of changes. */
+export function startSimulation(scenario: Scenario, options: { clock: Clock; seed: number }): SimulatedCluster {
+  const { clock, seed } = options;
+  const api = new MemoryCluster(clock, SIMULATED_VERSION);
+  const start = clock.now() - WARM_UP_TICKS * TICK_MS;
+  const simulation = new Simulation(scenario, api, new Random(seed), start);
+  for (let tick = 1; tick <= WARM_UP_TICKS; tick++) simulation.tick(start + tick * TICK_MS);
+
+  const scheduleTick = (): (() => void) =>
+    clock.after(TICK_MS, () => {
+      simulation.tick(clock.now());
+      cancel = scheduleTick();
+    });
+  let cancel = scheduleTick();
+  return { name: scenario.name, api, stop: () => cancel() };
+}
+
+/** Plays the scheduler, the kubelets and the users of one cluster. */
+class Simulation {
+  private readonly nodes: SimulatedNode[] = [];
+  private pods: SimulatedPod[] = [];
+  private ticks = 0;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly api: MemoryCluster,
+    private readonly random: Random,
+    start: number,
+  ) {
+    for (const { prefix, nodes, hardware, cardsPerNode } of scenario.pools) {
+      for (let number = 1; number <= nodes; number++) {
+        const name = `${prefix}-${number}`;
+        const cards = Array.from({ length: cardsPerNode }, (_, index) => ({
+          id: hardware?.cardId(name, index, random) ?? '',
+          index,
+          healthy: !scenario.deadCards.includes(`${name}/${index}`),
+        }));
+        const identity = { name, uid: random.uuid(), ordinal: this.nodes.length, createdAt: start - 720 * HOUR_MS };
+        this.nodes.push({ ...identity, hardware, cards, cordoned: scenario.cordonedNodes.includes(name) });
+      }
+    }
+    for (const node of this.nodes) api.put(NODES, nodeObject(node));
+
+    for (const service of scenario.services) {
+      const [hash, createdAt] = [random.hex(10), start - random.between(1, 72) * HOUR_MS];
+      for (let replica = 0; replica < service.replicas; replica++)
+        this.advance(this.submit(service, hash, createdAt), createdAt);
+    }
+  }
+
+  tick(now: number): void {
+    for (const pod of this.pods) this.advance(pod, now);
+    this.ticks++;
+    if (this.ticks % TICKS_BETWEEN_CARD_FLIPS === 0) this.flipFlakyCards();
+    if (
+      this.ticks % TICKS_BETWEEN_JOBS === 0 &&
+      this.pods.filter(({ stage }) => stage === 'waiting').length < MAX_WAITING_PODS
+    ) {
+      this.submit(this.random.pick(this.scenario.jobs), null, now);
+    }
+  }
+
+  private submit(template: WorkloadTemplate, hash: string | null, now: number): SimulatedPod {
+    const name = [template.name, hash, this.random.hex(5)].filter((part) => part !== null).join('-');
+    const pod: SimulatedPod = {
+      name,
+      uid: this.random.uuid(),
+      template,
+      hash,
+      createdAt: now,
+      stage: 'waiting',
+      stageSince: now,
+      binding: null,
+    };
+    this.pods = [...this.pods, pod];
+    this.api.put(PODS, podObject(pod));
+    return pod;
+  }
+
+  private advance(pod: SimulatedPod, now: number): void {
+    const enter = (stage: SimulatedPod['stage']): void => {
+      pod.stage = stage;
+      pod.stageSince = now;
+      this.api.put(PODS, podObject(pod));
+    };
+    if (pod.stage === 'waiting') {
+      const placed = place(pod.template, this.nodes, this.pods);
+      pod.binding = placed && { ...placed, at: now };
+      if (placed) enter('starting');
+    } else if (pod.stage === 'starting') {
+      enter('running');
+    } else if (pod.stage === 'running') {
+      if (pod.hash === null && this.random.between(1, MEAN_JOB_TICKS) === 1)
+        enter(this.random.between(1, 8) === 1 ? 'failed' : 'succeeded');
+    } else if (now - pod.stageSince >= FINISHED_POD_LIFETIME_MS) {
+      this.pods = this.pods.filter((other) => other !== pod);
+      this.api.delete(PODS, podObject(pod));
+    }
+  }
+
+  private flipFlakyCards(): void {
+    for (const node of this.nodes) {
+      const flaky = node.cards.filter(({ index }) => this.scenario.flakyCards.includes(`${node.name}/${index}`));
+      for (const card of flaky) card.healthy = !card.healthy;
+      if (flaky.length > 0) this.api.put(NODES, nodeObject(node));
+    }
+  }
+}

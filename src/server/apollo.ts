@@ -1,0 +1,59 @@
+import { ApolloServer } from '@apollo/server';
+import {
+  ApolloServerPluginCacheControlDisabled,
+  ApolloServerPluginInlineTraceDisabled,
+  ApolloServerPluginLandingPageDisabled,
+  ApolloServerPluginSchemaReportingDisabled,
+  ApolloServerPluginUsageReportingDisabled,
+} from '@apollo/server/plugin/disabled';
+import type { ExecutionResult } from 'graphql';
+import type { Logger } from 'pino';
+import { codedError, parseError } from '../graph/errors.js';
+import { isSubscription, type Operation, type Pipeline } from '../graph/pipeline.js';
+
+/**
+ * Apollo Server speaks GraphQL over HTTP: methods, media types, CSRF prevention and the cache of parsed documents.
+ * Checking and running an operation is left to the pipeline, which it takes in the place of a gateway.
+ */
+export function createApolloServer(pipeline: Pipeline, logger: Logger): ApolloServer {
+  return new ApolloServer({
+    gateway: {
+      onSchemaLoadOrUpdate(update) {
+        update({ apiSchema: pipeline.schema, coreSupergraphSdl: '' });
+        return () => {};
+      },
+      load: () =>
+        Promise.resolve({
+          executor: ({ document, request: { operationName, variables } }) =>
+            run(pipeline, { document, operationName, variableValues: variables }),
+        }),
+      stop: () => Promise.resolve(),
+    },
+    // The pipeline validates, once it has seen that the document is small enough to be validated quickly.
+    dangerouslyDisableValidation: true,
+    parseOptions: { maxTokens: pipeline.limits.tokens },
+    formatError: (formatted, error) =>
+      formatted.extensions?.code === 'GRAPHQL_PARSE_FAILED' ? parseError(error as Error).toJSON() : formatted,
+    introspection: true,
+    includeStacktraceInErrorResponses: false,
+    persistedQueries: false,
+    stopOnTerminationSignals: false,
+    logger,
+    plugins: [
+      ApolloServerPluginCacheControlDisabled(),
+      ApolloServerPluginInlineTraceDisabled(),
+      ApolloServerPluginLandingPageDisabled(),
+      ApolloServerPluginSchemaReportingDisabled(),
+      ApolloServerPluginUsageReportingDisabled(),
+    ],
+  });
+}
+
+async function run(pipeline: Pipeline, operation: Operation): Promise<ExecutionResult> {
+  const errors = pipeline.check(operation);
+  if (errors.length > 0) return { errors };
+  if (!isSubscription(operation)) return pipeline.execute(operation);
+  return {
+    errors: [codedError('BAD_REQUEST', 'Subscriptions need a WebSocket: connect to this URL with graphql-ws.')],
+  };
+}

@@ -1,0 +1,24 @@
+export interface TransportLimits {
+  /** Of an HTTP request, and of a WebSocket message. */
+  readonly bodyBytes: number;
+  readonly sockets: number;
+  readonly operationsPerSocket: number;
+}
+
+export const DEFAULT_TRANSPORT_LIMITS: TransportLimits = {
+  bodyBytes: 256 * 1024,
+  sockets: 10_000,
+  operationsPerSocket: 200,
+};
+
+export interface ServerOptions {
+  readonly host: string;
+  readonly port: number;
+  /** Empty, or a path such as `/gpu` with no trailing slash. */
+  readonly basePath: string;
+  /** Names, beyond `localhost`, by which clients may address the server. */
+  readonly allowedHosts: readonly string[];
+  /** Origins of other sites whose pages may call the server. */
+  readonly corsOrigins: readonly string[];
+  readonly limits: TransportLimits;
+}

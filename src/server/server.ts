@@ -1,0 +1,112 @@
+import type { AddressInfo } from 'node:net';
+import { fastifyApolloHandler } from '@as-integrations/fastify';
+import fastifyCors from '@fastify/cors';
+import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
+import { codedError } from '../graph/errors.js';
+import type { Pipeline } from '../graph/pipeline.js';
+import { createApolloServer } from './apollo.js';
+import type { ServerOptions } from './options.js';
+import { hostRefusal } from './origins.js';
+import { servePages } from './pages.js';
+import { startSocketServer } from './sockets.js';
+
+export interface ServerParts {
+  readonly pipeline: Pipeline;
+  readonly isReady: () => boolean;
+  readonly logger: Logger;
+}
+
+export interface RunningServer {
+  /** With the base path, and without a trailing slash. */
+  readonly url: string;
+  /** Lets requests in flight finish, and closes sockets so that their clients reconnect. */
+  stop(): Promise<void>;
+}
+
+const REQUEST_TIMEOUT_MS = 30_000;
+const SHUTDOWN_GRACE_MS = 5_000;
+
+export async function startServer(
+  { pipeline, isReady, logger }: ServerParts,
+  options: ServerOptions,
+): Promise<RunningServer> {
+  const { basePath } = options;
+  const graphPath = `${basePath}/graphql`;
+  const app = Fastify({ bodyLimit: options.limits.bodyBytes, requestTimeout: REQUEST_TIMEOUT_MS });
+  const apollo = createApolloServer(pipeline, logger);
+  await apollo.start();
+  const sockets = startSocketServer(graphPath, pipeline, options, logger);
+  app.server.on('upgrade', sockets.upgrade);
+
+  answerErrorsAsGraphQL(app, logger);
+  serveProbes(app, basePath, isReady);
+  await app.register(async (guarded) => {
+    guarded.addHook('onRequest', async (request, reply) => {
+      const refusal = hostRefusal(request.headers, options);
+      reply.header('x-content-type-options', 'nosniff');
+      if (refusal !== null) await reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
+    });
+    if (options.corsOrigins.length > 0) {
+      await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
+    }
+    // GraphiQL asks which methods it may use.
+    guarded.options(graphPath, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
+    guarded.route({
+      method: ['GET', 'POST'],
+      url: graphPath,
+      async preHandler(request, reply) {
+        if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
+        else reply.header('cache-control', 'no-store');
+      },
+      handler: fastifyApolloHandler(apollo),
+    });
+    await servePages(guarded, basePath);
+  });
+
+  async function stop(): Promise<void> {
+    const impatience = setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_GRACE_MS);
+    await Promise.all([sockets.stop(), app.close()]);
+    clearTimeout(impatience);
+    await apollo.stop();
+  }
+
+  try {
+    await app.listen({ host: options.host, port: options.port });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  const host = options.host.includes(':') ? `[${options.host}]` : options.host;
+  return { url: `http://${host}:${(app.server.address() as AddressInfo).port}${basePath}`, stop };
+}
+
+/** They tell nothing, so they answer to any Host; and the kubelet need not know the base path. */
+function serveProbes(app: FastifyInstance, basePath: string, isReady: () => boolean): void {
+  for (const prefix of new Set(['', basePath])) {
+    app.get(`${prefix}/healthz`, () => 'ok\n');
+    app.get(`${prefix}/readyz`, (_, reply) => (isReady() ? 'ok\n' : reply.code(503).send('not ready\n')));
+  }
+}
+
+/** For requests that never reach Apollo Server, such as one whose body is not JSON. */
+function answerErrorsAsGraphQL(app: FastifyInstance, logger: Logger): void {
+  app.setErrorHandler<FastifyError>((error, _, reply) => {
+    const status = error.statusCode ?? 500;
+    if (status >= 500) logger.error({ err: error }, 'A request failed.');
+    const answer =
+      status >= 500
+        ? codedError('INTERNAL_SERVER_ERROR', 'Internal server error.')
+        : status === 413
+          ? codedError(
+              'LIMIT_EXCEEDED',
+              `The request is larger than ${app.initialConfig.bodyLimit ?? 0} bytes (limits.bodyBytes).`,
+            )
+          : codedError('BAD_REQUEST', error.message);
+    return reply.code(status).send({ errors: [answer] });
+  });
+}
+
+function isBrowserVisit({ method, headers, url }: FastifyRequest): boolean {
+  return method === 'GET' && !url.includes('?') && (headers.accept?.includes('text/html') ?? false);
+}

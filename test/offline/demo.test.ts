@@ -1,0 +1,83 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { HAMI_SCENARIO } from '../../src/offline/demo/scenario.js';
+import { startSimulation } from '../../src/offline/demo/simulation.js';
+import { startGraph } from '../support/graph.js';
+import { ManualClock } from '../support/manual-clock.js';
+
+async function startDemo(seed = 1) {
+  const clock = new ManualClock();
+  const simulations = [HAMI_SCENARIO].map((scenario) => startSimulation(scenario, { clock, seed }));
+  const graph = await startGraph([], {
+    clock,
+    sources: simulations.map(({ name, api }) => ({ name, api, origin: 'simulated' })),
+  });
+  return { ...graph, simulations };
+}
+
+it('has four vendors, shared cards, several teams, waiting pods and a failed card, and says it is simulated', async () => {
+  const data = await (
+    await startDemo()
+  ).query(`{
+    clusters { simulated } capacityBy(by: VENDOR) { key } capacity { unhealthyCards } holdings { pendingPods }
+    devices { items { allocated { slots } } }
+  }`);
+  expect(data.clusters).toEqual([{ simulated: true }]);
+  expect(data.capacityBy.map(({ key }) => key)).toEqual(['ASCEND', 'CAMBRICON', 'HYGON', 'NVIDIA']);
+  expect(data.capacity.unhealthyCards).toBeGreaterThan(0);
+  expect(data.holdings.length).toBeGreaterThan(2);
+  expect(data.holdings.some(({ pendingPods }) => pendingPods > 0)).toBe(true);
+  expect(data.devices.items.some(({ allocated }) => allocated?.slots > 1)).toBe(true);
+});
+
+it('keeps starting and finishing jobs, without overfilling a card, raising a problem or growing', async () => {
+  const demo = await startDemo();
+  const { events } = await demo.subscribe('subscription { podChanged { type } }');
+  for (let minute = 0; minute < 15; minute++) {
+    events.length = 0;
+    await demo.clock.advance(60_000);
+    for (const type of ['ADDED', 'DELETED'])
+      expect(events.filter((event) => event.type === type).length).toBeGreaterThan(5);
+    const { clusters, devices, pods } = await demo.query(`{
+      clusters { problems { message } } devices(orderBy: MOST_ALLOCATED, first: 1) { items { allocated { cards } } }
+      pods(filter: { phases: [PENDING, RUNNING, SUCCEEDED, FAILED] }) { totalCount }
+    }`);
+    expect(clusters.flatMap(({ problems }) => problems)).toEqual([]);
+    expect(devices.items[0].allocated.cards).toBeLessThanOrEqual(1);
+    expect(pods.totalCount).toBeLessThan(60 * clusters.length);
+  }
+});
+
+it('is the same for the same seed, and only then', async () => {
+  async function podsOf(seed) {
+    const demo = await startDemo(seed);
+    await demo.clock.advance(20_000);
+    return demo.query('{ pods { items { uid name phase nodeName } } }');
+  }
+  expect(await podsOf(7)).toEqual(await podsOf(7));
+  expect(await podsOf(7)).not.toEqual(await podsOf(8));
+});
+
+it('leaves no timer when stopped', async () => {
+  const demo = await startDemo();
+  for (const simulation of demo.simulations) simulation.stop();
+  await demo.fleet.stop();
+  expect(demo.clock.pendingTimers).toBe(0);
+});
+
+const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
+const filesIn = (folder) => readdirSync(new URL(`../../${folder}`, import.meta.url)).map((file) => `${folder}/${file}`);
+const EXAMPLES = [
+  ...filesIn('src/web/examples').map((file) => [file, read(file)]),
+  ...['README.md', ...filesIn('docs')]
+    .filter((file) => file.endsWith('.md'))
+    .flatMap((file) => [...read(file).matchAll(/```graphql\n(.*?)```/gs)].map(([, operation]) => [file, operation])),
+];
+
+it.each(EXAMPLES)('answers example %# of %s', async (_, operation) => {
+  const demo = await startDemo();
+  if (!/^subscription/m.test(operation)) return void (await demo.query(operation));
+  const results = await demo.open(operation);
+  await demo.clock.advance(20_000);
+  expect((await results.next()).value).toEqual({ data: expect.anything() });
+});

@@ -1,0 +1,172 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { serverAudits } from 'graphql-http';
+import pino from 'pino';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { DEFAULT_TRANSPORT_LIMITS } from '../../src/server/options.js';
+import { startServer } from '../../src/server/server.js';
+import { clientOf } from '../support/client.js';
+import { startGraph } from '../support/graph.js';
+import { gpuNode, waitingPod } from '../support/objects.js';
+
+async function start({ limits, isReady = () => true, changeLog, ...options } = {}) {
+  const graph = await startGraph([gpuNode('n', ['a'])], { changeLog });
+  const server = await startServer(
+    { pipeline: graph.pipeline, isReady, logger: pino({ level: 'silent' }) },
+    {
+      host: '127.0.0.1',
+      port: 0,
+      basePath: '',
+      allowedHosts: [],
+      corsOrigins: [],
+      ...options,
+      limits: { ...DEFAULT_TRANSPORT_LIMITS, ...limits },
+    },
+  );
+  onTestFinished(() => server.stop());
+  return { graph, ...server, ...clientOf(server.url) };
+}
+
+/** The status of the upgrade, and the socket. */
+function connect(url, headers = {}) {
+  const socket = new WebSocket(url.replace('http', 'ws'), 'graphql-transport-ws', { headers });
+  onTestFinished(() => socket.terminate());
+  return new Promise((resolve) => {
+    socket.on('open', () => resolve({ status: 101, socket })).on('error', () => {});
+    socket.on('unexpected-response', (_, response) => resolve({ status: response.statusCode }));
+  });
+}
+
+const statusOf = async (url, headers) =>
+  (await once(get(url, { headers, agent: false }), 'response'))[0].resume().statusCode;
+
+describe('both transports', () => {
+  it.each([
+    ['a query', '{ capacity { cards } }'],
+    ['a syntax error', '{ capacity'],
+    ['an unknown field', '{ gpus }'],
+    ['a bad selector', '{ pods(filter: { selector: "!" }) { totalCount } }'],
+    ['a bad cursor', '{ pods(after: "x") { totalCount } }'],
+    ['a missing variable', 'query ($name: String!) { pod(name: $name) { id } }'],
+    ['too many tokens', `{ ${'revision '.repeat(10_001)} }`],
+    ['too many fields', `{ ${'revision '.repeat(2001)} }`],
+    ['brackets without end', `{ pods(first: ${'['.repeat(9900)}`],
+    ['an operation that is not named', 'query A { revision } query B { revision }'],
+  ])('answer %s alike, without a stack trace', async (_, query) => {
+    const gateway = await start();
+    const response = await gateway.request(query);
+    expect(await gateway.socket().request(query)).toEqual(response);
+    expect(JSON.stringify(response)).not.toMatch(/stacktrace|INTERNAL_SERVER_ERROR/);
+  });
+});
+
+describe('HTTP', () => {
+  it('passes the GraphQL over HTTP audits without an error', async () => {
+    const { url } = await start();
+    const fetchFn = (address, init) =>
+      fetch(address, { ...init, headers: { ...init?.headers, 'apollo-require-preflight': 'yes' } });
+    const results = await Promise.all(serverAudits({ url: `${url}/graphql`, fetchFn }).map((audit) => audit.fn()));
+    expect(results.length).toBeGreaterThan(50);
+    expect(results.filter(({ status }) => status === 'error').map(({ name }) => name)).toEqual([]);
+  });
+
+  it.each([
+    ['{"query":', 400, 'BAD_REQUEST'],
+    [JSON.stringify({ query: 'subscription { podAdded { type } }' }), 400, 'BAD_REQUEST'],
+    [JSON.stringify({ query: ' '.repeat(2000) }), 413, 'LIMIT_EXCEEDED'],
+  ])('refuses bad body %#', async (body, status, code) => {
+    const { url } = await start({ limits: { bodyBytes: 1024 } });
+    const response = await fetch(`${url}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
+    expect([response.status, (await response.json()).errors[0].extensions.code]).toEqual([status, code]);
+  });
+
+  it('is alive before it is ready', async () => {
+    let ready = false;
+    const { url } = await start({ isReady: () => ready });
+    expect([await statusOf(`${url}/healthz`), await statusOf(`${url}/readyz`)]).toEqual([200, 503]);
+    ready = true;
+    expect(await statusOf(`${url}/readyz`)).toBe(200);
+  });
+
+  it.each(['', '/', '/graphql', '/graphiql/'])(
+    'sends a browser from %j under a base path to GraphiQL',
+    async (path) => {
+      const { url } = await start({ basePath: '/gpu' });
+      const response = await fetch(url + path, { headers: { accept: 'text/html' } });
+      expect([response.url, await response.text()]).toEqual([
+        `${url}/graphiql`,
+        expect.stringContaining('<title>gpugraph'),
+      ]);
+    },
+  );
+});
+
+describe("another site's page", () => {
+  it('cannot come in under its own DNS name', async () => {
+    const { url } = await start({ allowedHosts: ['gpu.example.com'] });
+    for (const [host, allowed] of [
+      ['rebound.example.com', false],
+      ['GPU.example.com:8080', true],
+      ['localhost:1', true],
+      ['[::1]', true],
+    ]) {
+      expect(await statusOf(`${url}/graphiql`, { host })).toBe(allowed ? 200 : 403);
+      expect((await connect(`${url}/graphql`, { host })).status).toBe(allowed ? 101 : 403);
+      expect(await statusOf(`${url}/healthz`, { host })).toBe(200);
+    }
+  });
+
+  it('can read answers or open a socket only if its origin is listed', async () => {
+    const listed = 'https://dashboard.example.com';
+    for (const corsOrigins of [[], [listed]]) {
+      const { url } = await start({ corsOrigins });
+      for (const origin of [listed, 'https://other.example.com', 'http://127.0.0.1:1', 'null']) {
+        const allowed = corsOrigins.includes(origin);
+        const preflight = await fetch(`${url}/graphql`, {
+          method: 'OPTIONS',
+          headers: { origin, 'access-control-request-method': 'POST' },
+        });
+        expect(preflight.headers.get('access-control-allow-origin')).toBe(allowed ? origin : null);
+        expect((await connect(`${url}/graphql`, { origin })).status).toBe(allowed ? 101 : 403);
+      }
+      expect((await connect(`${url}/graphql`, { origin: url })).status).toBe(101);
+    }
+  });
+});
+
+describe('sockets', () => {
+  const PODS = 'subscription ($after: WatchRevision) { podAdded(after: $after) { pod { name } } }';
+
+  it('are limited in number and in message size, and served at one path', async () => {
+    const { url } = await start({ limits: { sockets: 1, bodyBytes: 1024 } });
+    expect((await connect(`${url}/elsewhere`)).status).toBe(404);
+    const { socket } = await connect(`${url}/graphql`);
+    expect((await connect(`${url}/graphql`)).status).toBe(503);
+    socket.send('x'.repeat(1025));
+    expect((await once(socket, 'close'))[0]).toBe(1009);
+  });
+
+  it('run a limited number of operations, and free a place when one is left', async () => {
+    const socket = (await start({ limits: { operationsPerSocket: 1 } })).socket();
+    const stream = await socket.subscribe(PODS);
+    expect(await socket.request('{ __typename }')).toMatchObject({
+      errors: [{ extensions: { code: 'LIMIT_EXCEEDED' } }],
+    });
+    stream.unsubscribe();
+    await expect.poll(() => socket.request('{ __typename }')).toEqual({ data: { __typename: 'Query' } });
+  });
+
+  it('end a stream with a coded error, and go on serving the others', async () => {
+    const gateway = await start();
+    const socket = gateway.socket();
+    const [good, expired] = [await socket.subscribe(PODS), await socket.subscribe(PODS, { after: 'other.1' })];
+    await gateway.graph.put(waitingPod('p'));
+    await expect.poll(() => good.events).toEqual([{ pod: { name: 'p' } }]);
+    expect(expired).toMatchObject({ results: [], error: [{ extensions: { code: 'REVISION_EXPIRED' } }] });
+  });
+});

@@ -1,0 +1,34 @@
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { clientOf } from './client.js';
+import { startProcess } from './processes.js';
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+type Options = Parameters<typeof startProcess>[2];
+
+/** Starts the built command, out of sight of the developer's own kubeconfig and settings. It ends with the test. */
+export function gpugraph(args: string[], { env, input }: Options = {}) {
+  const nowhere = fileURLToPath(new URL('no-such-home', import.meta.url));
+  const running = startProcess(process.execPath, [MAIN, ...args], {
+    env: { PATH: process.env.PATH, HOME: nowhere, USERPROFILE: nowhere, ...env },
+    input,
+  });
+  onTestFinished(async () => void (await running.stop('SIGKILL')));
+  return running;
+}
+
+export const run = (args: string[], options?: Options) => gpugraph(args, options).exited;
+
+/** `gpugraph serve` on a free port. */
+export async function serve(args: string[], { ready = true, ...options }: Options & { ready?: boolean } = {}) {
+  const running = gpugraph(['serve', '--port', '0', ...args], options);
+  const url = await running.until(() => /(http:\S+)\/graphql\n/.exec(running.output.stdout)?.[1]);
+  if (ready) await running.until(async () => (await fetch(`${url}/readyz`)).ok);
+  const logs = () =>
+    running.output.stderr
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  return { ...running, ...clientOf(url), logs };
+}

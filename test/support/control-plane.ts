@@ -1,0 +1,149 @@
+// A real etcd and kube-apiserver on loopback. No controller runs, so tests play the scheduler and the kubelet.
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { request as httpsRequest } from 'node:https';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { inject } from 'vitest';
+import { freePorts, startProcess } from './processes.js';
+
+export const hasControlPlane = inject('controlPlane') !== null;
+
+export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
+
+const flags = (values: object) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);
+
+export async function startControlPlane(extraFlags = {}) {
+  const programs = inject('controlPlane');
+  const folder = mkdtempSync(join(tmpdir(), 'gpugraph-kube-'));
+  const file = (name: string, content: string) => (writeFileSync(join(folder, name), content), join(folder, name));
+  const [etcdPort, peerPort, port] = await freePorts(3);
+  const [etcdUrl, peerUrl, server] = [
+    `http://127.0.0.1:${etcdPort}`,
+    `http://127.0.0.1:${peerPort}`,
+    `https://127.0.0.1:${port}`,
+  ];
+  /** `nobody` has no permissions until a test grants some. */
+  const tokens = { admin: randomUUID(), nobody: randomUUID() };
+  const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  const signingKey = file('accounts.key', privateKey.export({ type: 'sec1', format: 'pem' }).toString());
+  // The server makes its own certificate, and this file holds the issuer too.
+  const caFile = join(folder, 'apiserver.crt');
+
+  const etcd = startProcess(
+    programs.etcd,
+    flags({
+      'data-dir': join(folder, 'etcd'),
+      'listen-client-urls': etcdUrl,
+      'advertise-client-urls': etcdUrl,
+      'listen-peer-urls': peerUrl,
+      'initial-advertise-peer-urls': peerUrl,
+      'initial-cluster': `default=${peerUrl}`,
+      'heartbeat-interval': 20,
+      'election-timeout': 100,
+    }),
+  );
+  const apiServerFlags = flags({
+    'etcd-servers': etcdUrl,
+    'bind-address': '127.0.0.1',
+    'advertise-address': '127.0.0.1',
+    'secure-port': port,
+    'cert-dir': folder,
+    'endpoint-reconciler-type': 'none',
+    'service-cluster-ip-range': '10.96.0.0/24',
+    // No test node has such an address, so the server never dials a made-up one.
+    'kubelet-preferred-address-types': 'ExternalDNS',
+    'token-auth-file': file(
+      'tokens.csv',
+      `${tokens.admin},admin,admin,system:masters\n${tokens.nobody},nobody,nobody\n`,
+    ),
+    'authorization-mode': 'RBAC',
+    'service-account-issuer': 'https://kubernetes.default.svc',
+    'service-account-key-file': signingKey,
+    'service-account-signing-key-file': signingKey,
+    'disable-admission-plugins': 'ServiceAccount,TaintNodesByCondition',
+    ...extraFlags,
+  });
+
+  function call(method: string, path: string, body?: object) {
+    const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    const payload = body ? JSON.stringify(body) : '';
+    const headers = {
+      authorization: `Bearer ${tokens.admin}`,
+      'content-type': type,
+      'content-length': Buffer.byteLength(payload),
+    };
+    return new Promise<string>((resolve, reject) => {
+      httpsRequest(server + path, { method, headers, ca: readFileSync(caFile) }, async (response) => {
+        const answer = await text(response).catch(String);
+        if (response.statusCode < 300) resolve(answer);
+        else reject(new Error(`${method} ${path}: ${response.statusCode} ${answer}`));
+      })
+        .on('error', reject)
+        .end(payload);
+    }).then((answer) => (answer.startsWith('{') ? JSON.parse(answer) : answer));
+  }
+
+  let apiServer: ReturnType<typeof startProcess>;
+  async function startApiServer() {
+    apiServer = startProcess(programs.apiServer, apiServerFlags);
+    await apiServer.until(async () => (await call('GET', '/readyz')) && call('GET', '/api/v1/namespaces/default'));
+  }
+  async function stop() {
+    await Promise.all([apiServer?.stop('SIGKILL'), etcd.stop('SIGKILL')]);
+    rmSync(folder, { recursive: true, force: true });
+  }
+  try {
+    await etcd.until(async () => (await fetch(`${etcdUrl}/health`)).ok);
+    await startApiServer();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+
+  function collectionOf({ apiVersion = 'v1', kind, metadata }) {
+    const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
+    return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${kind.toLowerCase()}s`;
+  }
+  const pathOf = (object) => `${collectionOf(object)}/${object.metadata.name}`;
+  const namespaces = new Set(['default']);
+
+  /** Creates an object with its status, which for most kinds takes a second write. The server chooses the UID. */
+  async function create(object) {
+    const { namespace = 'default' } = object.metadata;
+    if (!namespaces.has(namespace))
+      await create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
+    if (object.kind === 'Namespace') namespaces.add(object.metadata.name);
+    const created = await call('POST', collectionOf(object), {
+      ...object,
+      metadata: { ...object.metadata, uid: undefined },
+    });
+    if (!object.status || object.kind === 'Node') return created;
+    return call('PATCH', `${pathOf(object)}/status`, { status: object.status });
+  }
+
+  const kubeconfigFor = (user: object, address = server) => ({
+    'current-context': 'test',
+    clusters: [{ name: 'test', cluster: { server: address, 'certificate-authority': caFile } }],
+    users: [{ name: 'test', user }],
+    contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
+  });
+
+  return {
+    server,
+    port,
+    caFile,
+    tokens,
+    kubeconfigFor,
+    kubeconfig: file('kubeconfig', JSON.stringify(kubeconfigFor({ token: tokens.admin }))),
+    call,
+    create,
+    patch: (object, patch: object) => call('PATCH', pathOf(object), patch),
+    patchStatus: (object, status: object) => call('PATCH', `${pathOf(object)}/status`, { status }),
+    delete: (object) => call('DELETE', pathOf(object), { gracePeriodSeconds: 0 }),
+    stopApiServer: () => apiServer.stop('SIGKILL'),
+    startApiServer,
+    stop,
+  };
+}
