@@ -34,7 +34,7 @@ export type Change = EntityChange<'pod'> | EntityChange<'node'> | EntityChange<'
 export function podChanges(before: Pod | null, after: Pod | null): Change[] {
   if (!before || !after) return before === after ? [] : [{ kind: 'pod', before, after, fields: NONE }];
   const fields = changedPodFields(before, after);
-  const changed = fields.length > 0 || !equal(before.record.vendors, after.record.vendors);
+  const changed = fields.length > 0 || !equal(before.vendors, after.vendors);
   return changed ? [{ kind: 'pod', before, after, fields }] : [];
 }
 
@@ -73,5 +73,5 @@ function deviceChanges(previous: readonly Device[], current: readonly Device[]):
 
 /** True for a change to a pod that has nothing to do with cards, either before or after. */
 export function isPlainPodChange(change: Change): boolean {
-  return change.kind === 'pod' && ![change.before, change.after].some((pod) => pod && isGpuPod(pod.record));
+  return change.kind === 'pod' && ![change.before, change.after].some((pod) => pod && isGpuPod(pod));
 }

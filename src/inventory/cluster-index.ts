@@ -1,9 +1,11 @@
 import { Tally, type Capacity } from '../model/capacity.js';
-import type { Node, NodeRecord } from '../model/node.js';
+import type { Hardware, Node, NodeRecord } from '../model/node.js';
 import { hostNameOf, isGpuPod, type Pod, type PodRecord } from '../model/pod.js';
 import { nodeChanges, podChanges, type Change } from './change.js';
 import { deriveNode, requestedBy } from './derive-node.js';
-import { resolvePod } from './resolve-pod.js';
+import { claimKey, DraIndex, type Affected } from './dra-index.js';
+import { Multimap } from './multimap.js';
+import { resolvePod } from './resolve/pod.js';
 
 /** One cluster's current state, for reading. */
 export interface ClusterContents {
@@ -12,6 +14,7 @@ export interface ClusterContents {
   readonly podsByUid: ReadonlyMap<string, Pod>;
   readonly gpuPods: ReadonlySet<Pod>;
   readonly podsWithProblems: ReadonlySet<Pod>;
+  readonly dra: Readonly<Pick<DraIndex, 'slices' | 'claims' | 'rules'>>;
   /** A running total: copy it to keep it. */
   readonly capacity: Capacity;
   podNamed(namespace: string, name: string): Pod | undefined;
@@ -19,10 +22,8 @@ export interface ClusterContents {
   podsOn(nodeName: string): ReadonlySet<Pod>;
 }
 
-const NO_PODS: ReadonlySet<Pod> = new Set();
-
 /**
- * The one writer of a cluster's state. Each write derives again the node that it touches, and nothing else, so the
+ * The one writer of a cluster's state. Each write derives again the nodes that it touches, and nothing else, so the
  * state depends only on which records are present and never on the order in which they came.
  */
 export class ClusterIndex implements ClusterContents {
@@ -31,9 +32,11 @@ export class ClusterIndex implements ClusterContents {
   readonly podsByUid = new Map<string, Pod>();
   readonly gpuPods = new Set<Pod>();
   readonly podsWithProblems = new Set<Pod>();
+  readonly dra = new DraIndex();
   readonly capacity = new Tally();
   private readonly podsByNamespace = new Map<string, Map<string, Pod>>();
-  private readonly podsByHost = new Map<string, Set<Pod>>();
+  private readonly podsByHost = new Multimap<Pod>();
+  private readonly podsByClaim = new Multimap<Pod>();
 
   /** Receives every change. While it is null, changes are not even worked out. */
   onChange: ((change: Change) => void) | null = null;
@@ -43,7 +46,7 @@ export class ClusterIndex implements ClusterContents {
   }
 
   podsOn(nodeName: string): ReadonlySet<Pod> {
-    return this.podsByHost.get(nodeName) ?? NO_PODS;
+    return this.podsByHost.get(nodeName);
   }
 
   putNode(record: NodeRecord): void {
@@ -62,11 +65,17 @@ export class ClusterIndex implements ClusterContents {
   putPod(record: PodRecord): void {
     const namesake = this.podNamed(record.namespace, record.name);
     if (namesake && namesake.record.uid !== record.uid) this.removePod(namesake.record.uid);
-    this.setPod(this.podsByUid.get(record.uid) ?? null, resolvePod(record, this.hostOf(record)?.record));
+    this.setPod(this.podsByUid.get(record.uid) ?? null, this.resolve(record, this.hostOf(record)?.hardware));
   }
 
   removePod(uid: string): void {
     this.setPod(this.podsByUid.get(uid) ?? null, null);
+  }
+
+  /** Follows a write to `dra`. */
+  refresh({ nodeNames, claimKeys }: Affected): void {
+    for (const name of nodeNames) this.setHost(name, this.nodesByName.get(name)?.record);
+    for (const key of claimKeys) for (const pod of [...this.podsByClaim.get(key)]) this.putPod(pod.record);
   }
 
   private hostOf(record: PodRecord): Node | undefined {
@@ -74,12 +83,22 @@ export class ClusterIndex implements ClusterContents {
     return name === null ? undefined : this.nodesByName.get(name);
   }
 
+  private resolve(record: PodRecord, hardware: Hardware | undefined): Pod {
+    return resolvePod(record, hardware, this.dra.claimsOf(record));
+  }
+
+  private derive(hardware: Hardware): Node {
+    const { name } = hardware.host;
+    return deriveNode(hardware, [...this.podsOn(name)], this.dra.claimsOn(name));
+  }
+
   private setHost(name: string, record: NodeRecord | undefined): void {
+    const hardware = record && this.dra.hardwareOf(record);
     const replaced = [...this.podsOn(name)]
-      .filter((pod) => isGpuPod(pod.record))
-      .map((pod) => [pod, resolvePod(pod.record, record)] as const);
+      .filter((pod) => pod.vendors.length > 0 || pod.record.claims.length > 0)
+      .map((pod) => [pod, this.resolve(pod.record, hardware)] as const);
     for (const [before, after] of replaced) this.indexPod(before, after);
-    this.setNode(this.nodesByName.get(name) ?? null, record ? deriveNode(record, [...this.podsOn(name)]) : null);
+    this.setNode(this.nodesByName.get(name) ?? null, hardware ? this.derive(hardware) : null);
     for (const [before, after] of replaced) this.announce(() => podChanges(before, after));
   }
 
@@ -87,11 +106,13 @@ export class ClusterIndex implements ClusterContents {
     this.indexPod(before, after);
     this.announce(() => podChanges(before, after));
 
-    const touchesCards = [before, after].some((pod) => pod && pod.allocations.length > 0);
+    const touchesCards = [before, after].some((pod) => pod && pod.charges.length > 0);
     for (const node of new Set([before, after].map((pod) => pod && this.hostOf(pod.record)))) {
       if (!node) continue;
-      const pods = this.podsOn(node.record.name);
-      this.setNode(node, touchesCards ? deriveNode(node.record, [...pods]) : { ...node, requested: requestedBy(pods) });
+      this.setNode(
+        node,
+        touchesCards ? this.derive(node.hardware) : { ...node, requested: requestedBy(this.podsOn(node.record.name)) },
+      );
     }
   }
 
@@ -109,25 +130,25 @@ export class ClusterIndex implements ClusterContents {
   }
 
   private indexPod(before: Pod | null, after: Pod | null): void {
+    this.podsByHost.replace(before, after, hostKeysOf);
+    this.podsByClaim.replace(before, after, claimKeysOf);
     if (before) {
       const { uid, namespace, name } = before.record;
+      const namesakes = this.podsByNamespace.get(namespace);
+      if (namesakes?.delete(name) && namesakes.size === 0) this.podsByNamespace.delete(namespace);
       this.podsByUid.delete(uid);
       this.gpuPods.delete(before);
       this.podsWithProblems.delete(before);
-      deleteNested(this.podsByNamespace, namespace, name);
-      deleteNested(this.podsByHost, hostNameOf(before.record), before);
     }
     if (after) {
       const { uid, namespace, name } = after.record;
-      const host = hostNameOf(after.record);
-      this.podsByUid.set(uid, after);
-      if (isGpuPod(after.record)) this.gpuPods.add(after);
-      if (after.problems.length > 0) this.podsWithProblems.add(after);
       this.podsByNamespace.set(
         namespace,
         (this.podsByNamespace.get(namespace) ?? new Map<string, Pod>()).set(name, after),
       );
-      if (host !== null) this.podsByHost.set(host, (this.podsByHost.get(host) ?? new Set<Pod>()).add(after));
+      this.podsByUid.set(uid, after);
+      if (isGpuPod(after)) this.gpuPods.add(after);
+      if (after.problems.length > 0) this.podsWithProblems.add(after);
     }
   }
 
@@ -136,14 +157,11 @@ export class ClusterIndex implements ClusterContents {
   }
 }
 
-/** Drops an inner collection with its last member, so that short-lived names leave nothing behind. */
-function deleteNested<Member>(
-  outer: Map<string, { delete(member: Member): boolean; size: number }>,
-  key: string | null,
-  member: Member,
-): void {
-  if (key === null) return;
-  const inner = outer.get(key);
-  inner?.delete(member);
-  if (inner?.size === 0) outer.delete(key);
+function hostKeysOf({ record }: Pod): string[] {
+  const name = hostNameOf(record);
+  return name === null ? [] : [name];
+}
+
+function claimKeysOf({ record }: Pod): string[] {
+  return record.claims.map(({ claimName }) => claimKey(record.namespace, claimName));
 }

@@ -1,19 +1,24 @@
 import type { Clock } from '../kube/clock.js';
-import { NODES, PODS, type ClusterApi, type Resource } from '../kube/cluster-api.js';
+import { ApiError, NODES, PODS, type ClusterApi, type Resource } from '../kube/cluster-api.js';
 import { withDeadline } from '../kube/deadline.js';
 import type { RawObject } from '../kube/objects.js';
-import { startReflector } from '../kube/reflector.js';
+import { startReflector, type ReflectorListener, type Store } from '../kube/reflector.js';
 import type { ProviderSettings } from '../providers/provider.js';
+import { ChangeGate } from './change-gate.js';
 import type { ChangeLog } from './change-log.js';
-import { ClusterHealth, type ClusterState } from './cluster-health.js';
+import { ClusterHealth, type ClusterState, type Tracker } from './cluster-health.js';
 import { ClusterIndex, type ClusterContents } from './cluster-index.js';
+import { DraFollower } from './dra-follower.js';
+import type { Problem } from './problems.js';
 import { tableStore, type Table } from './table-store.js';
 import { nodeTable, podTable } from './tables.js';
 
 export interface ClusterSource {
   readonly name: string;
   readonly api: ClusterApi;
-  readonly origin: 'live' | 'simulated';
+  readonly simulated?: boolean;
+  /** Set for a source that never changes. */
+  readonly snapshot?: { readonly takenAt: number | null; readonly problems: readonly Problem[] };
 }
 
 /** A cluster, for reading. */
@@ -24,6 +29,8 @@ export interface Cluster {
   readonly state: ClusterState;
   readonly stateMessage: string | null;
   readonly lastContactAt: number | null;
+  /** Those that are no one object's, such as a missing permission. */
+  readonly problems: readonly Problem[];
   /** Null until the first sync has finished. */
   readonly contents: ClusterContents | null;
 }
@@ -35,58 +42,77 @@ export interface ClusterOptions {
   readonly random: () => number;
   /** Called when a cluster's state, or the reason for it, changes. */
   readonly onStateChange: (cluster: Cluster) => void;
+  /** Called with anything else that an operator should hear, once. */
+  readonly onNotice: (cluster: Cluster, message: string) => void;
 }
 
-const VERSION_DEADLINE_MS = 5_000;
-/** A changed object makes about this many entries in the log: itself, its node and some cards. */
-const ENTRIES_PER_OBJECT = 4;
+const PROBE_DEADLINE_MS = 5_000;
 
 /** Follows one cluster from its construction until `stop`. */
 export class WatchedCluster implements Cluster {
   readonly name: string;
   readonly simulated: boolean;
   kubernetesVersion: string | null = null;
+  /** Undefined when it could not be read, and null when the source has none. */
+  identity: string | null | undefined;
   /** Resolves once the first sync has finished or failed. */
-  readonly settled: Promise<unknown>;
+  readonly settled: Promise<void>;
 
   private readonly index = new ClusterIndex();
-  private readonly health: ClusterHealth;
-  private readonly reflectors: { stop(): Promise<void> }[];
+  private readonly health = new ClusterHealth(() => this.onHealthChange());
   private readonly stopping = new AbortController();
-  /** Why changes are not being logged one by one. The first sync is such a reason. */
-  private readonly mutedBy = new Set<unknown>(['first sync']);
+  private readonly apiProblems = new Map<string, Problem>();
+  private readonly gate: ChangeGate;
+  private readonly dra: DraFollower;
+  private readonly reflectors: { stop(): Promise<void> }[];
+  private readonly probing: Promise<void>;
+  private contactAt: number | null = null;
+  private visible = false;
+  private settle = (): void => {};
+  private onFirstContact = (): void => {};
 
+  /** `onSynced` is called at the end of the first sync, before anything else hears of it. */
   constructor(
     private readonly source: ClusterSource,
     private readonly options: ClusterOptions,
+    private readonly onSynced: (cluster: WatchedCluster) => void,
   ) {
-    this.name = source.name;
-    this.simulated = source.origin === 'simulated';
-    let settle: (value?: unknown) => void;
-    this.settled = Promise.all([new Promise((resolve) => (settle = resolve)), this.fetchVersion()]);
-    this.health = new ClusterHealth(options.clock, () => {
-      // A server that was away may have been upgraded.
-      if (this.state === 'LIVE') void this.fetchVersion();
-      if (this.health.synced) this.unmute('first sync');
-      settle();
-      options.onStateChange(this);
+    const { name, api, simulated = false } = source;
+    this.name = name;
+    this.simulated = simulated;
+    this.settled = new Promise((resolve) => (this.settle = resolve));
+    this.gate = new ChangeGate(name, this.index, options.log);
+    this.dra = new DraFollower({
+      api,
+      clock: options.clock,
+      index: this.index,
+      health: this.health,
+      signal: this.stopping.signal,
+      storeFor: (table) => this.storeFor(table),
+      reflect: (resource, store, listener) => this.reflect(resource, store, listener),
+      setProblem: (resource, message) => this.setApiProblem(resource, message),
     });
+    this.probing = this.probe(this.health.track());
     this.reflectors = [
-      this.reflect(NODES, nodeTable(this.index, source.name, options.settings)),
-      this.reflect(PODS, podTable(this.index, source.name, options.settings)),
+      this.require(NODES, nodeTable(this.index, name, options.settings)),
+      this.require(PODS, podTable(this.index, name, options.settings)),
     ];
   }
 
   get state(): ClusterState {
-    return this.health.state;
+    return this.source.snapshot && this.health.state === 'LIVE' ? 'SNAPSHOT' : this.health.state;
   }
 
   get stateMessage(): string | null {
-    return this.health.message;
+    return this.state === 'SNAPSHOT' ? 'It was read from a file, and does not change.' : this.health.message;
   }
 
   get lastContactAt(): number | null {
-    return this.health.lastContactAt;
+    return this.source.snapshot ? this.source.snapshot.takenAt : this.contactAt;
+  }
+
+  get problems(): Problem[] {
+    return [...(this.source.snapshot?.problems ?? []), ...this.apiProblems.values()];
   }
 
   get contents(): ClusterContents | null {
@@ -95,40 +121,106 @@ export class WatchedCluster implements Cluster {
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await Promise.all(this.reflectors.map((reflector) => reflector.stop()));
+    this.onFirstContact();
+    await Promise.all([this.probing, ...this.reflectors.map((reflector) => reflector.stop())]);
   }
 
-  private reflect<Raw extends RawObject, Kept>(resource: Resource, table: Table<Raw, Kept>): { stop(): Promise<void> } {
-    const { clock, random, log } = this.options;
-    const store = tableStore(table, async (size, write) => {
-      if (size * ENTRIES_PER_OBJECT > log.capacity) this.mute(table);
-      await write().finally(() => this.unmute(table));
+  /** Stops for good, in a fleet that goes on without it. */
+  retire(): void {
+    if (this.visible) this.options.log.append({ kind: 'reset', cluster: this.name });
+    this.gate.close();
+    void this.stop();
+  }
+
+  private onHealthChange(): void {
+    const firstSync = this.health.synced && !this.visible && !this.stopping.signal.aborted;
+    if (firstSync) this.onSynced(this);
+    if (this.state !== 'SYNCING') this.settle();
+    if (this.stopping.signal.aborted) return;
+    if (firstSync) {
+      this.visible = true;
+      this.gate.open();
+    } else if (this.state === 'LIVE') {
+      // A server that was away may have been upgraded.
+      void this.fetchVersion();
+      this.dra.discoverSoon();
+    }
+    this.options.onStateChange(this);
+  }
+
+  /** Learns what kind of cluster this is. That is part of the first sync, but cannot fail it. */
+  private async probe(tracker: Tracker): Promise<void> {
+    const contact = new Promise<void>((resolve) => (this.onFirstContact = resolve));
+    // A list may take a minute, so only this small call can tell soon that a server is not answering at all.
+    const failure = await this.fetchVersion();
+    if (failure?.failure === 'unavailable' && this.contactAt === null && this.state === 'SYNCING')
+      tracker.report(failure.message);
+    await contact;
+    tracker.report(null);
+    if (failure) await this.fetchVersion();
+    this.identity = await this.ask('get namespaces', (signal) => this.source.api.identity(signal)).catch(
+      () => undefined,
+    );
+    await this.dra.discover();
+    tracker.report(null, 'begun');
+    await this.dra.run();
+  }
+
+  private async fetchVersion(): Promise<ApiError | null> {
+    try {
+      this.kubernetesVersion = await this.ask('get /version', (signal) => this.source.api.version(signal));
+      return null;
+    } catch (error) {
+      return error instanceof ApiError ? error : null;
+    }
+  }
+
+  private ask<T>(action: string, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const limits = { clock: this.options.clock, ms: PROBE_DEADLINE_MS, signal: this.stopping.signal, action };
+    return withDeadline(limits, ({ signal }) => call(signal));
+  }
+
+  /** Follows a resource without which the cluster cannot be served. */
+  private require<Raw extends RawObject, Kept>(resource: Resource, table: Table<Raw, Kept>): { stop(): Promise<void> } {
+    const tracker = this.health.track();
+    return this.reflect(resource, this.storeFor(table), {
+      onCurrent: () => tracker.report(null, 'begun'),
+      onFailure: ({ message }) => tracker.report(message),
     });
-    return startReflector({ api: this.source.api, resource, store, listener: this.health.track(), clock, random });
   }
 
-  private mute(reason: unknown): void {
-    this.mutedBy.add(reason);
-    this.index.onChange = null;
+  private storeFor<Raw extends RawObject, Kept>(table: Table<Raw, Kept>): Store<Raw> {
+    return tableStore(table, (size, write) => this.gate.during(size, write));
   }
 
-  /** One marker stands for all that happened while muted. It comes last, so whoever reads again sees all of it. */
-  private unmute(reason: unknown): void {
-    if (!this.mutedBy.delete(reason) || this.mutedBy.size > 0) return;
-    const { log } = this.options;
-    log.append({ kind: 'reset', cluster: this.name });
-    this.index.onChange = (change) => log.append(change);
-  }
-
-  /** The version is a nicety, so failing to get it is not the cluster's failure. */
-  private async fetchVersion(): Promise<void> {
-    const limits = {
-      clock: this.options.clock,
-      ms: VERSION_DEADLINE_MS,
-      signal: this.stopping.signal,
-      action: 'get /version',
+  private reflect<Raw extends RawObject>(
+    resource: Resource,
+    store: Store<Raw>,
+    listener: Omit<ReflectorListener, 'onContact'>,
+  ): { stop(): Promise<void> } {
+    const { clock, random } = this.options;
+    const onContact = (): void => {
+      this.contactAt = clock.now();
+      this.onFirstContact();
     };
-    const version = await withDeadline(limits, ({ signal }) => this.source.api.version(signal)).catch(() => null);
-    this.kubernetesVersion = version ?? this.kubernetesVersion;
+    const { api, snapshot } = this.source;
+    return startReflector({
+      api,
+      resource,
+      store,
+      listener: { ...listener, onContact },
+      clock,
+      random,
+      listOnly: snapshot !== undefined,
+    });
+  }
+
+  private setApiProblem(name: string, message: string | null): void {
+    if (message === null) {
+      this.apiProblems.delete(name);
+    } else if (message !== this.apiProblems.get(name)?.message) {
+      this.apiProblems.set(name, { kind: 'APIResource', namespace: null, name, message });
+      this.options.onNotice(this, message);
+    }
   }
 }

@@ -7,6 +7,8 @@ export interface Fleet {
   /** By name. */
   readonly clusters: readonly Cluster[];
   readonly log: ChangeLog;
+  /** The cluster that a record names, even one that has since been dropped as a duplicate. */
+  cluster(name: string): Cluster;
 }
 
 export interface RunningFleet extends Fleet {
@@ -15,18 +17,44 @@ export interface RunningFleet extends Fleet {
   stop(): Promise<void>;
 }
 
+/** Of two sources that turn out to be one cluster, the earlier is kept. */
 export function startFleet(sources: readonly ClusterSource[], options: ClusterOptions): RunningFleet {
-  const clusters = sources
-    .map((source) => new WatchedCluster(source, options))
-    .sort((a, b) => compareText(a.name, b.name));
+  const all = sources.map((source) => new WatchedCluster(source, options, dropDuplicateOf));
+  let clusters = all.toSorted((a, b) => compareText(a.name, b.name));
+
+  /** Runs before anything can read a newly synced cluster, so that no card is ever counted twice. */
+  function dropDuplicateOf(synced: WatchedCluster): void {
+    const twin = clusters.find((other) => other !== synced && isSameCluster(other, synced));
+    if (!twin) return;
+    const [kept, dropped] = all.indexOf(twin) < all.indexOf(synced) ? [twin, synced] : [synced, twin];
+    clusters = clusters.filter((cluster) => cluster !== dropped);
+    dropped.retire();
+    options.onNotice(dropped, `It is the same cluster as ${kept.name}, and is counted once, under that name.`);
+  }
+
   return {
-    clusters,
+    get clusters() {
+      return clusters;
+    },
     log: options.log,
-    settled: Promise.all(clusters.map((cluster) => cluster.settled)),
+    cluster(name) {
+      const cluster = all.find((candidate) => candidate.name === name);
+      if (!cluster) throw new Error(`A record names the cluster ${name}, which the fleet does not have.`);
+      return cluster;
+    },
+    settled: Promise.all(all.map((cluster) => cluster.settled)),
     async stop() {
-      await Promise.all(clusters.map((cluster) => cluster.stop()));
+      await Promise.all(all.map((cluster) => cluster.stop()));
     },
   };
+}
+
+/** Addresses cannot tell: one cluster can have several, and a proxy can put several clusters behind one. */
+function isSameCluster(a: WatchedCluster, b: WatchedCluster): boolean {
+  if (!a.contents || !b.contents || a.identity === null || b.identity === null) return false;
+  if (a.identity !== undefined && b.identity !== undefined) return a.identity === b.identity;
+  const { nodesByUid } = b.contents;
+  return [...a.contents.nodesByUid.keys()].some((uid) => nodesByUid.has(uid));
 }
 
 /** At least one cluster has synced, and the rest have synced or failed. */

@@ -8,17 +8,31 @@ export interface Problem {
   readonly message: string;
 }
 
-/** Nodes come first, since a node's problem can hide many cards. */
-export function problemsOf(contents: ClusterContents): Problem[] {
-  const ofNodes = [...contents.nodesByName.values()].flatMap(({ record: { name, problems } }) =>
-    problems.map((message) => ({ kind: 'Node', namespace: null, name, message })),
-  );
-  const ofPods = [...contents.podsWithProblems].flatMap(({ record: { namespace, name }, problems }) =>
-    problems.map((message) => ({ kind: 'Pod', namespace, name, message })),
-  );
-  return [...ofNodes.sort(byName), ...ofPods.sort(byName)];
+/** Nodes come before pods, since a node's problem can hide many cards. */
+export function problemsOf({ nodesByName, dra, podsWithProblems }: ClusterContents): Problem[] {
+  const nodes = [...nodesByName.values()].map(({ record, hardware }) => ({
+    name: record.name,
+    problems: hardware.problems,
+  }));
+  const pods = [...podsWithProblems].map(({ record: { namespace, name }, problems }) => ({
+    namespace,
+    name,
+    problems,
+  }));
+  return [
+    ...listed('Node', nodes),
+    ...listed('ResourceSlice', dra.slices.values()),
+    ...listed('DeviceTaintRule', dra.rules.values()),
+    ...listed('ResourceClaim', dra.claims.values()),
+    ...listed('Pod', pods),
+  ];
 }
 
-function byName(a: Problem, b: Problem): number {
-  return compareText(a.namespace ?? '', b.namespace ?? '') || compareText(a.name, b.name);
+function listed(
+  kind: string,
+  objects: Iterable<{ namespace?: string; name: string; problems: readonly string[] }>,
+): Problem[] {
+  return [...objects]
+    .flatMap(({ namespace = null, name, problems }) => problems.map((message) => ({ kind, namespace, name, message })))
+    .sort((a, b) => compareText(a.namespace ?? '', b.namespace ?? '') || compareText(a.name, b.name));
 }

@@ -86,12 +86,18 @@ export function holdingsOf(
 }
 
 function amountsHeld(pods: readonly Pod[]): Pick<Holding, 'pods' | 'pendingPods' | 'cards' | 'memoryMiB'> {
-  const charges = pods.flatMap((pod) => pod.charges);
+  // Pods that share a claim hold its cards once between them.
+  const distinct = new Map(
+    pods.flatMap(({ record, charges }) =>
+      charges.map((charge) => [charge.sharedAs ? `${record.cluster}/${charge.sharedAs}` : charge, charge] as const),
+    ),
+  );
+  const charges = [...distinct.values()];
   const unknown = charges.length > 0 && charges.every(({ memoryMiB }) => memoryMiB === null);
   return {
     pods: pods.length,
     pendingPods: pods.filter(({ record }) => record.phase === 'PENDING').length,
-    cards: sumFractions(pods, (pod) => pod.cards),
+    cards: sumFractions(charges, (charge) => charge.cards),
     memoryMiB: unknown ? null : charges.reduce((sum, { memoryMiB }) => sum + (memoryMiB ?? 0), 0),
   };
 }

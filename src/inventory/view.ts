@@ -47,15 +47,14 @@ export class FleetView {
   }
 
   cluster(name: string): Cluster {
-    const cluster = this.fleet.clusters.find((candidate) => candidate.name === name);
-    if (!cluster) throw new Error(`A record names the cluster ${name}, which the fleet does not have.`);
-    return cluster;
+    return this.fleet.cluster(name);
   }
 
-  problems({ contents }: Cluster): Problem[] {
-    if (!contents) return [];
-    this.meter.scan(contents.nodesByName.size + contents.podsWithProblems.size);
-    return problemsOf(contents);
+  problems({ contents, problems }: Cluster): Problem[] {
+    if (!contents) return [...problems];
+    const { nodesByName, podsWithProblems, dra } = contents;
+    this.meter.scan(nodesByName.size + podsWithProblems.size + dra.slices.size + dra.claims.size);
+    return [...problems, ...problemsOf(contents)];
   }
 
   node(cluster: string, name: string): Node | undefined {

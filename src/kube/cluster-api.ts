@@ -3,10 +3,11 @@ export interface Resource {
   /** `/api/v1`, or `/apis/<group>/<version>`. */
   readonly apiPath: string;
   readonly plural: string;
+  readonly kind: string;
 }
 
-export const NODES: Resource = { apiPath: '/api/v1', plural: 'nodes' };
-export const PODS: Resource = { apiPath: '/api/v1', plural: 'pods' };
+export const NODES: Resource = { apiPath: '/api/v1', plural: 'nodes', kind: 'Node' };
+export const PODS: Resource = { apiPath: '/api/v1', plural: 'pods', kind: 'Pod' };
 
 export interface ListRequest {
   readonly limit: number;
@@ -38,6 +39,10 @@ export interface WatchEvent {
 export interface ClusterApi {
   /** Such as `v1.34.3`. */
   version(signal: AbortSignal): Promise<string | null>;
+  /** The UID of the `kube-system` namespace, which is the usual way to tell one cluster from another. */
+  identity(signal: AbortSignal): Promise<string | null>;
+  /** The plural names of the resources under an API path. None when that path is not served. */
+  resourcesAt(apiPath: string, signal: AbortSignal): Promise<readonly string[]>;
   /** One page of the latest state. All the pages of a list are one snapshot. */
   list(resource: Resource, request: ListRequest, signal: AbortSignal): Promise<ListPage>;
   /** Resolves once the watch is accepted. Events come in batches; an empty one shows only that bytes arrived. */

@@ -14,7 +14,7 @@ import {
 import type { Credentials } from './credentials.js';
 import { messageOf, quote } from './errors.js';
 import { LineSplitter } from './lines.js';
-import { isRecord } from './objects.js';
+import { isRawObject, isRecord } from './objects.js';
 import { errorFromStatus } from './status.js';
 
 const MIB = 1024 * 1024;
@@ -29,9 +29,18 @@ export class HttpClusterApi implements ClusterApi {
   constructor(private readonly credentials: Credentials) {}
 
   async version(signal: AbortSignal): Promise<string | null> {
-    const action = 'get /version';
-    const info = await readJson(await this.get(action, '/version', {}, signal), action);
-    return isRecord(info) && typeof info.gitVersion === 'string' ? info.gitVersion : null;
+    const info = await this.getObject('get /version', '/version', signal);
+    return typeof info?.gitVersion === 'string' ? info.gitVersion : null;
+  }
+
+  async identity(signal: AbortSignal): Promise<string | null> {
+    const namespace = await this.getObject('get namespaces', '/api/v1/namespaces/kube-system', signal);
+    return isRawObject(namespace) ? namespace.metadata.uid : null;
+  }
+
+  async resourcesAt(apiPath: string, signal: AbortSignal): Promise<string[]> {
+    const { resources } = (await this.getObject(`get ${apiPath}`, apiPath, signal)) ?? {};
+    return Array.isArray(resources) ? resources.filter(isRecord).map(({ name }) => String(name)) : [];
   }
 
   async list(resource: Resource, { limit, continueToken }: ListRequest, signal: AbortSignal): Promise<ListPage> {
@@ -59,6 +68,17 @@ export class HttpClusterApi implements ClusterApi {
       timeoutSeconds: String(request.timeoutSeconds),
     };
     return readEvents(await this.get(action, pathOf(resource), query, signal), action);
+  }
+
+  /** Null when there is no such thing. */
+  private async getObject(action: string, path: string, signal: AbortSignal): Promise<Record<string, unknown> | null> {
+    try {
+      const value = await readJson(await this.get(action, path, {}, signal), action);
+      return isRecord(value) ? value : null;
+    } catch (error) {
+      if (error instanceof ApiError && error.failure === 'not-found') return null;
+      throw error;
+    }
   }
 
   /** Resolves to the body of a successful answer. Redirects are refused, so credentials go to one server only. */

@@ -4,7 +4,8 @@ import { KubeConfig, type Cluster, type Context, type User } from '@kubernetes/c
 import { clientCredentials, type Credentials } from './credentials.js';
 import { InputError, quote } from './errors.js';
 import { isRecord } from './objects.js';
-import { parseYaml, reading, readText } from './text-file.js';
+import { reading, readText } from './text-file.js';
+import { parseYaml } from './yaml.js';
 
 const MAX_KUBECONFIG_MIB = 16;
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -68,6 +69,12 @@ export class Kubeconfig {
     const name = current ?? (names.length === 1 ? names[0] : undefined);
     if (name === undefined) throw this.error(`sets no current context. ${this.knownContexts()}`);
     return name;
+  }
+
+  /** Equal for contexts that differ only in their default namespace. */
+  routeOf(contextName: string): string {
+    const context = this.find((file) => file.contexts, contextName);
+    return JSON.stringify(context ? [context.cluster, context.user] : contextName);
   }
 
   credentials(contextName: string): Credentials {

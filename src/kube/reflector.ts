@@ -1,8 +1,9 @@
 import { Backoff } from './backoff.js';
 import { sleep, type Clock } from './clock.js';
-import { ApiError, type ClusterApi, type ListRequest, type Resource, type WatchEvent } from './cluster-api.js';
+import { ApiError, type ClusterApi, type Resource, type WatchEvent } from './cluster-api.js';
 import { withDeadline } from './deadline.js';
 import { messageOf } from './errors.js';
+import { listAll, PAGE_SIZE } from './list.js';
 import { isRawObject, type RawObject } from './objects.js';
 
 /** Where a reflector puts what it sees. No other method is called between `beginList` and the end of that list. */
@@ -35,11 +36,10 @@ export interface ReflectorOptions<T extends RawObject> {
   readonly listener: ReflectorListener;
   readonly clock: Clock;
   readonly random: () => number;
+  /** For a source that never changes. */
+  readonly listOnly?: boolean;
 }
 
-const PAGE_SIZE = 500;
-/** The API server gives up on a request after 60 s. */
-const PAGE_DEADLINE_MS = 70_000;
 const ACCEPT_DEADLINE_MS = 10_000;
 /** Watches are short because their end is the only sign of life that a quiet cluster promises. */
 const MIN_WATCH_SECONDS = 25;
@@ -77,6 +77,7 @@ class Reflector<T extends RawObject> {
     for (;;) {
       try {
         this.resourceVersion ??= await this.list();
+        if (this.options.listOnly) return;
         await this.watch(this.resourceVersion);
       } catch (thrown) {
         if (this.signal.aborted) return;
@@ -100,22 +101,18 @@ class Reflector<T extends RawObject> {
   }
 
   private async list(): Promise<string> {
-    const { api, resource, store, listener, clock } = this.options;
-    const limits = { clock, ms: PAGE_DEADLINE_MS, signal: this.signal, action: `list ${resource.plural}` };
+    const { store, listener } = this.options;
     const staged = store.beginList();
-    let continueToken: string | null = null;
-    for (;;) {
-      const request: ListRequest = { limit: this.pageSize, continueToken };
-      const page = await withDeadline(limits, ({ signal }) => api.list(resource, request, signal));
-      listener.onContact();
-      for (const item of page.items) if (isRawObject(item)) staged.add(item as T);
-      if (page.continueToken === null) {
-        await staged.commit();
-        listener.onCurrent();
-        return page.resourceVersion;
-      }
-      continueToken = page.continueToken;
-    }
+    const resourceVersion = await listAll(
+      { ...this.options, pageSize: this.pageSize, signal: this.signal },
+      (objects) => {
+        listener.onContact();
+        for (const object of objects) staged.add(object as T);
+      },
+    );
+    await staged.commit();
+    listener.onCurrent();
+    return resourceVersion;
   }
 
   private async watch(resourceVersion: string): Promise<void> {

@@ -1,5 +1,4 @@
 import { createReadStream } from 'node:fs';
-import { parseAllDocuments } from 'yaml';
 import { InputError, messageOf, printable } from './errors.js';
 
 const MIB = 1024 * 1024;
@@ -54,17 +53,4 @@ export async function readText(path: string, maxMiB: number): Promise<string> {
     if (text.length > maxMiB * MIB) throw new InputError(`it is larger than ${maxMiB} MiB`);
   }
   return text;
-}
-
-/** The documents of a YAML or JSON text, leaving out empty ones. An error gives its line, but never quotes it. */
-export function parseYaml(source: string): unknown[] {
-  const text = source.replace(/\r\n?/g, '\n');
-  return parseAllDocuments(text, { prettyErrors: false, merge: true, logLevel: 'error' })
-    .map((document): unknown => {
-      const [error] = document.errors;
-      if (!error) return document.toJS() as unknown;
-      const line = text.slice(0, error.pos[0]).split('\n').length;
-      throw new InputError(`line ${line} is not valid YAML (${error.message.replace(/: .*/s, '')})`);
-    })
-    .filter((document) => document !== null);
 }

@@ -1,5 +1,16 @@
-import type { Device } from './device.js';
-import { fromTicks, toTicks } from './share.js';
+import type { Card } from './device.js';
+import { fromTicks, toTicks, type Share } from './share.js';
+
+/** Like cards, and all that is charged to them. A card whose holders are known is a batch of one. */
+export interface CardBatch {
+  readonly card: Pick<Card, 'memoryMiB' | 'corePercent'>;
+  readonly count: number;
+  readonly usable: number;
+  readonly failed: number;
+  /** Of all the cards together. */
+  readonly slots: number | null;
+  readonly allocated: Share;
+}
 
 /**
  * Totals over cards. Every counter is a whole number, so that one total can be added to another and later taken out
@@ -28,30 +39,30 @@ export class Tally {
   slotSum = 0;
   allocatedSlotSum = 0;
 
-  /** Counts a card whose holders are known. `nodes` is the caller's to set. */
-  addDevice({ card, usable, allocated, free }: Device): void {
-    this.cards++;
-    if (usable) this.usableCards++;
-    if (card.healthy === false) this.unhealthyCards++;
-    if (usable && allocated?.slots === 0) this.emptyCards++;
-    this.allocatedTicks += toTicks(allocated?.cards ?? 0);
-    if (usable) this.freeTicks += toTicks(free?.cards ?? 0);
+  /** `nodes` is the caller's to set. Where holders could be on any card of a batch, each is taken to be on its own. */
+  addCards({ card, count, usable, failed, slots, allocated }: CardBatch): void {
+    this.cards += count;
+    this.usableCards += usable;
+    this.unhealthyCards += failed;
+    this.emptyCards += Math.max(0, usable - allocated.slots);
+    this.allocatedTicks += toTicks(allocated.cards);
+    this.freeTicks += Math.max(0, toTicks(usable) - toTicks(allocated.cards));
 
     if (card.memoryMiB !== null) {
-      this.cardsWithMemory++;
-      this.memorySum += card.memoryMiB;
-      this.allocatedMemorySum += allocated?.memoryMiB ?? 0;
-      if (usable) this.freeMemorySum += free?.memoryMiB ?? 0;
+      this.cardsWithMemory += count;
+      this.memorySum += count * card.memoryMiB;
+      this.allocatedMemorySum += allocated.memoryMiB ?? 0;
+      this.freeMemorySum += Math.max(0, usable * card.memoryMiB - (allocated.memoryMiB ?? 0));
     }
     if (card.corePercent !== null) {
-      this.cardsWithCores++;
-      this.coreTicks += toTicks(card.corePercent / 100);
-      this.allocatedCoreTicks += toTicks((allocated?.corePercent ?? 0) / 100);
+      this.cardsWithCores += count;
+      this.coreTicks += count * toTicks(card.corePercent / 100);
+      this.allocatedCoreTicks += toTicks((allocated.corePercent ?? 0) / 100);
     }
-    if (card.slots !== null) {
-      this.cardsWithSlots++;
-      this.slotSum += card.slots;
-      this.allocatedSlotSum += allocated?.slots ?? 0;
+    if (slots !== null) {
+      this.cardsWithSlots += count;
+      this.slotSum += slots;
+      this.allocatedSlotSum += allocated.slots;
     }
   }
 
@@ -115,4 +126,4 @@ export class Tally {
 }
 
 /** A finished tally. */
-export type Capacity = Readonly<Omit<Tally, 'add' | 'addDevice'>>;
+export type Capacity = Readonly<Omit<Tally, 'add' | 'addCards'>>;

@@ -41,6 +41,31 @@ export interface Card {
   readonly memoryMiB: number | null;
   readonly corePercent: number | null;
   readonly slots: number | null;
+  /** The hardware units that make up its compute, for an allocator that grants those instead of a percentage. */
+  readonly coreUnits?: number;
+  /** The key of the `UnitPool` through which pods can take it without saying that they did. */
+  readonly pool?: string;
+}
+
+/** What one unit of a device plugin's resource is: a card, a replica of one, or a slice. */
+export interface Unit {
+  readonly resource: string;
+  /** How many the node has. */
+  readonly capacity: number;
+  /** In whole cards. */
+  readonly cards: number;
+  /** What a unit reserves. Null when that is nothing, or not known. */
+  readonly memoryMiB: number | null;
+  readonly corePercent: number | null;
+  readonly profile: string | null;
+}
+
+/** Like cards that the API server only counts: it knows how many units each pod holds, but not on which card. */
+export interface UnitPool {
+  readonly key: string;
+  readonly vendor: Vendor;
+  readonly units: readonly Unit[];
+  readonly failedCards: number;
 }
 
 /** A card, joined with its node and the pods that hold it. */

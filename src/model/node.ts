@@ -1,5 +1,6 @@
 import type { Capacity } from './capacity.js';
-import type { Card, Device, Vendor } from './device.js';
+import type { Card, Device, UnitPool, Vendor } from './device.js';
+import type { ClaimTarget } from './dra.js';
 
 export type Labels = Readonly<Record<string, string>>;
 
@@ -45,6 +46,20 @@ export interface NodeRecord {
   readonly hostCapacity: HostResources<number | null>;
   readonly hostAllocatable: HostResources<number | null>;
   readonly cards: readonly Card[];
+  readonly pools: readonly UnitPool[];
+  /** Those whose cards DRA may not describe here: HAMi or Volcano does, or the vendor's selector rules the node out. */
+  readonly vendorsClosedToDra: readonly Vendor[];
+  readonly problems: readonly string[];
+}
+
+/** A node's cards from all of its allocators, each card once. */
+export interface Hardware {
+  readonly host: NodeRecord;
+  readonly cards: readonly Card[];
+  readonly pools: readonly UnitPool[];
+  /** By `targetKey`, what each DRA device of the node is. */
+  readonly claimTargets: ReadonlyMap<string, ClaimTarget>;
+  /** The record's own, and those of the node's DRA pools. */
   readonly problems: readonly string[];
 }
 
@@ -59,6 +74,7 @@ export interface CardGroup {
 export interface Node {
   readonly id: string;
   readonly record: NodeRecord;
+  readonly hardware: Hardware;
   readonly requested: HostResources;
   readonly devices: readonly Device[];
   readonly groups: readonly CardGroup[];

@@ -1,6 +1,6 @@
 import type { Allocator, Vendor } from './device.js';
 import type { HostResources, Labels } from './node.js';
-import type { Amounts } from './share.js';
+import type { Share } from './share.js';
 
 export type PodPhase = 'PENDING' | 'RUNNING' | 'SUCCEEDED' | 'FAILED' | 'UNKNOWN';
 export type ContainerRole = 'APP' | 'INIT' | 'SIDECAR';
@@ -37,10 +37,21 @@ export interface Grant {
   readonly vendor: Vendor;
   readonly allocator: Allocator;
   readonly cardKey: string;
-  readonly memoryMiB: number;
-  readonly corePercent: number;
+  readonly memoryMiB: number | null;
+  readonly corePercent: number | null;
+  /** Stands instead of `corePercent`, in the card's own `coreUnits`. */
+  readonly coreUnits?: number;
+  /** The container has it, but the allocator does not count it against the card. */
+  readonly uncharged?: true;
   readonly profile: string | null;
   readonly priority: number | null;
+}
+
+/** A pod's use of a ResourceClaim of its namespace. */
+export interface ClaimUse {
+  readonly claimName: string;
+  /** A container with no `request` has all of the claim's devices. */
+  readonly containers: readonly { readonly name: string; readonly request: string | null }[];
 }
 
 /** All that is kept of a Pod object. */
@@ -64,8 +75,13 @@ export interface PodRecord {
   readonly requests: Omit<HostResources, 'pods'>;
   /** Those whose cards it asks for or was granted. They stay listed after it has finished. */
   readonly vendors: readonly Vendor[];
-  /** Only those still held: none once the pod has finished, and none of an init container once all are done. */
+  /** None once the pod has finished. */
   readonly grants: readonly Grant[];
+  readonly claims: readonly ClaimUse[];
+  /** The device plugin's names for the units that the pod holds, where it records them. */
+  readonly unitNames: readonly string[];
+  /** Every ordinary init container has succeeded, and so holds nothing any more. */
+  readonly initialized: boolean;
   readonly problems: readonly string[];
 }
 
@@ -85,15 +101,19 @@ export interface Allocation {
   readonly priority: number | null;
 }
 
-/** What the allocator charges one card for one pod. */
-export interface Charge extends Amounts {
+/** What the allocator charges one card, or one pool of counted cards. */
+export interface Charge extends Share {
   readonly deviceId: string | null;
-  readonly cards: number;
+  readonly pool?: string;
+  /** Names the claim's result, which is charged once however many pods share it. */
+  readonly sharedAs?: string;
 }
 
 /** A pod, joined with the cards of its node. */
 export interface Pod {
   readonly record: PodRecord;
+  /** The record's own, and those of its claims. */
+  readonly vendors: readonly Vendor[];
   readonly allocations: readonly Allocation[];
   readonly charges: readonly Charge[];
   /** The sum of the charges, in whole cards. */
@@ -118,8 +138,13 @@ export function isFinished({ phase }: Pick<PodRecord, 'phase'>): boolean {
   return phase === 'SUCCEEDED' || phase === 'FAILED';
 }
 
-export function isGpuPod(record: PodRecord): boolean {
-  return record.vendors.length > 0 || record.taskId !== null;
+export function isGpuPod({ vendors, record }: Pod): boolean {
+  return vendors.length > 0 || record.taskId !== null;
+}
+
+/** Ordinary init containers give their cards back together, once every one of them has succeeded. */
+export function stillHolds(record: PodRecord, containerName: string | null): boolean {
+  return !record.initialized || !record.containers.some(({ name, role }) => name === containerName && role === 'INIT');
 }
 
 /** The only node whose cards the pod can hold. The binding outranks the annotation, which a tenant can write. */

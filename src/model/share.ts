@@ -57,11 +57,16 @@ export function allocatedShare(card: CardSize, charges: readonly Amounts[]): Sha
 /** What is left, never below zero. In whole cards that is the scarcer part: compute without memory is of no use. */
 export function freeShare(card: CardSize & Pick<Card, 'slots'>, allocated: Share): Share {
   const left = (size: number | null, used: number | null): number | null =>
-    size === null || used === null ? null : Math.max(0, size - used);
+    size === null || used === null ? null : fromTicks(Math.max(0, toTicks(size) - toTicks(used)));
+  const cards = left(1, allocated.cards) ?? 0;
   return {
-    memoryMiB: left(card.memoryMiB, allocated.memoryMiB),
+    memoryMiB:
+      card.memoryMiB === null || allocated.memoryMiB === null
+        ? null
+        : Math.max(0, card.memoryMiB - allocated.memoryMiB),
     corePercent: left(card.corePercent, allocated.corePercent),
-    slots: left(card.slots, allocated.slots) ?? 0,
-    cards: fromTicks(Math.max(0, toTicks(1) - toTicks(allocated.cards))),
+    // A card with no limit on its holders has room for at least one more while any of it is left.
+    slots: left(card.slots, allocated.slots) ?? Math.ceil(cards),
+    cards,
   };
 }

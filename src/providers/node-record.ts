@@ -1,13 +1,11 @@
 import { readAmount, type Report } from '../kube/amounts.js';
-import { quote } from '../kube/errors.js';
 import { instantOf, own, stringMap, type RawNode, type StringMap } from '../kube/objects.js';
 import { matchesSelector } from '../kube/selector.js';
-import type { Card } from '../model/device.js';
 import type { HostResources, NodeRecord, NodeSystem } from '../model/node.js';
 import { compact } from '../model/values.js';
+import { readCards } from './node-cards.js';
 import { problemCollector, projectSafely, textOrNull } from './project.js';
-import type { NodeInput, ProviderSettings } from './provider.js';
-import { PROVIDERS } from './registry.js';
+import type { ProviderSettings } from './provider.js';
 
 /** Never throws. Nothing that a heartbeat touches is kept, so a heartbeat leaves the record equal. */
 export function projectNode(raw: RawNode, cluster: string, settings: ProviderSettings): NodeRecord {
@@ -21,7 +19,7 @@ function project({ metadata, spec, status }: RawNode, cluster: string, settings:
   // The API server applies the same default.
   const allocatable = status?.allocatable ?? capacity;
   const annotations = metadata.annotations ?? {};
-  const cards = readCards({ name: metadata.name, labels, annotations, capacity, allocatable, settings, report });
+  const found = readCards({ name: metadata.name, labels, annotations, capacity, allocatable, settings, report });
   const joined = own(labels, settings.joinLabel.key) === settings.joinLabel.value;
   const selected = Object.values(settings.nodeSelectors).some((selector) => matchesSelector(selector, labels));
 
@@ -33,7 +31,7 @@ function project({ metadata, spec, status }: RawNode, cluster: string, settings:
     ready: status?.conditions?.some((condition) => condition.type === 'Ready' && condition.status === 'True') ?? false,
     schedulable: spec?.unschedulable !== true,
     joined,
-    isGpuNode: cards !== null || joined || selected,
+    isGpuNode: found.recognised || joined || selected,
     createdAt: instantOf(metadata.creationTimestamp),
     labels,
     taints: compact(
@@ -46,27 +44,11 @@ function project({ metadata, spec, status }: RawNode, cluster: string, settings:
     system: systemOf(status?.nodeInfo ?? {}),
     hostCapacity: hostResources(capacity, 'the capacity', report),
     hostAllocatable: hostResources(allocatable, 'the allocatable resources', report),
-    cards: compact(cards ?? []),
+    cards: compact(found.cards),
+    pools: compact(found.pools),
+    vendorsClosedToDra: compact(found.vendorsClosedToDra),
     problems: problems(),
   };
-}
-
-/** Null when no provider recognises the node. */
-function readCards(node: NodeInput): Card[] | null {
-  const lists = PROVIDERS.filter(({ vendor }) =>
-    matchesSelector(node.settings.nodeSelectors[vendor] ?? [], node.labels),
-  )
-    .map((provider) => provider.readCards(node))
-    .filter((cards) => cards !== null);
-  if (lists.length === 0) return null;
-
-  const cards = new Map<string, Card>();
-  for (const card of lists.flat()) {
-    const identity = `${card.vendor}/${card.key}`;
-    if (cards.has(identity)) node.report(`The card ${quote(card.key)} is registered twice, and is counted once.`);
-    else cards.set(identity, card);
-  }
-  return [...cards.values()];
 }
 
 function systemOf(info: Partial<Record<keyof NodeSystem, unknown>>): NodeSystem {

@@ -6,10 +6,11 @@ import { VENDORS, type Vendor } from '../model/device.js';
 import { isFinished, type Container, type Grant, type PodPhase, type PodRecord } from '../model/pod.js';
 import type { ResourceRequest, Workload } from '../model/pod.js';
 import { compact, NONE } from '../model/values.js';
+import { claimUsesOf } from './dra/claims.js';
 import { internData, internText } from './interning.js';
 import { problemCollector, projectSafely, textOrNull } from './project.js';
-import type { PodInput, ProviderSettings } from './provider.js';
-import { PROVIDERS } from './registry.js';
+import { MAX_CARDS_PER_NODE, type PodInput, type ProviderSettings } from './provider.js';
+import { isReadAnnotation, PROVIDERS } from './registry.js';
 
 const PHASES = new Map<unknown, PodPhase>([
   [undefined, 'PENDING'],
@@ -20,6 +21,7 @@ const PHASES = new Map<unknown, PodPhase>([
 ]);
 
 const NODE_ANNOTATIONS = [...new Set(PROVIDERS.flatMap((provider) => provider.assignedNodeAnnotation ?? []))];
+const UNIT_ANNOTATIONS = PROVIDERS.flatMap((provider) => provider.unitNamesAnnotation ?? []);
 
 /** Never throws. Environment values, commands and annotations are not kept. */
 export function projectPod(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
@@ -41,7 +43,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
   const hostName = nodeName ?? assignedNodeName;
 
   const grants =
-    hostName === null
+    hostName === null || !Object.keys(annotations).some(isReadAnnotation)
       ? NONE
       : readGrants({
           hostName,
@@ -84,21 +86,19 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
       ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
     },
     vendors: vendorsOf(containers, grants, settings),
-    grants: finished ? NONE : compact(stillHeld(grants, sources)),
+    grants: finished ? NONE : compact(grants),
+    claims: claimUsesOf(raw, sources),
+    unitNames: compact(
+      UNIT_ANNOTATIONS.flatMap((key) => textOrNull(annotations[key])?.split(',', MAX_CARDS_PER_NODE) ?? []),
+    ),
+    initialized: sources.every((source) => source.role !== 'INIT' || source.status?.state?.terminated?.exitCode === 0),
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),
   };
 }
 
 function readGrants(pod: PodInput): Grant[] {
-  return PROVIDERS.flatMap((provider) => provider.readGrants(pod));
-}
-
-/** Ordinary init containers give their cards back together, once every one of them has succeeded. */
-function stillHeld(grants: readonly Grant[], containers: readonly PodContainer[]): readonly Grant[] {
-  const init = containers.filter(({ role }) => role === 'INIT');
-  if (!init.every(({ status }) => status?.state?.terminated?.exitCode === 0)) return grants;
-  return grants.filter(({ containerName }) => !init.some(({ spec }) => spec.name === containerName));
+  return PROVIDERS.flatMap((provider) => provider.readGrants?.(pod) ?? []);
 }
 
 function containerOf(

@@ -1,8 +1,8 @@
-import type { Report } from '../kube/amounts.js';
+import { readAmount, type Report } from '../kube/amounts.js';
 import type { StringMap } from '../kube/objects.js';
 import type { ContainerRole, PodContainer } from '../kube/pod-requests.js';
 import type { Selector } from '../kube/selector.js';
-import type { Card, Vendor } from '../model/device.js';
+import type { Card, UnitPool, Vendor } from '../model/device.js';
 import type { Grant, ResourceRequest } from '../model/pod.js';
 
 /** The parts of the configuration that decide how objects are read. */
@@ -48,17 +48,28 @@ export interface PodInput {
   readonly report: Report;
 }
 
+export interface NodeCards {
+  readonly cards: readonly Card[];
+  readonly pools?: readonly UnitPool[];
+}
+
 /** Reads what one allocator publishes about one vendor's cards. It reports what is malformed, and does not throw. */
 export interface Provider {
   readonly vendor: Vendor;
+  /** A provider that only counts cards is used on the nodes where nothing else describes that vendor's. */
+  readonly onlyCounts?: true;
   /** Matches every resource through which a container asks for these cards, or for part of one. */
   readonly resources: RegExp;
+  /** Matches every node and pod annotation that it reads. A snapshot keeps no others. */
+  readonly annotations?: RegExp;
   /** The pod annotation that names the chosen node before the pod is bound. */
   readonly assignedNodeAnnotation?: string;
-  /** Null when the node does not use this provider. Empty when it does, but no card can be read. */
-  readCards(node: NodeInput): Card[] | null;
+  /** The pod annotation that lists, with commas, the names of the counted units that it holds. */
+  readonly unitNamesAnnotation?: string;
+  /** Null when the node does not use this provider. Without cards when it does, but none can be read. */
+  readCards(node: NodeInput): NodeCards | null;
   /** In the order of the containers. */
-  readGrants(pod: PodInput): Grant[];
+  readGrants?(pod: PodInput): Grant[];
 }
 
 /** More than any machine has. It keeps one absurd node from filling memory. */
@@ -85,4 +96,23 @@ export function readAnnotation<T>(
     report(`The annotation ${key} is ignored: ${error.message}.`);
     return null;
   }
+}
+
+/** The amount of a resource that a node has, healthy or not. */
+export function capacityOf(node: NodeInput, resource: string): number {
+  return readAmount(node.capacity, resource, 'the capacity', node.report) ?? 0;
+}
+
+/** Whether a number of cards is believable. One that is not is reported. */
+export function isPlausibleCount(node: Pick<NodeInput, 'report'>, vendor: Vendor, count: number): boolean {
+  if (count <= MAX_CARDS_PER_NODE) return true;
+  node.report(
+    `The node claims ${count} ${vendor} cards, over the limit of ${MAX_CARDS_PER_NODE}, and they are ignored.`,
+  );
+  return false;
+}
+
+/** The cards of several sources together, or null when the node has none of the sources. */
+export function allCards(...lists: (readonly Card[] | null)[]): NodeCards | null {
+  return lists.every((list) => list === null) ? null : { cards: lists.flatMap((list) => list ?? []) };
 }

@@ -1,7 +1,45 @@
+import { hamiAmd } from './hami/amd.js';
 import { hamiAscend } from './hami/ascend.js';
 import { hamiCambricon } from './hami/cambricon.js';
+import { hamiEnflame } from './hami/enflame.js';
 import { hamiHygon } from './hami/hygon.js';
+import { hamiIluvatar } from './hami/iluvatar.js';
+import { hamiKunlun } from './hami/kunlun.js';
+import { hamiMetax } from './hami/metax.js';
+import { hamiMthreads } from './hami/mthreads.js';
 import { hamiNvidia } from './hami/nvidia.js';
+import { amdPlugin } from './plugins/amd.js';
+import { ascendPlugin } from './plugins/ascend.js';
+import { intelPlugin } from './plugins/intel.js';
+import { nvidiaPlugin } from './plugins/nvidia.js';
 import type { Provider } from './provider.js';
+import { volcano } from './volcano.js';
 
-export const PROVIDERS: readonly Provider[] = [hamiNvidia, hamiCambricon, hamiAscend, hamiHygon];
+/** docs/vendors.md says how to add one. DRA's drivers are in dra/drivers.ts. */
+export const PROVIDERS: readonly Provider[] = [
+  hamiNvidia,
+  hamiCambricon,
+  hamiAscend,
+  hamiHygon,
+  hamiMetax,
+  hamiIluvatar,
+  hamiMthreads,
+  hamiEnflame,
+  hamiKunlun,
+  hamiAmd,
+  volcano,
+  nvidiaPlugin,
+  amdPlugin,
+  intelPlugin,
+  ascendPlugin,
+];
+
+const ANNOTATIONS = new RegExp(PROVIDERS.flatMap(({ annotations }) => annotations?.source ?? []).join('|'));
+const NAMED_ANNOTATIONS = new Set(
+  PROVIDERS.flatMap((provider) => [provider.assignedNodeAnnotation, provider.unitNamesAnnotation]),
+);
+
+/** Whether any provider reads this annotation of a node or pod. */
+export function isReadAnnotation(key: string): boolean {
+  return NAMED_ANNOTATIONS.has(key) || ANNOTATIONS.test(key);
+}

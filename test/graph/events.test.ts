@@ -193,7 +193,8 @@ it.each([
   async (list, field, subject, filter, selection) => {
     await fc.assert(
       fc.asyncProperty(fc.array(anyStep, { maxLength: 30, size: 'max' }), async (steps) => {
-        const graph = await startGraph();
+        const graph = await startGraph(steps.map(({ object }) => object));
+        await graph.delete(...steps.map(({ object }) => object));
         const { events } = await graph.subscribe(
           `subscription { ${field}(filter: ${filter}) { type item: ${subject} { ${selection} } } }`,
         );

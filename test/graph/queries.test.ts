@@ -292,7 +292,7 @@ describe('lookups', () => {
 
   it('by UUID share one scan', async () => {
     const nodes = Array.from({ length: 200 }, (_, i) => gpuNode(`n${i}`, [`GPU-${i}`]));
-    const graph = await startGraph(nodes, { limits: { cost: 2000 } });
+    const graph = await startGraph(nodes, { limits: { cost: 4000 } });
     const data = await graph.query(
       `{ ${nodes.slice(0, 20).map((_, i) => `d${i}: device(uuid: "GPU-${i}") { node { name } }`)} }`,
     );

@@ -63,7 +63,6 @@ export async function startControlPlane(extraFlags = {}) {
     'service-account-key-file': signingKey,
     'service-account-signing-key-file': signingKey,
     'disable-admission-plugins': 'ServiceAccount,TaintNodesByCondition',
-    ...extraFlags,
   });
 
   function call(method: string, path: string, body?: object) {
@@ -86,8 +85,8 @@ export async function startControlPlane(extraFlags = {}) {
   }
 
   let apiServer: ReturnType<typeof startProcess>;
-  async function startApiServer() {
-    apiServer = startProcess(programs.apiServer, apiServerFlags);
+  async function startApiServer(moreFlags = extraFlags) {
+    apiServer = startProcess(programs.apiServer, [...apiServerFlags, ...flags(moreFlags)]);
     await apiServer.until(async () => (await call('GET', '/readyz')) && call('GET', '/api/v1/namespaces/default'));
   }
   async function stop() {
@@ -123,6 +122,19 @@ export async function startControlPlane(extraFlags = {}) {
     return call('PATCH', `${pathOf(object)}/status`, { status: object.status });
   }
 
+  /** Creates objects in order. Those that refer to an earlier one by UID get the UID that it was given. */
+  async function createAll(objects) {
+    const [created, uids] = [[], new Map()];
+    for (const object of objects) {
+      const rewritten = JSON.parse(JSON.stringify(object), (key, value) =>
+        key === 'uid' ? (uids.get(value) ?? value) : value,
+      );
+      created.push(await create(rewritten));
+      uids.set(object.metadata.uid, created.at(-1).metadata.uid);
+    }
+    return created;
+  }
+
   const kubeconfigFor = (user: object, address = server) => ({
     'current-context': 'test',
     clusters: [{ name: 'test', cluster: { server: address, 'certificate-authority': caFile } }],
@@ -139,6 +151,7 @@ export async function startControlPlane(extraFlags = {}) {
     kubeconfig: file('kubeconfig', JSON.stringify(kubeconfigFor({ token: tokens.admin }))),
     call,
     create,
+    createAll,
     patch: (object, patch: object) => call('PATCH', pathOf(object), patch),
     patchStatus: (object, status: object) => call('PATCH', `${pathOf(object)}/status`, { status }),
     delete: (object) => call('DELETE', pathOf(object), { gracePeriodSeconds: 0 }),

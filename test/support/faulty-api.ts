@@ -10,6 +10,8 @@ export function faulty(api: ClusterApi, { down = false } = {}) {
   return {
     api: {
       version: (signal) => api.version(signal),
+      identity: (signal) => api.identity(signal),
+      resourcesAt: (path, signal) => api.resourcesAt(path, signal),
       async list(resource, request, signal) {
         check(`list ${resource.plural}`);
         listed.add(resource.plural);

@@ -5,13 +5,13 @@ import { DEFAULT_OPERATION_LIMITS } from '../../src/graph/limits.js';
 import { Pipeline } from '../../src/graph/pipeline.js';
 import { ChangeLog } from '../../src/inventory/change-log.js';
 import { startFleet } from '../../src/inventory/fleet.js';
-import { NODES, PODS } from '../../src/kube/cluster-api.js';
 import { MemoryCluster } from '../../src/offline/memory-cluster.js';
+import { SNAPSHOT_RESOURCES } from '../../src/offline/snapshot/objects.js';
 import { DEFAULT_SETTINGS } from '../../src/providers/provider.js';
 import { dataOf } from './client.js';
 import { ManualClock } from './manual-clock.js';
 
-const RESOURCES = { Node: NODES, Pod: PODS };
+const resourceOf = ({ kind }) => SNAPSHOT_RESOURCES.find((resource) => resource.kind === kind);
 /** As a client would get it. */
 const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value));
 
@@ -20,15 +20,15 @@ export function memoryCluster(objects: object[], clock: ManualClock) {
   const cluster = {
     api,
     async put(...changed) {
-      for (const object of changed) api.put(RESOURCES[object.kind], overTheWire(object));
+      for (const object of changed) api.put(resourceOf(object), overTheWire(object));
       await nextTurn();
     },
     async delete(...removed) {
-      for (const object of removed) api.delete(RESOURCES[object.kind], object);
+      for (const object of removed) api.delete(resourceOf(object), object);
       await nextTurn();
     },
   };
-  void cluster.put(...objects);
+  void cluster.put(...objects.filter(resourceOf));
   return cluster;
 }
 
@@ -38,11 +38,16 @@ export async function startGraph(
   { settings, limits, changeLog = 1000, clock = new ManualClock(), sources, wait = true } = {},
 ) {
   const cluster = memoryCluster(objects, clock);
+  const notices = [];
   const log = new ChangeLog(clock, 'epoch', changeLog);
-  const fleet = startFleet(
-    (sources ?? [{ name: 'test', api: cluster.api }]).map((source) => ({ origin: 'live', ...source })),
-    { settings: { ...DEFAULT_SETTINGS, ...settings }, log, clock, random: () => 0, onStateChange: () => {} },
-  );
+  const fleet = startFleet(sources ?? [{ name: 'test', api: cluster.api }], {
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    log,
+    clock,
+    random: () => 0,
+    onStateChange: () => {},
+    onNotice: (_, message) => notices.push(message),
+  });
   onTestFinished(() => fleet.stop());
   if (wait) await fleet.settled;
   const internalErrors = [];
@@ -83,6 +88,7 @@ export async function startGraph(
     fleet,
     pipeline,
     internalErrors,
+    notices,
     request,
     query: async (query: string, variables?: object) => dataOf(await request(query, variables)),
     open,

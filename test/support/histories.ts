@@ -1,6 +1,7 @@
 // Random histories of a small cluster. Few names are used, so that objects often meet and replace each other.
 import fc from 'fast-check';
-import { container, gpuNode, gpuPod, pod } from './objects.js';
+import { claim, claimingPod, draCard, slice } from './dra-objects.js';
+import { container, gpuNode, gpuPod, node, pod } from './objects.js';
 
 const nodeName = fc.constantFrom('n1', 'n2', 'n3');
 const cardId = fc.constantFrom('a', 'b', 'c');
@@ -46,9 +47,52 @@ const anyPod = fc
       : pod(name, { ...options, containers: [container('main', { cpu })] });
   });
 
+const anyCountedNode = fc
+  .record({ name: nodeName, generation, labels, capacity: fc.nat(3), failed: fc.nat(1) })
+  .map(({ name, generation, labels, capacity, failed }) =>
+    node(name, {
+      uid: `${name}-${generation}`,
+      labels,
+      resources: { 'nvidia.com/gpu': String(capacity) },
+      status: { allocatable: { 'nvidia.com/gpu': String(Math.max(0, capacity - failed)) } },
+    }),
+  );
+
+const claimName = fc.constantFrom('c1', 'c2');
+
+const anyClaimingPod = fc
+  .record({ name: fc.constantFrom('p1', 'p6', 'p7'), labels, on: fc.option(nodeName, { nil: undefined }), claimName })
+  .map(({ name, claimName, ...options }) => claimingPod(name, claimName, { ...options, uid: `${name}-0` }));
+
+const anySlice = fc
+  .record({
+    name: fc.constantFrom('s1', 's2', 's3'),
+    host: nodeName,
+    pool: nodeName,
+    generation,
+    cards: fc.uniqueArray(cardId),
+  })
+  .map(({ name, host, cards, ...options }) =>
+    slice(
+      host,
+      cards.map((id) => draCard(id, id)),
+      { ...options, name },
+    ),
+  );
+
+const anyClaim = fc
+  .record({ name: claimName, pool: nodeName, devices: fc.uniqueArray(cardId, { maxLength: 2 }) })
+  .map(({ name, pool, devices }) => claim(name, pool, devices));
+
+const anyRule = cardId.map((device) => ({
+  kind: 'DeviceTaintRule',
+  metadata: { name: 'rule', uid: 'rule' },
+  spec: { deviceSelector: { device }, taint: { key: 'k', effect: 'NoSchedule' } },
+}));
+
 export const anyStep = fc.record({
   type: fc.constantFrom('put', 'put', 'put', 'remove'),
-  object: fc.oneof(anyNode, anyPod, anyPod),
+  object: fc.oneof(anyNode, anyCountedNode, anyPod, anyPod, anyPod, anyClaimingPod, anySlice, anyClaim, anyRule),
 });
 
 /** What the API server holds: one object for each kind and name. */

@@ -1,3 +1,5 @@
+import { expect } from 'vitest';
+import { trimObject } from '../../src/providers/trim.js';
 import { startGraph } from './graph.js';
 
 const EVERYTHING = `{
@@ -19,7 +21,14 @@ fragment Share on DeviceShare { memoryMiB corePercent slots cards }`;
 /** What the graph says of some objects' cards. Pods are by name. */
 export async function read(objects: object[], settings?: object) {
   const graph = await startGraph(objects, { settings });
-  const { capacity, devices, pods, clusters } = await graph.query(EVERYTHING);
+  const data = await graph.query(EVERYTHING);
+  // Whatever a provider reads, a snapshot has to keep.
+  const trimmed = await startGraph(
+    objects.map((object) => ({ kind: object.kind, ...trimObject(object.kind, object) })),
+    { settings },
+  );
+  expect(await trimmed.query(EVERYTHING)).toEqual(data);
+  const { capacity, devices, pods, clusters } = data;
   return {
     graph,
     capacity,

@@ -1,4 +1,4 @@
-import { deriveNode } from '../../inventory/derive-node.js';
+import { departedNode } from '../../inventory/derive-node.js';
 import { POD_ORDERS } from '../../inventory/orders.js';
 import { sortItems } from '../../inventory/paging.js';
 import { own } from '../../kube/objects.js';
@@ -43,7 +43,7 @@ const Device: Required<Schema.DeviceResolvers> = {
   id: ({ id }) => id,
   uuid: ({ card }) => card.uuid,
   aliasId: ({ card }) => card.aliasId,
-  node: ({ host }, _, { view }) => view.node(host.cluster, host.name) ?? deriveNode({ ...host, cards: [] }, []),
+  node: ({ host }, _, { view }) => view.node(host.cluster, host.name) ?? departedNode(host),
   vendor: ({ card }) => card.vendor,
   allocator: ({ card }) => card.allocator,
   model: ({ card }) => card.model,

@@ -1,6 +1,6 @@
 import type { StringMap } from '../../kube/objects.js';
 import { objectList, parseJson, textField } from '../fields.js';
-import { readAnnotation, type Provider } from '../provider.js';
+import { allCards, readAnnotation, type Provider } from '../provider.js';
 import { readRegistration } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants, withProfiles, type NamedProfile } from './grants.js';
 
@@ -12,24 +12,23 @@ const ALLOCATED = /^hami\.io\/(Ascend.*)-devices-allocated$/;
 export const hamiAscend: Provider = {
   vendor,
   resources: /^huawei\.com\/Ascend/,
+  annotations: /^(hami\.io\/(node-(register|handshake)-Ascend.*|Ascend.*-devices-allocated)|huawei\.com\/Ascend\d.*)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
-  readCards(node) {
-    const chips = chipsIn(node.annotations, REGISTRATION);
-    if (chips.length === 0) return null;
-    return chips.flatMap((chip) => {
-      const annotation = `hami.io/node-register-${chip}`;
-      const handshakeAnnotation = `hami.io/node-handshake-${chip}`;
-      const registration = { vendor, annotation, handshakeAnnotation, countResource: `huawei.com/${chip}` } as const;
-      // Below 100 the figure counts AI cores, which together are the whole card. Pods always record a percentage.
-      const cards = readRegistration(node, registration, (card, { cores }) => ({
-        ...card,
-        model: card.model ?? chip,
-        corePercent: Math.max(cores, 100),
-      }));
-      return cards ?? [];
-    });
-  },
+  readCards: (node) =>
+    allCards(
+      ...chipsIn(node.annotations, REGISTRATION).map((chip) => {
+        const annotation = `hami.io/node-register-${chip}`;
+        const handshakeAnnotation = `hami.io/node-handshake-${chip}`;
+        const registration = { vendor, annotation, handshakeAnnotation, countResource: `huawei.com/${chip}` } as const;
+        // Below 100 the figure counts AI cores, which together are the whole card. Pods always record a percentage.
+        return readRegistration(node, registration, (card, { cores }) => ({
+          ...card,
+          model: card.model ?? chip,
+          corePercent: Math.max(cores, 100),
+        }));
+      }),
+    ),
 
   readGrants: (pod) =>
     chipsIn(pod.annotations, ALLOCATED).flatMap((chip) => {

@@ -1,7 +1,6 @@
-import { readAmount } from '../../kube/amounts.js';
 import { integerField } from '../fields.js';
-import { Malformed, MAX_CARD_MEMORY_MIB, type Provider } from '../provider.js';
-import { cardsFromCapacity } from './cards.js';
+import { allCards, capacityOf, Malformed, MAX_CARD_MEMORY_MIB, type Provider } from '../provider.js';
+import { sharedCardsFromCapacity } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants } from './grants.js';
 import type { Slot } from './slots.js';
 
@@ -18,27 +17,25 @@ const idPrefix = (nodeName: string): string => `${nodeName}-cambricon-mlu-`;
 export const hamiCambricon: Provider = {
   vendor,
   resources: /^cambricon\.com\/(vmlu|mlu[\w-]*\.smlu\.(vcore|vmemory))$/,
+  annotations: /^(hami\.io\/cambricon-mlu-devices-allocated|CAMBRICON_DSMLU_PROFILE)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
   readCards(node) {
-    const amountOf = (resource: string): number =>
-      readAmount(node.capacity, resource, 'the capacity', node.report) ?? 0;
     // The kubelet keeps a name that is no longer used, at zero.
-    const coreResource = Object.keys(node.capacity)
+    const cores = Object.keys(node.capacity)
       .sort()
-      .find((resource) => CORE_RESOURCE.test(resource) && amountOf(resource) > 0);
-    if (coreResource === undefined) return null;
-
-    const cores = amountOf(coreResource);
-    const memoryMiB = Math.floor((amountOf(coreResource.replace(/vcore$/, 'vmemory')) * MIB_PER_UNIT * 100) / cores);
-    const plausible = memoryMiB <= MAX_CARD_MEMORY_MIB;
-    if (!plausible) node.report(`The capacity amounts to ${memoryMiB} MiB on each ${vendor} card, which is ignored.`);
-    return cardsFromCapacity(node, vendor, Math.ceil(cores / 100), idPrefix(node.name), {
-      slots: 100,
-      cores: 100,
-      memoryMiB: plausible ? memoryMiB : 0,
-      type: coreResource.replace(CORE_RESOURCE, '$1').toUpperCase(),
-    });
+      .find((resource) => CORE_RESOURCE.test(resource) && capacityOf(node, resource) > 0);
+    if (cores === undefined) return null;
+    return allCards(
+      sharedCardsFromCapacity(node, vendor, {
+        prefix: idPrefix(node.name),
+        type: cores.replace(CORE_RESOURCE, '$1').toUpperCase(),
+        cores,
+        coresPerCard: 100,
+        memory: cores.replace(/vcore$/, 'vmemory'),
+        mibPerUnit: MIB_PER_UNIT,
+      }),
+    );
   },
 
   readGrants(pod) {

@@ -1,14 +1,16 @@
 import { parseQuantity } from '../../kube/quantity.js';
 import type { Card, Vendor } from '../../model/device.js';
-import { MAX_CARDS_PER_NODE, readAnnotation, type NodeInput } from '../provider.js';
+import { capacityOf, isPlausibleCount, MAX_CARD_MEMORY_MIB, readAnnotation, type NodeInput } from '../provider.js';
 import { parseRegistration, type RegisteredCard } from './registration.js';
 
 /** Where one device plugin registers its cards. */
 export interface Registration {
   readonly vendor: Vendor;
   readonly annotation: string;
-  readonly handshakeAnnotation: string;
+  readonly handshakeAnnotation?: string;
   readonly countResource: string;
+  /** For an annotation that is in neither of the usual forms. */
+  readonly parse?: (text: string) => RegisteredCard[];
 }
 
 /** The cards of a registration annotation, each passed through the vendor's `refine`. Null when there is none. */
@@ -18,7 +20,7 @@ export function readRegistration(
   refine: (card: Card, entry: RegisteredCard) => Card = (card) => card,
 ): Card[] | null {
   if (node.annotations[registration.annotation] === undefined) return null;
-  const entries = readAnnotation(node, registration.annotation, parseRegistration) ?? [];
+  const entries = readAnnotation(node, registration.annotation, registration.parse ?? parseRegistration) ?? [];
   const alive = entries.length === 0 || isPluginAlive(node, registration);
   return entries.map((entry) =>
     refine(cardOf(registration.vendor, { ...entry, healthy: entry.healthy && alive }), entry),
@@ -54,15 +56,32 @@ export function cardsFromCapacity(
   prefix: string,
   shape: Pick<RegisteredCard, 'slots' | 'memoryMiB' | 'cores' | 'type'>,
 ): Card[] {
-  if (count > MAX_CARDS_PER_NODE) {
-    node.report(
-      `The capacity amounts to ${count} ${vendor} cards, over the limit of ${MAX_CARDS_PER_NODE}, and is ignored.`,
-    );
-    return [];
-  }
+  if (!isPlausibleCount(node, vendor, count)) return [];
   return Array.from({ length: count }, (_, index) =>
     cardOf(vendor, { ...shape, id: `${prefix}${index}`, index, numaNode: null, healthy: true, mode: null }),
   );
+}
+
+/** Shared cards that show only as a node's total of core units and of memory units. Null when it has no cores. */
+export function sharedCardsFromCapacity(
+  node: NodeInput,
+  vendor: Vendor,
+  layout: {
+    prefix: string;
+    type: string | null;
+    cores: string;
+    coresPerCard: number;
+    memory: string;
+    mibPerUnit: number;
+  },
+): Card[] | null {
+  const cores = capacityOf(node, layout.cores);
+  if (cores === 0) return null;
+  const memoryMiB = Math.floor((capacityOf(node, layout.memory) * layout.mibPerUnit * layout.coresPerCard) / cores);
+  const plausible = memoryMiB <= MAX_CARD_MEMORY_MIB;
+  if (!plausible) node.report(`The capacity amounts to ${memoryMiB} MiB on each ${vendor} card, which is ignored.`);
+  const shape = { slots: 100, cores: 100, memoryMiB: plausible ? memoryMiB : 0, type: layout.type };
+  return cardsFromCapacity(node, vendor, Math.ceil(cores / layout.coresPerCard), layout.prefix, shape);
 }
 
 /**
@@ -77,7 +96,7 @@ function isPluginAlive(node: NodeInput, { vendor, handshakeAnnotation, countReso
     node.report(`The registered ${vendor} cards count as unhealthy: the kubelet offers no ${countResource}.`);
     return false;
   }
-  if (/^Deleted/.test(node.annotations[handshakeAnnotation] ?? '')) {
+  if (handshakeAnnotation !== undefined && /^Deleted/.test(node.annotations[handshakeAnnotation] ?? '')) {
     node.report(
       `The registered ${vendor} cards count as unhealthy: ${handshakeAnnotation} says their plugin is silent.`,
     );

@@ -12,6 +12,8 @@ export interface GrantSource {
   readonly annotation: string;
   /** The resource that says how many cards a container wants. */
   readonly countResource: string;
+  /** Resources that ask for one card each, whatever their amount. */
+  readonly impliedBy?: readonly string[];
   /** For an annotation that is not in the usual grammar. */
   readonly parse?: (text: string) => Slot[];
 }
@@ -22,10 +24,16 @@ export function readGrants(pod: PodInput, source: GrantSource): Grant[] {
   if (!slots) return [];
 
   const countResources = [countResource, ...(pod.settings.resourceNames[vendor] ?? [])];
-  const cardsAsked = (container: ContainerInput | undefined): number =>
-    (container?.deviceRequests ?? [])
-      .filter(({ resource }) => countResources.includes(resource))
-      .reduce((sum, { quantity }) => sum + quantity, 0);
+  const cardsAsked = (container: ContainerInput | undefined): number => {
+    const requests = container?.deviceRequests ?? [];
+    const counted = requests.reduce(
+      (sum, { resource, quantity }) => sum + (countResources.includes(resource) ? quantity : 0),
+      0,
+    );
+    return (
+      counted || Number(requests.some(({ resource, quantity }) => quantity > 0 && source.impliedBy?.includes(resource)))
+    );
+  };
 
   return pairSlots(slots, pod.containers, (container) => cardsAsked(container) > 0).flatMap(({ slot, container }) => {
     // The scheduler believes the annotation, so the card is taken all the same.

@@ -1,5 +1,5 @@
 import type { Card } from '../../model/device.js';
-import type { Provider } from '../provider.js';
+import { allCards, type Provider } from '../provider.js';
 import { readRegistration } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants } from './grants.js';
 
@@ -10,6 +10,7 @@ const PRODUCT_WORDS = ['dcu', 'hcu'];
 export const hamiHygon: Provider = {
   vendor,
   resources: /^hygon\.com\/[dh]cu(num|mem|cores)$/,
+  annotations: /^hami\.io\/(node-[dh]cu-register|node-handshake-[dh]cu|[dh]cu-devices-allocated)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
   readCards(node) {
@@ -18,10 +19,13 @@ export const hamiHygon: Provider = {
       const handshakeAnnotation = `hami.io/node-handshake-${word}`;
       return readRegistration(node, { vendor, annotation, handshakeAnnotation, countResource: `hygon.com/${word}num` });
     });
-    if (!hcu) return dcu ?? null;
+    if (!hcu) return allCards(dcu ?? null);
     // An upgraded node keeps its old annotation, which lists the same serial numbers.
     const renamed = hcu.map(withSerialAsUuid);
-    return [...(dcu ?? []).filter(({ key }) => !renamed.some(({ formerKey }) => formerKey === key)), ...renamed];
+    return allCards(
+      (dcu ?? []).filter(({ key }) => !renamed.some(({ formerKey }) => formerKey === key)),
+      renamed,
+    );
   },
 
   readGrants: (pod) =>

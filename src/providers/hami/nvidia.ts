@@ -1,7 +1,7 @@
 import { readAmount } from '../../kube/amounts.js';
 import type { Grant } from '../../model/pod.js';
 import { integerField, objectList, parseJson, textField } from '../fields.js';
-import { readAnnotation, type PodInput, type Provider } from '../provider.js';
+import { allCards, readAnnotation, type PodInput, type Provider } from '../provider.js';
 import { readRegistration } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants, withProfiles, type NamedProfile } from './grants.js';
 
@@ -10,16 +10,18 @@ const countResource = 'nvidia.com/gpu';
 const LOW_PRIORITY = 1;
 const MAX_PRIORITY = 2 ** 31 - 1;
 /** Up to HAMi 2.9 a MIG slice is `<card>[<template>-<slot>]`. Both are positions in the scheduler's own settings. */
-const MIG_SUFFIX = /\[[^[\]]*\]$/;
+export const MIG_SUFFIX = /\[[^[\]]*\]$/;
 
 export const hamiNvidia: Provider = {
   vendor,
   resources: /^nvidia\.com\/(gpu|gpumem|gpumem-percentage|gpucores)$/,
+  annotations:
+    /^hami\.io\/(node-nvidia-register|node-handshake|device-cordon|vgpu-devices-allocated|vgpu-mig-allocations)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
   readCards(node) {
     const cordoned = readAnnotation(node, 'hami.io/device-cordon', (ids) => ids.split(',').map((id) => id.trim()));
-    return readRegistration(
+    const cards = readRegistration(
       node,
       {
         vendor,
@@ -29,6 +31,7 @@ export const hamiNvidia: Provider = {
       },
       (card) => ({ ...card, model: nvidiaModel(card.model), cordoned: cordoned?.includes(card.key) ?? false }),
     );
+    return allCards(cards);
   },
 
   readGrants(pod) {

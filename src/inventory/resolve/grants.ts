@@ -1,0 +1,85 @@
+import type { Report } from '../../kube/amounts.js';
+import { quote } from '../../kube/errors.js';
+import { peakDemand } from '../../kube/pod-requests.js';
+import type { Card } from '../../model/device.js';
+import { deviceId } from '../../model/ids.js';
+import type { Hardware } from '../../model/node.js';
+import { stillHolds, type Charge, type Grant, type PodRecord } from '../../model/pod.js';
+import { fractionOfCard } from '../../model/share.js';
+import { groupBy } from '../../model/values.js';
+import { ABSURD_EXCESS, NO_HOLDS, UNKNOWN_CARD, type Holds } from './holds.js';
+
+interface Placed {
+  readonly grant: Grant;
+  readonly card: Card | undefined;
+  readonly id: string | null;
+}
+
+/** What HAMi or Volcano wrote on the pod, checked against the cards of its own node and of no other. */
+export function grantedHolds(record: PodRecord, hardware: Hardware | undefined, report: Report): Holds {
+  if (record.grants.length === 0) return NO_HOLDS;
+  const held = record.grants
+    .filter(({ containerName }) => stillHolds(record, containerName))
+    .map((grant): Placed => {
+      const card = hardware && findCard(grant, hardware, report);
+      return { grant: inPercent(grant, card), card, id: hardware && card ? deviceId(hardware.host, card) : null };
+    })
+    .filter(({ grant, card }) => !card || isPlausible(grant, card, report));
+
+  const allocations = held.map(({ grant, card, id }) => ({
+    containerName: grant.containerName,
+    deviceId: id,
+    deviceUuid: card ? card.uuid : grant.cardKey,
+    vendor: grant.vendor,
+    allocator: grant.allocator,
+    memoryMiB: grant.memoryMiB,
+    corePercent: grant.corePercent,
+    cards: fractionOfCard(grant, card ?? UNKNOWN_CARD),
+    profile: grant.profile,
+    priority: grant.priority,
+  }));
+  const byCard = groupBy(
+    held.filter(({ grant }) => !grant.uncharged),
+    ({ grant, card }) => card ?? grant.cardKey,
+  );
+  return { allocations, charges: [...byCard.values()].map((onCard) => chargeOf(record, onCard)) };
+}
+
+function findCard(grant: Grant, { host, cards }: Hardware, report: Report): Card | undefined {
+  // Nobody can hold a placeholder by name.
+  const named = cards.filter(({ vendor, uuid }) => vendor === grant.vendor && uuid !== null);
+  const card = named.find(({ key, formerKey }) => key === grant.cardKey || formerKey === grant.cardKey);
+  // When the node has none of the vendor's cards the fault is the node's, and is not repeated for each of its pods.
+  if (!card && named.length > 0)
+    report(`The pod holds the card ${quote(grant.cardKey)}, which its node ${host.name} does not have.`);
+  return card;
+}
+
+function inPercent(grant: Grant, card: Card | undefined): Grant {
+  if (grant.coreUnits === undefined || !card?.coreUnits) return grant;
+  return { ...grant, corePercent: (100 * grant.coreUnits) / card.coreUnits };
+}
+
+function isPlausible(grant: Grant, card: Card, report: Report): boolean {
+  const cards = fractionOfCard(grant, card);
+  if (cards <= 1) return true;
+  const verdict = cards > ABSURD_EXCESS ? 'It is ignored.' : 'It is charged, as the scheduler charges it.';
+  const amounts = `${grant.memoryMiB ?? 0} MiB and ${grant.corePercent ?? 0}% of the card ${quote(grant.cardKey)}`;
+  report(`The pod claims ${amounts}, which is more than the card has. ${verdict}`);
+  return cards <= ABSURD_EXCESS;
+}
+
+/** Memory, cores and slots each peak separately, and not always at the same moment of the pod's start. */
+function chargeOf(record: PodRecord, onCard: readonly [Placed, ...Placed[]]): Charge {
+  const [{ card, id }] = onCard;
+  const byContainer = groupBy(onCard, ({ grant }) => grant.containerName);
+  const holders = [...record.containers, { name: null, role: 'APP' } as const];
+  const peak = (amountOf: (grant: Grant) => number | null): number | null =>
+    onCard.some(({ grant }) => amountOf(grant) === null)
+      ? null
+      : peakDemand(holders, ({ name }) =>
+          (byContainer.get(name) ?? []).reduce((sum, { grant }) => sum + (amountOf(grant) ?? 0), 0),
+        );
+  const amounts = { memoryMiB: peak((grant) => grant.memoryMiB), corePercent: peak((grant) => grant.corePercent) };
+  return { deviceId: id, ...amounts, slots: peak(() => 1) ?? 0, cards: fractionOfCard(amounts, card ?? UNKNOWN_CARD) };
+}

@@ -1,0 +1,76 @@
+import type { Report } from '../../kube/amounts.js';
+import { peakDemand } from '../../kube/pod-requests.js';
+import type { Unit, UnitPool } from '../../model/device.js';
+import type { Hardware } from '../../model/node.js';
+import { isFinished, stillHolds, type Container, type PodRecord } from '../../model/pod.js';
+import { ABSURD_EXCESS, NO_HOLDS, type Holds } from './holds.js';
+
+/** Each unit is a row of the pod's allocations. */
+const MAX_UNITS = 1024;
+
+/** What a device plugin gave a bound pod: as many units as it requested, on cards that the API server cannot name. */
+export function countedHolds(record: PodRecord, hardware: Hardware | undefined, report: Report): Holds {
+  if (!hardware || record.vendors.length === 0 || record.nodeName === null || isFinished(record)) return NO_HOLDS;
+  // Where the pod names its cards of a pool, the grants have it all.
+  const isNamed = (pool: UnitPool): boolean =>
+    hardware.cards.some(
+      (card) =>
+        card.pool === pool.key && record.grants.some(({ cardKey }) => cardKey === card.key && card.uuid !== null),
+    );
+  const parts = hardware.pools
+    .filter((pool) => !isNamed(pool))
+    .flatMap((pool) => pool.units.map((unit) => holdsOf(record, pool, unit, report)));
+
+  const allocations = parts.flatMap((part) => part.allocations);
+  const named = record.unitNames.length === allocations.length;
+  return {
+    allocations: named
+      ? allocations.map((row, i) => ({ ...row, deviceUuid: record.unitNames[i] ?? null }))
+      : allocations,
+    charges: parts.flatMap((part) => part.charges),
+  };
+}
+
+/** Kubernetes charges the pod's peak for its whole life, even after the init container that needed it has ended. */
+function holdsOf(record: PodRecord, pool: UnitPool, unit: Unit, report: Report): Holds {
+  const unitsOf = ({ deviceRequests }: Container): number =>
+    deviceRequests.find(({ resource }) => resource === unit.resource)?.quantity ?? 0;
+  const peak = peakDemand(record.containers, unitsOf);
+  if (peak === 0) return NO_HOLDS;
+  const rows = record.containers.reduce((sum, container) => sum + unitsOf(container), 0);
+  if (peak > unit.capacity) {
+    const absurd = peak > unit.capacity * ABSURD_EXCESS || rows > MAX_UNITS;
+    report(
+      `The pod requests ${peak} of ${unit.resource}, and its node has ${unit.capacity}. ${absurd ? 'It is ignored.' : 'It is charged all the same.'}`,
+    );
+    if (absurd) return NO_HOLDS;
+  }
+
+  const { memoryMiB, corePercent, cards, profile } = unit;
+  const row = {
+    deviceId: null,
+    deviceUuid: null,
+    vendor: pool.vendor,
+    allocator: 'DEVICE_PLUGIN',
+    memoryMiB,
+    corePercent,
+    cards,
+    profile,
+    priority: null,
+  } as const;
+  const allocations = record.containers
+    .filter(({ name }) => stillHolds(record, name))
+    .flatMap((container) =>
+      Array.from({ length: Math.min(unitsOf(container), MAX_UNITS) }, () => ({
+        containerName: container.name,
+        ...row,
+      })),
+    );
+  const charge = {
+    memoryMiB: memoryMiB && memoryMiB * peak,
+    corePercent: corePercent && corePercent * peak,
+    slots: peak,
+    cards: cards * peak,
+  };
+  return { allocations, charges: [{ deviceId: null, pool: pool.key, ...charge }] };
+}

@@ -1,0 +1,95 @@
+import type { Card, Vendor } from './device.js';
+
+/** One device of a ResourceSlice: a card, a slice of one, or a card offered a second time for passthrough. */
+export interface DraDevice {
+  readonly name: string;
+  readonly nodeName: string;
+  readonly role: 'card' | 'slice' | 'passthrough';
+  /** The card's, also for a slice. */
+  readonly uuid: string | null;
+  /** The card's, also for a slice. */
+  readonly pciAddress: string | null;
+  /** Devices that draw on one set of counters are ways to cut up the same card, and overlap. */
+  readonly counterSet: string | null;
+  readonly model: string | null;
+  readonly driverVersion: string | null;
+  readonly profile: string | null;
+  readonly memoryMiB: number | null;
+  /** The part of the card's compute that it is. */
+  readonly corePercent: number | null;
+  /** Several claims can each consume a part. */
+  readonly shared: boolean;
+  /** The capacity of its consumable `cores`. */
+  readonly cores: number | null;
+  /** The keys of the taints that bar new claims. */
+  readonly taints: readonly string[];
+}
+
+/** All that is kept of a ResourceSlice. One of a driver that has no cards keeps no devices. */
+export interface SliceRecord {
+  readonly uid: string;
+  readonly name: string;
+  readonly driver: string;
+  readonly pool: string;
+  readonly vendor: Vendor | null;
+  readonly generation: number;
+  /** How many slices make up this generation of the pool. */
+  readonly sliceCount: number;
+  readonly devices: readonly DraDevice[];
+  /** The memory of the card behind each set of counters. */
+  readonly counterSets: readonly { readonly name: string; readonly memoryMiB: number }[];
+  readonly problems: readonly string[];
+}
+
+/** One device that a claim was given. */
+export interface ClaimResult {
+  /** Without any subrequest. */
+  readonly request: string;
+  readonly driver: string;
+  readonly pool: string;
+  readonly device: string;
+  /** Of a shared device, what it consumes. Null is all of it. */
+  readonly memoryMiB: number | null;
+  readonly cores: number | null;
+}
+
+/** All that is kept of a ResourceClaim. */
+export interface ClaimRecord {
+  readonly uid: string;
+  readonly namespace: string;
+  readonly name: string;
+  /** Those whose cards it asks for or has. */
+  readonly vendors: readonly Vendor[];
+  /** Only cards, and not those given for monitoring. */
+  readonly results: readonly ClaimResult[];
+  /** The names of the pods that may use it. Null when it does not list pods. */
+  readonly reservedFor: readonly string[] | null;
+  readonly problems: readonly string[];
+}
+
+/** All that is kept of a DeviceTaintRule. A part of the selector that is null matches every device. */
+export interface TaintRuleRecord {
+  readonly uid: string;
+  readonly name: string;
+  /** Null when the rule bars no device. */
+  readonly taint: string | null;
+  readonly driver: string | null;
+  readonly pool: string | null;
+  readonly device: string | null;
+  readonly problems: readonly string[];
+}
+
+/** What a claim's result leads to. `card` is undefined where another allocator describes the node, without it. */
+export interface ClaimTarget {
+  readonly vendor: Vendor;
+  readonly device: DraDevice;
+  readonly card: Card | undefined;
+}
+
+export function poolKey({ driver, pool }: Pick<ClaimResult, 'driver' | 'pool'>): string {
+  return `${driver}/${pool}`;
+}
+
+export function targetKey(result: Pick<ClaimResult, 'driver' | 'pool' | 'device'>): string {
+  return `${poolKey(result)}/${result.device}`;
+}

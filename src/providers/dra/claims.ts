@@ -1,0 +1,99 @@
+import type { RawObject, RawPod, StringMap } from '../../kube/objects.js';
+import type { PodContainer } from '../../kube/pod-requests.js';
+import type { ClaimRecord, ClaimResult } from '../../model/dra.js';
+import type { ClaimUse } from '../../model/pod.js';
+import { compact, NONE } from '../../model/values.js';
+import { problemCollector, projectSafely, textOrNull } from '../project.js';
+import { vendorOfClass, vendorOfDriver } from './drivers.js';
+import { amountOf, memoryOf, qualified } from './values.js';
+
+/** `v1beta1` keeps flat what later versions nest under `exactly`. */
+interface RawRequest {
+  deviceClassName?: string;
+  adminAccess?: boolean;
+  exactly?: RawRequest;
+  firstAvailable?: RawRequest[];
+}
+
+interface RawResult {
+  request?: string;
+  driver: string;
+  pool?: string;
+  device?: string;
+  adminAccess?: boolean;
+  consumedCapacity?: StringMap;
+}
+
+export interface RawClaim extends RawObject {
+  spec?: { devices?: { requests?: RawRequest[] } };
+  status?: { allocation?: { devices?: { results?: RawResult[] } }; reservedFor?: { resource: string; name: string }[] };
+}
+
+/** Never throws. */
+export function projectClaim(raw: RawClaim): ClaimRecord {
+  return projectSafely(raw, ({ metadata, spec, status }: RawClaim) => {
+    const { report, problems } = problemCollector();
+    const requests = (spec?.devices?.requests ?? []).flatMap(
+      (request: RawRequest) => request.firstAvailable ?? request.exactly ?? request,
+    );
+    const results = (status?.allocation?.devices?.results ?? [])
+      .filter(({ driver, adminAccess }) => vendorOfDriver(driver) && adminAccess !== true)
+      .map(({ request, driver, pool, device, consumedCapacity }): ClaimResult => ({
+        request: textOrNull(request)?.split('/')[0] ?? '',
+        driver,
+        pool: textOrNull(pool) ?? '',
+        device: textOrNull(device) ?? '',
+        memoryMiB: memoryOf(qualified(consumedCapacity, driver, 'memory'), 'what it consumes', report),
+        cores: amountOf(qualified(consumedCapacity, driver, 'cores'), 'cores', 'what it consumes', report),
+      }));
+    const vendors = [
+      ...requests.flatMap(({ deviceClassName, adminAccess }) =>
+        adminAccess ? [] : (vendorOfClass(deviceClassName) ?? []),
+      ),
+      ...results.flatMap(({ driver }) => vendorOfDriver(driver) ?? []),
+    ];
+    const consumers = status?.reservedFor ?? [];
+    const listsPods = consumers.length > 0 && consumers.every(({ resource }) => resource === 'pods');
+    return {
+      uid: metadata.uid,
+      namespace: textOrNull(metadata.namespace) ?? 'default',
+      name: metadata.name,
+      vendors: compact([...new Set(vendors)].sort()),
+      results: compact(results),
+      reservedFor: listsPods ? consumers.map(({ name }) => name) : null,
+      problems: problems(),
+    };
+  });
+}
+
+/** The claims that a pod names, those made for it from templates, and one that backs a plain resource request. */
+export function claimUsesOf({ spec, status }: RawPod, containers: readonly PodContainer[]): readonly ClaimUse[] {
+  const extended = status?.extendedResourceClaimStatus;
+  if (!spec?.resourceClaims && !extended) return NONE;
+
+  const named = (spec?.resourceClaims ?? []).map(({ name, resourceClaimName }) => ({
+    claimName:
+      resourceClaimName ?? status?.resourceClaimStatuses?.find((entry) => entry.name === name)?.resourceClaimName,
+    containers: containers.flatMap((container) =>
+      (container.spec.resources?.claims ?? [])
+        .filter((use) => use.name === name)
+        .map(({ request }) => ({ name: container.spec.name, request: textOrNull(request) })),
+    ),
+  }));
+  const backing = extended && {
+    claimName: extended.resourceClaimName,
+    containers: extended.requestMappings.map(({ containerName, requestName }) => ({
+      name: containerName,
+      request: requestName,
+    })),
+  };
+
+  // A pod can name one claim twice.
+  const uses = new Map<string, ClaimUse>();
+  for (const use of backing ? [...named, backing] : named) {
+    const claimName = textOrNull(use.claimName);
+    if (claimName !== null)
+      uses.set(claimName, { claimName, containers: [...(uses.get(claimName)?.containers ?? []), ...use.containers] });
+  }
+  return compact([...uses.values()]);
+}

@@ -1,0 +1,28 @@
+import type { Vendor } from '../../model/device.js';
+
+/** Accepted by name alone, because network, CPU and compute-domain drivers publish devices too. */
+const CARD_DRIVERS = new Map<unknown, Vendor>([
+  ['gpu.nvidia.com', 'NVIDIA'],
+  ['hami-core-gpu.project-hami.io', 'NVIDIA'],
+  ['gpu.amd.com', 'AMD'],
+  ['gpu.intel.com', 'INTEL'],
+  ['gaudi.intel.com', 'INTEL'],
+]);
+
+/** Each driver installs a class of its own name, and NVIDIA's these as well. */
+const DEVICE_CLASSES = new Map<unknown, Vendor>([
+  ...CARD_DRIVERS,
+  ['mig.nvidia.com', 'NVIDIA'],
+  ['vfio.gpu.nvidia.com', 'NVIDIA'],
+]);
+
+/** The taints that say a card has failed, and not just that it is set aside. */
+export const FAULT_TAINTS = ['gpu.nvidia.com/xid', 'gpu.nvidia.com/gpu-lost'];
+
+export function vendorOfDriver(driver: unknown): Vendor | undefined {
+  return CARD_DRIVERS.get(driver);
+}
+
+export function vendorOfClass(deviceClass: unknown): Vendor | undefined {
+  return DEVICE_CLASSES.get(deviceClass);
+}

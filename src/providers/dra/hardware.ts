@@ -1,0 +1,141 @@
+import type { Card, Vendor } from '../../model/device.js';
+import {
+  poolKey,
+  targetKey,
+  type ClaimTarget,
+  type DraDevice,
+  type SliceRecord,
+  type TaintRuleRecord,
+} from '../../model/dra.js';
+import type { Hardware, NodeRecord } from '../../model/node.js';
+import { groupBy } from '../../model/values.js';
+import { problemCollector } from '../project.js';
+import { isPlausibleCount, MAX_CARD_MEMORY_MIB } from '../provider.js';
+import { FAULT_TAINTS } from './drivers.js';
+
+/** A device, with what its slice and the taint rules add. */
+interface Listed {
+  readonly vendor: Vendor;
+  readonly slice: SliceRecord;
+  readonly device: DraDevice;
+  readonly taints: readonly string[];
+}
+
+const NO_TARGETS: ReadonlyMap<string, ClaimTarget> = new Map();
+
+/**
+ * Joins a node's own cards with those of its DRA pools. For each vendor, HAMi or Volcano comes first, then DRA, then a
+ * device plugin's count. `slices` are those of each pool's latest generation, in a fixed order.
+ */
+export function hardwareOf(
+  host: NodeRecord,
+  slices: readonly SliceRecord[],
+  rules: readonly TaintRuleRecord[],
+): Hardware {
+  if (slices.length === 0)
+    return { host, cards: host.cards, pools: host.pools, claimTargets: NO_TARGETS, problems: host.problems };
+  const { report, problems } = problemCollector(host.problems);
+  for (const [key, pool] of groupBy(slices, poolKey)) {
+    if (pool.length < pool[0].sliceCount)
+      report(`Only ${pool.length} of the ${pool[0].sliceCount} slices of the DRA pool ${key} are there.`);
+  }
+
+  const draCards: Card[] = [];
+  const claimTargets = new Map<string, ClaimTarget>();
+  for (const [vendor, listed] of groupBy(devicesOn(host, slices, rules), (entry) => entry.vendor)) {
+    const byCard = groupBy(listed, (entry) => cardKeyOf(entry, listed));
+    if (!isPlausibleCount({ report }, vendor, byCard.size)) continue;
+    for (const [key, members] of byCard) {
+      const closed = host.vendorsClosedToDra.includes(vendor);
+      const card = closed
+        ? host.cards.find((own) => own.vendor === vendor && own.key === key)
+        : cardOf(key, members, slices);
+      if (card && !closed) draCards.push(card);
+      for (const { slice, device } of members)
+        claimTargets.set(targetKey({ ...slice, device: device.name }), { vendor, device, card });
+    }
+  }
+
+  const isKept = ({ vendor }: { vendor: Vendor }): boolean => !draCards.some((card) => card.vendor === vendor);
+  return {
+    host,
+    cards: [...host.cards.filter(isKept), ...draCards],
+    pools: host.pools.filter(isKept),
+    claimTargets,
+    problems: problems(),
+  };
+}
+
+function devicesOn(host: NodeRecord, slices: readonly SliceRecord[], rules: readonly TaintRuleRecord[]): Listed[] {
+  return slices.flatMap((slice) => {
+    const { vendor, driver, pool, devices } = slice;
+    const applicable = rules.filter((rule) => (rule.driver ?? driver) === driver && (rule.pool ?? pool) === pool);
+    return devices.flatMap((device) => {
+      if (vendor === null || device.nodeName !== host.name) return [];
+      const added = applicable.flatMap((rule) =>
+        (rule.device ?? device.name) === device.name ? (rule.taint ?? []) : [],
+      );
+      return [{ vendor, slice, device, taints: [...device.taints, ...added] }];
+    });
+  });
+}
+
+/** Slices and passthrough offers go with their card, by whichever mark they share with it. */
+function cardKeyOf(entry: Listed, listed: readonly Listed[]): string {
+  const { role, uuid, pciAddress, counterSet } = entry.device;
+  const isParent = ({ device, slice }: Listed): boolean =>
+    device.role === 'card' &&
+    ((uuid !== null && device.uuid === uuid) ||
+      (pciAddress !== null && device.pciAddress === pciAddress) ||
+      (counterSet !== null && device.counterSet === counterSet && poolKey(slice) === poolKey(entry.slice)));
+  const { device, slice } = role === 'card' ? entry : (listed.find(isParent) ?? entry);
+  return (
+    device.uuid ??
+    (device.role === 'slice' ? (device.pciAddress ?? device.counterSet) : null) ??
+    targetKey({ ...slice, device: device.name })
+  );
+}
+
+function cardOf(key: string, members: readonly [Listed, ...Listed[]], slices: readonly SliceRecord[]): Card {
+  const whole =
+    members.find(({ device }) => device.role === 'card') ?? members.find(({ device }) => device.role === 'passthrough');
+  const { vendor, device } = whole ?? members[0];
+  const parts = members.filter((member) => member.device.role === 'slice');
+  const overlapping = parts.length > 0 && members.some((member) => member.device.counterSet !== null);
+  const minor = /^gpu-(\d{1,4})(-mig-|$)/.exec(device.name)?.[1];
+  return {
+    key,
+    uuid: device.uuid ?? (whole ? device.name : key),
+    aliasId: null,
+    vendor,
+    allocator: 'DRA',
+    model: device.model,
+    index: minor === undefined ? null : Number(minor),
+    numaNode: null,
+    mode:
+      parts.length === 0 ? (device.role === 'passthrough' ? 'vfio' : null) : vendor === 'NVIDIA' ? 'mig' : 'partition',
+    driverVersion: device.driverVersion,
+    healthy: !members.some(({ taints }) => taints.some((taint) => FAULT_TAINTS.includes(taint))),
+    cordoned: (whole ? [whole] : members).every(({ taints }) => taints.length > 0),
+    memoryMiB: whole?.device.memoryMiB ?? memoryBehind(members[0], parts, slices),
+    corePercent: 100,
+    slots: overlapping || device.shared ? null : Math.max(1, parts.length),
+  };
+}
+
+/** The memory of a card that is not itself listed. MIG slices need not fill a card, but AMD's partitions do. */
+function memoryBehind(
+  { vendor, slice, device }: Listed,
+  parts: readonly Listed[],
+  slices: readonly SliceRecord[],
+): number | null {
+  const counterSets = slices.flatMap((other) => (poolKey(other) === poolKey(slice) ? other.counterSets : []));
+  const counted = counterSets.find(({ name }) => name === device.counterSet)?.memoryMiB;
+  if (counted !== undefined || vendor !== 'AMD') return counted ?? null;
+  return (
+    Math.min(
+      MAX_CARD_MEMORY_MIB,
+      parts.reduce((sum, part) => sum + (part.device.memoryMiB ?? 0), 0),
+    ) || null
+  );
+}

@@ -1,0 +1,103 @@
+import { isRecord } from '../kube/objects.js';
+import { isReadAnnotation } from './registry.js';
+
+/** `true` keeps a value whole. A mapping keeps those keys of an object, or of each object in a list. */
+interface Shape {
+  readonly [key: string]: true | Shape | ((value: unknown) => unknown);
+}
+
+const keep = (...keys: string[]): Shape => Object.fromEntries(keys.map((key) => [key, true]));
+
+const identity = keep('name', 'namespace', 'uid');
+const metadata: Shape = { ...identity, ...keep('labels', 'creationTimestamp'), annotations: readAnnotations };
+const container: Shape = { ...keep('name', 'image', 'restartPolicy'), resources: keep('requests', 'limits', 'claims') };
+const containerStatus: Shape = {
+  ...keep('name', 'containerID', 'ready', 'restartCount', 'allocatedResources'),
+  resources: keep('requests'),
+  state: { waiting: keep('reason'), running: {}, terminated: keep('reason', 'exitCode', 'finishedAt') },
+};
+const taint = keep('key', 'effect');
+const device: Shape = {
+  ...keep('name', 'nodeName', 'attributes', 'allowMultipleAllocations', 'capacity'),
+  consumesCounters: keep('counterSet'),
+  taints: taint,
+};
+const request = keep('deviceClassName', 'adminAccess');
+
+/** What the projections read of each kind. A test holds that trimming an object never changes its record. */
+const SHAPES: Readonly<Record<string, Shape>> = {
+  Node: {
+    metadata,
+    spec: { unschedulable: true, taints: keep('key', 'value', 'effect') },
+    status: {
+      ...keep('capacity', 'allocatable'),
+      addresses: (list) =>
+        Array.isArray(list) ? list.filter((entry) => isRecord(entry) && entry.type === 'InternalIP') : undefined,
+      conditions: keep('type', 'status'),
+      nodeInfo: keep(
+        'operatingSystem',
+        'osImage',
+        'architecture',
+        'kernelVersion',
+        'containerRuntimeVersion',
+        'kubeletVersion',
+        'kubeProxyVersion',
+      ),
+    },
+  },
+  Pod: {
+    metadata: { ...metadata, deletionTimestamp: true, ownerReferences: keep('kind', 'name', 'controller') },
+    spec: {
+      ...keep('nodeName', 'overhead'),
+      resources: keep('requests'),
+      resourceClaims: keep('name', 'resourceClaimName'),
+      initContainers: container,
+      containers: container,
+    },
+    status: {
+      ...keep('phase', 'resourceClaimStatuses', 'extendedResourceClaimStatus'),
+      conditions: keep('type', 'status', 'reason', 'lastTransitionTime'),
+      initContainerStatuses: containerStatus,
+      containerStatuses: containerStatus,
+    },
+  },
+  ResourceSlice: {
+    metadata: identity,
+    spec: { ...keep('driver', 'nodeName', 'pool', 'sharedCounters'), devices: { ...device, basic: device } },
+  },
+  ResourceClaim: {
+    metadata: identity,
+    spec: { devices: { requests: { ...request, exactly: request, firstAvailable: request } } },
+    status: {
+      allocation: {
+        devices: { results: keep('request', 'driver', 'pool', 'device', 'adminAccess', 'consumedCapacity') },
+      },
+      reservedFor: keep('resource', 'name'),
+    },
+  },
+  DeviceTaintRule: { metadata: identity, spec: { deviceSelector: true, taint } },
+};
+
+/** A copy of an object with only what gpugraph reads: no environment values, commands or foreign annotations. */
+export function trimObject(kind: string, object: object): object {
+  return pick(object, SHAPES[kind] ?? {}) as object;
+}
+
+function readAnnotations(annotations: unknown): unknown {
+  return isRecord(annotations)
+    ? Object.fromEntries(Object.entries(annotations).filter(([key]) => isReadAnnotation(key)))
+    : undefined;
+}
+
+function pick(value: unknown, shape: Shape): unknown {
+  if (Array.isArray(value)) return value.map((item) => pick(item, shape));
+  if (!isRecord(value)) return value;
+  const picked: Record<string, unknown> = {};
+  for (const [key, rule] of Object.entries(shape)) {
+    const entry = value[key];
+    // Hand-written YAML leaves keys blank, which means the same as leaving them out.
+    if (entry !== undefined && entry !== null)
+      picked[key] = rule === true ? entry : typeof rule === 'function' ? rule(entry) : pick(entry, rule);
+  }
+  return picked;
+}
