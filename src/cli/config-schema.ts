@@ -104,6 +104,8 @@ const resourceName = parsed('a resource name such as example.com/gpu', (input) =
 export const configSchema = mapping({
   kubeconfig: text,
   contexts: listOf(text),
+  allContexts: boolean,
+  snapshots: listOf(text),
   demo: boolean,
   demoSeed: integer(0, 2 ** 32 - 1),
   url: httpUrl,

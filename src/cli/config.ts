@@ -1,14 +1,20 @@
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../kube/errors.js';
 import { isRecord } from '../kube/objects.js';
-import { parseYaml, reading, readText } from '../kube/text-file.js';
+import { reading, readText } from '../kube/text-file.js';
+import { parseYaml } from '../kube/yaml.js';
 import { configSchema, type Config } from './config-schema.js';
 import { attributeOf, variableOf, type Flag } from './flags.js';
 
 const MAX_CONFIG_MIB = 1;
 
 /** The keys that choose where the data comes from. Those of one line go together, and exclude the other lines. */
-const SOURCES: readonly (readonly (keyof Config)[])[] = [['kubeconfig', 'contexts'], ['demo'], ['url']];
+const SOURCES: readonly (readonly (keyof Config)[])[] = [
+  ['kubeconfig', 'contexts', 'allContexts'],
+  ['snapshots'],
+  ['demo'],
+  ['url'],
+];
 
 export interface Invocation {
   /** The flags that the command has. */
@@ -39,7 +45,13 @@ function readConfigFile(path: string): Promise<Config> {
     if (others.length > 0) throw new InputError('it holds more than one YAML document');
     const config = validated(withoutBlanks(document), (keys) => keys.join('.') || 'it');
     // A path in the file means the same wherever the command is run.
-    return { ...config, ...(config.kubeconfig && { kubeconfig: resolve(dirname(path), config.kubeconfig) }) };
+    const absolute = (relative: string): string => (relative === '-' ? relative : resolve(dirname(path), relative));
+    const { kubeconfig, snapshots } = config;
+    return {
+      ...config,
+      ...(kubeconfig && { kubeconfig: absolute(kubeconfig) }),
+      ...(snapshots && { snapshots: snapshots.map(absolute) }),
+    };
   });
 }
 
@@ -70,12 +82,15 @@ function validated(input: unknown, nameOf: (keys: readonly PropertyKey[]) => str
   const chosen = SOURCES.flatMap((keys) => keys.find((key) => config[key]) ?? []).map((key) => nameOf([key]));
   if (chosen.length > 1)
     throw new InputError(`${chosen.join(' and ')} each choose where the data comes from. Give only one.`);
+  if (config.contexts && config.allContexts)
+    throw new InputError(`Give ${nameOf(['contexts'])} or ${nameOf(['allContexts'])}, but not both.`);
   return config;
 }
 
 /** A source chosen in the upper layer replaces one chosen in the lower, so `--demo` works beside any file. */
 function override(lower: Config, upper: Config): Config {
   const chosen = SOURCES.find((keys) => keys.some((key) => upper[key]));
-  const replaced: readonly string[] = chosen ? SOURCES.filter((keys) => keys !== chosen).flat() : [];
+  const replaced: string[] = chosen ? SOURCES.filter((keys) => keys !== chosen).flat() : [];
+  if (upper.contexts) replaced.push('allContexts');
   return { ...Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key))), ...upper };
 }

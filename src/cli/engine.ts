@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { DEFAULT_OPERATION_LIMITS } from '../graph/limits.js';
-import { Pipeline } from '../graph/pipeline.js';
+import { Pipeline, type PipelineOptions } from '../graph/pipeline.js';
 import { ChangeLog } from '../inventory/change-log.js';
-import type { Cluster } from '../inventory/cluster.js';
+import type { ClusterOptions } from '../inventory/cluster.js';
 import { startFleet, type RunningFleet } from '../inventory/fleet.js';
 import { systemClock } from '../kube/clock.js';
 import { DEFAULT_SETTINGS, type ProviderSettings } from '../providers/provider.js';
@@ -19,12 +19,10 @@ export interface Engine {
   stop(): Promise<void>;
 }
 
-export interface EngineListener {
-  readonly onStateChange: (cluster: Cluster) => void;
-  readonly onInternalError: (error: unknown) => void;
-}
+export type EngineListener = Pick<ClusterOptions, 'onStateChange' | 'onNotice'> &
+  Pick<PipelineOptions, 'onInternalError'>;
 
-export async function startEngine(config: Config, { onStateChange, onInternalError }: EngineListener): Promise<Engine> {
+export async function startEngine(config: Config, { onInternalError, ...listener }: EngineListener): Promise<Engine> {
   const clock = systemClock;
   const sources = await openSources(config, clock);
   const log = new ChangeLog(
@@ -37,7 +35,7 @@ export async function startEngine(config: Config, { onStateChange, onInternalErr
     log,
     clock,
     random: Math.random,
-    onStateChange,
+    ...listener,
   });
   return {
     fleet,

@@ -24,6 +24,14 @@ export const SOURCE_FLAGS: readonly Flag[] = [
     repeatable: true,
     help: 'a context to follow (default: the current one)',
   },
+  { name: 'all-contexts', key: 'allContexts', help: 'follow every context of the kubeconfig' },
+  {
+    name: 'snapshot',
+    key: 'snapshots',
+    value: 'file',
+    repeatable: true,
+    help: 'read the output of "kubectl get nodes,pods -A -o json", or - for standard input',
+  },
   { name: 'demo', key: 'demo', help: 'use simulated data instead of a real cluster' },
   { name: 'demo-seed', key: 'demoSeed', value: 'number', help: 'the seed of the simulation (default: 1)' },
 ];

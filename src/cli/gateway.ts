@@ -21,6 +21,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   const options = serverOptionsOf(config);
   const engine = await startEngine(config, {
     onStateChange: (cluster) => logState(cluster, logger),
+    onNotice: ({ name }, message) => logger.warn({ cluster: name }, message),
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   try {
@@ -55,7 +56,7 @@ function isLoopback(host: string): boolean {
 }
 
 function logState({ name: cluster, state, stateMessage, contents }: Cluster, logger: Logger): void {
-  if (stateMessage === null) {
+  if (stateMessage === null || state === 'SNAPSHOT') {
     const counts = {
       nodes: contents?.nodesByName.size,
       cards: contents?.capacity.cards,

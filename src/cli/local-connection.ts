@@ -11,8 +11,10 @@ export async function connectLocally(config: Config): Promise<Connection> {
   if (config.demo) printMessage(SIMULATION_NOTICE);
   const engine = await startEngine(config, {
     onStateChange({ name, state, stateMessage }) {
-      if (stateMessage !== null) printMessage(`The cluster ${name} is ${state}. ${stateMessage}`);
+      if (state === 'UNREACHABLE' || state === 'STALE')
+        printMessage(`The cluster ${name} is ${state}. ${stateMessage ?? ''}`);
     },
+    onNotice: ({ name }, message) => printMessage(`The cluster ${name}: ${message}`),
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
 

@@ -40,6 +40,14 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
     finish(await (await import('./commands/query.js')).query(document as string, queryInvocation())),
   );
 
+  const snapshot = program
+    .command('snapshot')
+    .description('write the fields that gpugraph reads of a cluster, for a bug report or offline use')
+    .option('-o, --output <file>', 'where to write it (default: standard output)')
+    .addHelpText('after', examples('snapshot -o cluster.json', 'snapshot --snapshot kubectl-dump.yaml > trimmed.json'));
+  const snapshotInvocation = addFlags(snapshot, SOURCE_FLAGS);
+  snapshot.action(async () => finish(await (await import('./commands/snapshot.js')).snapshot(snapshotInvocation())));
+
   program
     .command('schema')
     .description('print the GraphQL schema')

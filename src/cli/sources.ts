@@ -1,10 +1,15 @@
 import { homedir } from 'node:os';
 import type { ClusterSource } from '../inventory/cluster.js';
 import type { Clock } from '../kube/clock.js';
+import type { Credentials } from '../kube/credentials.js';
 import { InputError } from '../kube/errors.js';
 import { HttpClusterApi } from '../kube/http-api.js';
-import { HAMI_SCENARIO } from '../offline/demo/scenario.js';
+import type { Kubeconfig } from '../kube/kubeconfig.js';
+import { groupBy } from '../model/values.js';
+import { SCENARIOS } from '../offline/demo/scenario.js';
 import { startSimulation } from '../offline/demo/simulation.js';
+import { readSnapshot } from '../offline/snapshot/read.js';
+import { trimObject } from '../providers/trim.js';
 import type { Config } from './config-schema.js';
 
 export interface Sources {
@@ -15,15 +20,22 @@ export interface Sources {
 export const SIMULATION_NOTICE = 'This is the demo: every cluster, card and pod is simulated.';
 
 export async function openSources(config: Config, clock: Clock): Promise<Sources> {
-  return config.demo ? openDemo(config, clock) : { clusters: await liveClusters(config), stop: () => {} };
+  if (config.demo) return openDemo(config, clock);
+  const clusters = config.snapshots?.length ? [await snapshotCluster(config.snapshots)] : await liveClusters(config);
+  return { clusters, stop: () => {} };
 }
 
-function openDemo({ demoSeed: seed = 1 }: Config, clock: Clock): Sources {
-  const simulations = [HAMI_SCENARIO].map((scenario) => startSimulation(scenario, { clock, seed }));
+function openDemo({ demoSeed = 1 }: Config, clock: Clock): Sources {
+  const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed: demoSeed }));
   return {
-    clusters: simulations.map(({ name, api }) => ({ name, api, origin: 'simulated' })),
+    clusters: simulations.map(({ name, api }) => ({ name, api, simulated: true })),
     stop: () => simulations.forEach((simulation) => simulation.stop()),
   };
+}
+
+async function snapshotCluster(paths: readonly string[]): Promise<ClusterSource> {
+  const snapshot = await readSnapshot([...new Set(paths)], trimObject);
+  return { name: 'snapshot', api: snapshot.toApi(), simulated: snapshot.facts.simulated, snapshot: snapshot.facts };
 }
 
 async function liveClusters(config: Config): Promise<ClusterSource[]> {
@@ -33,9 +45,25 @@ async function liveClusters(config: Config): Promise<ClusterSource[]> {
   if (!kubeconfig) {
     throw new InputError(
       'No cluster was found: KUBECONFIG is not set, there is no ~/.kube/config, and this is not a pod. ' +
-        'Pass --kubeconfig FILE, or try simulated data with --demo.',
+        'Pass --kubeconfig FILE or --snapshot FILE, or try simulated data with --demo.',
     );
   }
-  const names = config.contexts?.length ? [...new Set(config.contexts)] : [kubeconfig.defaultContext()];
-  return names.map((name) => ({ name, api: new HttpClusterApi(kubeconfig.credentials(name)), origin: 'live' }));
+  const named = config.allContexts ? kubeconfig.contextNames() : (config.contexts ?? []);
+  const wanted = named.length > 0 ? named : [kubeconfig.defaultContext()];
+  // The fleet finds duplicates of every kind, but only after listing them. These can be seen beforehand.
+  const names = [...groupBy(wanted, (name) => kubeconfig.routeOf(name)).values()].map(([first]) => first);
+  return names.map((name) => {
+    const credentials = config.allContexts ? credentialsOrFailure(kubeconfig, name) : kubeconfig.credentials(name);
+    return { name, api: new HttpClusterApi(credentials) };
+  });
+}
+
+/** A broken context that nobody asked for by name is one unreachable cluster, and no reason to serve none. */
+function credentialsOrFailure(kubeconfig: Kubeconfig, context: string): Credentials {
+  try {
+    return kubeconfig.credentials(context);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { server: 'https://unusable.invalid', requestOptions: () => Promise.reject(error), forget: () => {} };
+  }
 }

@@ -47,6 +47,15 @@ export class MemoryCluster implements ClusterApi {
     return Promise.resolve(this.gitVersion);
   }
 
+  identity(): Promise<null> {
+    return Promise.resolve(null);
+  }
+
+  /** It serves every resource that it has ever held, at any path. */
+  resourcesAt(): Promise<string[]> {
+    return Promise.resolve([...this.objects.keys()]);
+  }
+
   /** In one page, as a server is allowed to. */
   list(resource: Resource): Promise<ListPage> {
     return Promise.resolve({

@@ -113,3 +113,36 @@ it.each([
 ])('%j is refused in one line, with exit code 2', async (args, cause) => {
   expect(await run(args)).toEqual({ code: 2, ...oneLine(cause) });
 });
+
+describe('snapshot', () => {
+  it('writes a file that serves the same cards, and that still says it is simulated', async () => {
+    const output = `${scratchFolder().path}/cluster.json`;
+    expect((await run(['snapshot', '--demo', '-o', output])).code).toBe(0);
+    const { data } = JSON.parse((await run(['query', '--demo', CARDS])).stdout);
+    const gateway = await serve(['--snapshot', output]);
+    expect(await gateway.request('{ capacity { cards } clusters { name state simulated } }')).toEqual({
+      data: { ...data, clusters: [{ name: 'snapshot', state: 'SNAPSHOT', simulated: true }] },
+    });
+  });
+
+  it('that cannot be read is refused in one line, with exit code 2', async () => {
+    expect(await run(['serve', '--snapshot', '-'], { input: '{"items": [' })).toEqual({
+      code: 2,
+      ...oneLine('it is cut off'),
+    });
+  });
+});
+
+it('with --all-contexts, a broken context is one unreachable cluster', async () => {
+  const kubeconfig = scratchFolder().write('config', { contexts: [{ name: 'old', context: { cluster: 'gone' } }] });
+  const { stdout } = await run([
+    'query',
+    '--kubeconfig',
+    kubeconfig,
+    '--all-contexts',
+    '{ clusters { state stateMessage } }',
+  ]);
+  expect(JSON.parse(stdout).data.clusters).toEqual([
+    { state: 'UNREACHABLE', stateMessage: expect.stringContaining('has no cluster') },
+  ]);
+});

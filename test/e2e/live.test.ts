@@ -1,9 +1,11 @@
+import { buildSchema } from 'graphql';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { CASE_QUERY, CASES, expectAnswers } from '../support/cases.js';
 import { run, serve } from '../support/cli.js';
 import { hasControlPlane, startControlPlane } from '../support/control-plane.js';
 import { gpuNode, gpuPod, pod } from '../support/objects.js';
 import { scratchFolder } from '../support/processes.js';
+import { selectAll } from '../support/select-all.js';
 import { startProxy } from '../support/tcp-proxy.js';
 
 describe.runIf(hasControlPlane)('against a real API server', () => {
@@ -13,8 +15,7 @@ describe.runIf(hasControlPlane)('against a real API server', () => {
 
   /** Creates objects that last until the end of the test. */
   async function create(...objects) {
-    const created = [];
-    for (const object of objects) created.push(await kube.create(object));
+    const created = await kube.createAll(objects);
     onTestFinished(async () => {
       for (const object of objects.filter(({ kind }) => kind !== 'Namespace'))
         await kube.delete(object).catch(() => {});
@@ -79,11 +80,17 @@ describe.runIf(hasControlPlane)('against a real API server', () => {
     ]);
   });
 
-  it.each(CASES)('$name gives its answers', async ({ objects, expect: expected }) => {
-    await create(...objects);
-    const { stdout } = await run(['query', '--kubeconfig', kube.kubeconfig, CASE_QUERY]);
-    expectAnswers(JSON.parse(stdout).data, expected);
-  });
+  it.each(CASES)(
+    '$name gives its answers, and a snapshot of it gives the same',
+    async ({ objects, expect: expected }) => {
+      await create(...objects);
+      const everything = `${CASE_QUERY.slice(0, -1)} all: clusterNodes { items ${selectAll(buildSchema((await run(['schema'])).stdout), 'ClusterNode', 2, ['id', 'cluster'])} } }`;
+      const live = JSON.parse((await run(['query', '--kubeconfig', kube.kubeconfig, everything])).stdout);
+      expectAnswers(live.data, expected);
+      const { stdout: input } = await run(['snapshot', '--kubeconfig', kube.kubeconfig]);
+      expect(JSON.parse((await run(['query', '--snapshot', '-', everything], { input })).stdout)).toEqual(live);
+    },
+  );
 
   it('a list of several pages is read whole', async () => {
     onTestFinished(() => kube.call('DELETE', '/api/v1/namespaces/many/pods'));

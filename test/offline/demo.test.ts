@@ -1,29 +1,32 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { HAMI_SCENARIO } from '../../src/offline/demo/scenario.js';
+import { SCENARIOS } from '../../src/offline/demo/scenario.js';
 import { startSimulation } from '../../src/offline/demo/simulation.js';
 import { startGraph } from '../support/graph.js';
 import { ManualClock } from '../support/manual-clock.js';
 
 async function startDemo(seed = 1) {
   const clock = new ManualClock();
-  const simulations = [HAMI_SCENARIO].map((scenario) => startSimulation(scenario, { clock, seed }));
+  const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed }));
   const graph = await startGraph([], {
     clock,
-    sources: simulations.map(({ name, api }) => ({ name, api, origin: 'simulated' })),
+    sources: simulations.map(({ name, api }) => ({ name, api, simulated: true })),
   });
   return { ...graph, simulations };
 }
 
-it('has four vendors, shared cards, several teams, waiting pods and a failed card, and says it is simulated', async () => {
+it('has two clusters, every allocator, six vendors, shared cards, several teams, waiting pods and a failed card, and says it is simulated', async () => {
   const data = await (
     await startDemo()
   ).query(`{
     clusters { simulated } capacityBy(by: VENDOR) { key } capacity { unhealthyCards } holdings { pendingPods }
-    devices { items { allocated { slots } } }
+    devices { items { allocator allocated { slots } } }
   }`);
-  expect(data.clusters).toEqual([{ simulated: true }]);
-  expect(data.capacityBy.map(({ key }) => key)).toEqual(['ASCEND', 'CAMBRICON', 'HYGON', 'NVIDIA']);
+  expect(data.clusters).toEqual([{ simulated: true }, { simulated: true }]);
+  expect(new Set(data.devices.items.map(({ allocator }) => allocator))).toEqual(
+    new Set(['HAMI', 'VOLCANO', 'DEVICE_PLUGIN', 'DRA']),
+  );
+  expect(data.capacityBy.map(({ key }) => key)).toEqual(['AMD', 'ASCEND', 'CAMBRICON', 'HYGON', 'INTEL', 'NVIDIA']);
   expect(data.capacity.unhealthyCards).toBeGreaterThan(0);
   expect(data.holdings.length).toBeGreaterThan(2);
   expect(data.holdings.some(({ pendingPods }) => pendingPods > 0)).toBe(true);

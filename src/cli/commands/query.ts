@@ -10,6 +10,8 @@ const MAX_INPUT_MIB = 1;
 export async function query(document: string, invocation: Invocation): Promise<ExitCode> {
   const { variables, operationName } = invocation.options as { variables?: string; operationName?: string };
   const config = await loadConfig(invocation);
+  if (document === '-' && config.snapshots?.includes('-'))
+    throw new InputError('Standard input cannot hold both the document and a snapshot.');
   const request = {
     query: await textOf('the document', document),
     variables: variables === undefined ? undefined : parseVariables(await textOf('the variables', variables)),

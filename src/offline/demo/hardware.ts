@@ -26,7 +26,9 @@ type Entries = Record<string, string>;
 export interface Hardware {
   readonly memoryMiB: number;
   readonly slots: number;
-  readonly nodeLabels: Entries;
+  /** Set for cards that a DRA driver publishes, and that pods get through claims. */
+  readonly draProductName?: string;
+  nodeLabels(cards: number): Entries;
   cardId(nodeName: string, index: number, random: Random): string;
   nodeAnnotations(cards: readonly SimulatedCard[]): Entries;
   nodeResources(cards: number): Entries;
@@ -53,7 +55,7 @@ function nvidia(type: string, memoryMiB: number): Hardware {
   return {
     memoryMiB,
     slots: 10,
-    nodeLabels: { gpu: 'on' },
+    nodeLabels: () => ({ gpu: 'on' }),
     cardId: (_node, _index, random) => `GPU-${random.uuid()}`,
     nodeAnnotations: (cards) => ({ 'hami.io/node-nvidia-register': registrationJson(cards, shape) }),
     nodeResources: (cards) => ({ 'nvidia.com/gpu': String(cards * 10) }),
@@ -73,7 +75,7 @@ export const L40S = nvidia('NVIDIA L40S', 46_068);
 export const ASCEND_910B3: Hardware = {
   memoryMiB: 65_536,
   slots: 4,
-  nodeLabels: { ascend: 'on' },
+  nodeLabels: () => ({ ascend: 'on' }),
   cardId: (_node, _index, random) => Array.from({ length: 5 }, () => random.hex(8).toUpperCase()).join('-'),
   nodeAnnotations: (cards) => ({
     'hami.io/node-register-Ascend910B3': registrationJson(cards, {
@@ -101,7 +103,7 @@ export const ASCEND_910B3: Hardware = {
 export const MLU370: Hardware = {
   memoryMiB: 24_576,
   slots: 100,
-  nodeLabels: { mlu: 'on' },
+  nodeLabels: () => ({ mlu: 'on' }),
   cardId: (nodeName, index) => `${nodeName}-cambricon-mlu-${index}`,
   nodeAnnotations: () => ({}),
   nodeResources: (cards) => ({
@@ -119,7 +121,7 @@ export const MLU370: Hardware = {
 export const DCU_K100: Hardware = {
   memoryMiB: 65_520,
   slots: 4,
-  nodeLabels: { dcu: 'on' },
+  nodeLabels: () => ({ dcu: 'on' }),
   cardId: (_node, _index, random) => `DCU-${random.hex(14).toUpperCase()}`,
   nodeAnnotations: (cards) => ({
     'hami.io/node-dcu-register': cards

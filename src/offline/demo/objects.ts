@@ -7,6 +7,7 @@ export const SIMULATED_VERSION = 'v1.34.3+simulated';
 export interface SimulatedNode {
   readonly name: string;
   readonly uid: string;
+  readonly subnet: string;
   /** Its place among all the nodes of the cluster. */
   readonly ordinal: number;
   readonly createdAt: number;
@@ -34,7 +35,16 @@ export function memoryAsked({ hardware, memoryPercent }: WorkloadTemplate): numb
   return Math.floor(((hardware?.memoryMiB ?? 0) * memoryPercent) / 100);
 }
 
-export function nodeObject({ name, uid, ordinal, createdAt, hardware, cards, cordoned }: SimulatedNode): RawNode {
+export function nodeObject({
+  name,
+  uid,
+  subnet,
+  ordinal,
+  createdAt,
+  hardware,
+  cards,
+  cordoned,
+}: SimulatedNode): RawNode {
   const host = {
     cpu: hardware ? '96' : '16',
     memory: hardware ? '768Gi' : '64Gi',
@@ -49,7 +59,7 @@ export function nodeObject({ name, uid, ordinal, createdAt, hardware, cards, cor
       labels: {
         'kubernetes.io/hostname': name,
         'topology.kubernetes.io/zone': ordinal % 2 === 0 ? 'zone-a' : 'zone-b',
-        ...hardware?.nodeLabels,
+        ...hardware?.nodeLabels(cards.length),
       },
       annotations: hardware?.nodeAnnotations(cards),
     },
@@ -57,8 +67,7 @@ export function nodeObject({ name, uid, ordinal, createdAt, hardware, cards, cor
       ? { unschedulable: true, taints: [{ key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' }] }
       : {},
     status: {
-      // A range that is reserved for documentation.
-      addresses: [{ type: 'InternalIP', address: `192.0.2.${10 + ordinal}` }],
+      addresses: [{ type: 'InternalIP', address: `${subnet}.${10 + ordinal}` }],
       capacity: { ...host, ...hardware?.nodeResources(cards.length) },
       allocatable: { ...host, ...hardware?.nodeResources(cards.filter(({ healthy }) => healthy).length) },
       conditions: [{ type: 'Ready', status: 'True' }],
@@ -103,7 +112,14 @@ export function podObject(pod: SimulatedPod): RawPod {
     },
     spec: {
       nodeName: binding?.node.name,
-      containers: [{ name: 'main', image: imageOf(template), resources: { limits, requests } }],
+      resourceClaims: hardware?.draProductName ? [{ name: 'gpu', resourceClaimName: name }] : undefined,
+      containers: [
+        {
+          name: 'main',
+          image: imageOf(template),
+          resources: { limits, requests, claims: hardware?.draProductName ? [{ name: 'gpu' }] : undefined },
+        },
+      ],
     },
     status: statusOf(pod),
   };

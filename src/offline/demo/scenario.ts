@@ -1,3 +1,4 @@
+import { DRA_H200, GAUDI, MI300X, MIG_A100, PLAIN_L4, SHARED_T4, VOLCANO_A10 } from './cloud-hardware.js';
 import { A100, ASCEND_910B3, DCU_K100, H100, L40S, MLU370, type CardRequest, type Hardware } from './hardware.js';
 
 export interface NodePool {
@@ -18,6 +19,8 @@ export interface WorkloadTemplate extends CardRequest {
 /** What a simulated cluster is made of. */
 export interface Scenario {
   readonly name: string;
+  /** Of the nodes' addresses, from the ranges that are reserved for documentation. */
+  readonly subnet: string;
   readonly pools: readonly NodePool[];
   readonly cordonedNodes: readonly string[];
   /** Cards that are dead throughout, and cards that fail and recover by turns, as `<node>/<index>`. */
@@ -32,8 +35,9 @@ export interface Scenario {
 const whole = (cards: number): CardRequest => ({ cards, memoryPercent: 100, corePercent: 100 });
 const part = (memoryPercent: number, corePercent: number): CardRequest => ({ cards: 1, memoryPercent, corePercent });
 
-export const HAMI_SCENARIO: Scenario = {
+const HAMI_SCENARIO: Scenario = {
   name: 'demo',
+  subnet: '192.0.2',
   pools: [
     { prefix: 'h100', nodes: 2, hardware: H100, cardsPerNode: 8 },
     { prefix: 'a100', nodes: 2, hardware: A100, cardsPerNode: 4 },
@@ -67,3 +71,37 @@ export const HAMI_SCENARIO: Scenario = {
     { namespace: 'search', name: 'backfill', hardware: DCU_K100, ...part(50, 50) },
   ],
 };
+
+const CLOUD_SCENARIO: Scenario = {
+  name: 'demo-cloud',
+  subnet: '198.51.100',
+  pools: [
+    { prefix: 'dra-h200', nodes: 2, hardware: DRA_H200, cardsPerNode: 4 },
+    { prefix: 'plain-l4', nodes: 2, hardware: PLAIN_L4, cardsPerNode: 4 },
+    { prefix: 'shared-t4', nodes: 1, hardware: SHARED_T4, cardsPerNode: 2 },
+    { prefix: 'mig-a100', nodes: 1, hardware: MIG_A100, cardsPerNode: 2 },
+    { prefix: 'volcano-a10', nodes: 1, hardware: VOLCANO_A10, cardsPerNode: 4 },
+    { prefix: 'mi300x', nodes: 1, hardware: MI300X, cardsPerNode: 8 },
+    { prefix: 'gaudi', nodes: 1, hardware: GAUDI, cardsPerNode: 8 },
+  ],
+  cordonedNodes: [],
+  deadCards: ['plain-l4-2/3'],
+  flakyCards: [],
+  services: [
+    { namespace: 'chat', name: 'assistant', replicas: 2, hardware: DRA_H200, ...whole(2) },
+    { namespace: 'chat', name: 'moderator', replicas: 5, hardware: MIG_A100, ...part(12, 14) },
+    { namespace: 'chat', name: 'long-context', replicas: 1, hardware: MI300X, ...whole(4) },
+    { namespace: 'vision', name: 'transcoder', replicas: 3, hardware: PLAIN_L4, ...whole(1) },
+    { namespace: 'research', name: 'classroom', replicas: 5, hardware: SHARED_T4, ...part(25, 25) },
+    { namespace: 'research', name: 'distil', replicas: 1, hardware: GAUDI, ...whole(4) },
+  ],
+  jobs: [
+    { namespace: 'chat', name: 'red-team', hardware: DRA_H200, ...whole(1) },
+    { namespace: 'chat', name: 'summarise', hardware: MI300X, ...whole(2) },
+    { namespace: 'vision', name: 'render', hardware: PLAIN_L4, ...whole(1) },
+    { namespace: 'search', name: 'cluster-queries', hardware: VOLCANO_A10, ...part(50, 40) },
+    { namespace: 'search', name: 'score', hardware: MIG_A100, ...part(12, 14) },
+  ],
+};
+
+export const SCENARIOS = [HAMI_SCENARIO, CLOUD_SCENARIO];

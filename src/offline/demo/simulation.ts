@@ -1,6 +1,8 @@
 import type { Clock } from '../../kube/clock.js';
 import { NODES, PODS, type ClusterApi } from '../../kube/cluster-api.js';
+import { CLAIMS, SLICES } from '../../kube/discovery.js';
 import { MemoryCluster } from '../memory-cluster.js';
+import { claimObject, sliceObject } from './dra-objects.js';
 import { nodeObject, podObject, SIMULATED_VERSION, type SimulatedNode, type SimulatedPod } from './objects.js';
 import { Random } from './random.js';
 import type { Scenario, WorkloadTemplate } from './scenario.js';
@@ -28,7 +30,14 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
   const { clock, seed } = options;
   const api = new MemoryCluster(clock, SIMULATED_VERSION);
   const start = clock.now() - WARM_UP_TICKS * TICK_MS;
-  const simulation = new Simulation(scenario, api, new Random(seed), start);
+  // Two clusters on one seed would make up the same UIDs.
+  const random = new Random(
+    Array.from(scenario.name, (letter) => letter.charCodeAt(0)).reduce(
+      (mixed, code) => Math.imul(mixed, 31) + code,
+      seed,
+    ),
+  );
+  const simulation = new Simulation(scenario, api, random, start);
   for (let tick = 1; tick <= WARM_UP_TICKS; tick++) simulation.tick(start + tick * TICK_MS);
 
   const scheduleTick = (): (() => void) =>
@@ -60,11 +69,17 @@ class Simulation {
           index,
           healthy: !scenario.deadCards.includes(`${name}/${index}`),
         }));
-        const identity = { name, uid: random.uuid(), ordinal: this.nodes.length, createdAt: start - 720 * HOUR_MS };
+        const identity = {
+          name,
+          uid: random.uuid(),
+          subnet: scenario.subnet,
+          ordinal: this.nodes.length,
+          createdAt: start - 720 * HOUR_MS,
+        };
         this.nodes.push({ ...identity, hardware, cards, cordoned: scenario.cordonedNodes.includes(name) });
       }
     }
-    for (const node of this.nodes) api.put(NODES, nodeObject(node));
+    for (const node of this.nodes) this.publishNode(node);
 
     for (const service of scenario.services) {
       const [hash, createdAt] = [random.hex(10), start - random.between(1, 72) * HOUR_MS];
@@ -98,7 +113,7 @@ class Simulation {
       binding: null,
     };
     this.pods = [...this.pods, pod];
-    this.api.put(PODS, podObject(pod));
+    this.publishPod(pod);
     return pod;
   }
 
@@ -106,7 +121,7 @@ class Simulation {
     const enter = (stage: SimulatedPod['stage']): void => {
       pod.stage = stage;
       pod.stageSince = now;
-      this.api.put(PODS, podObject(pod));
+      this.publishPod(pod);
     };
     if (pod.stage === 'waiting') {
       const placed = place(pod.template, this.nodes, this.pods);
@@ -120,14 +135,25 @@ class Simulation {
     } else if (now - pod.stageSince >= FINISHED_POD_LIFETIME_MS) {
       this.pods = this.pods.filter((other) => other !== pod);
       this.api.delete(PODS, podObject(pod));
+      if (pod.template.hardware?.draProductName) this.api.delete(CLAIMS, claimObject(pod));
     }
+  }
+
+  private publishNode(node: SimulatedNode): void {
+    this.api.put(NODES, nodeObject(node));
+    if (node.hardware?.draProductName) this.api.put(SLICES, sliceObject(node));
+  }
+
+  private publishPod(pod: SimulatedPod): void {
+    this.api.put(PODS, podObject(pod));
+    if (pod.template.hardware?.draProductName) this.api.put(CLAIMS, claimObject(pod));
   }
 
   private flipFlakyCards(): void {
     for (const node of this.nodes) {
       const flaky = node.cards.filter(({ index }) => this.scenario.flakyCards.includes(`${node.name}/${index}`));
       for (const card of flaky) card.healthy = !card.healthy;
-      if (flaky.length > 0) this.api.put(NODES, nodeObject(node));
+      if (flaky.length > 0) this.publishNode(node);
     }
   }
 }

@@ -1,0 +1,58 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { systemClock } from '../../kube/clock.js';
+import { ApiError } from '../../kube/cluster-api.js';
+import { InputError, messageOf } from '../../kube/errors.js';
+import { snapshotLines } from '../../offline/snapshot/format.js';
+import { Snapshot } from '../../offline/snapshot/objects.js';
+import { takeSnapshot } from '../../offline/snapshot/take.js';
+import { trimObject } from '../../providers/trim.js';
+import { loadConfig, type Invocation } from '../config.js';
+import type { Config } from '../config-schema.js';
+import { openSources, SIMULATION_NOTICE } from '../sources.js';
+import { EXIT, Failure, printMessage, type ExitCode } from '../terminal.js';
+
+/** Nothing is written until all has been read, so a failure never leaves half a snapshot. */
+export async function snapshot(invocation: Invocation): Promise<ExitCode> {
+  const config = await loadConfig(invocation);
+  if (config.url !== undefined)
+    throw new InputError('A gateway keeps no raw objects, so "snapshot" needs a cluster or a file, and not "url".');
+  if (config.demo) printMessage(SIMULATION_NOTICE);
+  const taken = await take(config);
+  for (const { message } of taken.facts.problems) printMessage(message);
+
+  const { output = '-' } = invocation.options as { output?: string };
+  if (output === '-') await pipeline(snapshotLines(taken), process.stdout, { end: false });
+  else await writeWhole(output, snapshotLines(taken));
+  return EXIT.success;
+}
+
+async function take(config: Config): Promise<Snapshot> {
+  const sources = await openSources(config, systemClock);
+  const taken = new Snapshot(trimObject);
+  try {
+    for (const { name, api, simulated = false, snapshot: file } of sources.clusters) {
+      taken.facts.takenAt ??= file ? file.takenAt : systemClock.now();
+      taken.facts.simulated ||= simulated;
+      taken.facts.problems.push(...(file?.problems ?? []));
+      await takeSnapshot(api, taken, systemClock, new AbortController().signal).catch((error: unknown) => {
+        throw error instanceof ApiError ? new Failure(`The cluster ${name} cannot be read. ${error.message}`) : error;
+      });
+    }
+  } finally {
+    sources.stop();
+  }
+  return taken;
+}
+
+async function writeWhole(path: string, lines: Iterable<string>): Promise<void> {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await pipeline(lines, createWriteStream(partial, { flags: 'wx' }));
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => undefined);
+    throw new Failure(`Cannot write ${path}: ${messageOf(error).replace(/, \w+ '.*/, '')}.`);
+  }
+}

@@ -1,0 +1,43 @@
+import { InputError, quote } from '../../kube/errors.js';
+import { instantOf, isRecord } from '../../kube/objects.js';
+import type { Snapshot, SnapshotFacts } from './objects.js';
+
+/** Raise it only with a migration in `readHeader`: a file once written must open in every later release. */
+const FORMAT_VERSION = 1;
+
+/** A Kubernetes `List`, one item to a line, with a header of our own under `gpugraph`. */
+export function* snapshotLines(snapshot: Snapshot): Generator<string> {
+  const { takenAt, ...facts } = snapshot.facts;
+  const header = { formatVersion: FORMAT_VERSION, takenAt: takenAt && new Date(takenAt).toISOString(), ...facts };
+  yield `{"apiVersion":"v1","kind":"List","gpugraph":${JSON.stringify(header)},"items":[`;
+  let separator = '\n';
+  for (const text of snapshot.allTexts()) {
+    yield separator + text;
+    separator = ',\n';
+  }
+  yield '\n]}\n';
+}
+
+/** Adds a file's header to the facts. Of several files, the oldest gives the time. */
+export function readHeader(header: unknown, facts: SnapshotFacts): void {
+  const { formatVersion, takenAt, kubernetesVersion, simulated, problems } = isRecord(header)
+    ? header
+    : ({} as Record<string, unknown>);
+  if (formatVersion !== FORMAT_VERSION) {
+    throw new InputError(
+      `its format version is ${quote(formatVersion)}, and this gpugraph reads up to ${FORMAT_VERSION}. Upgrade gpugraph`,
+    );
+  }
+  const instant = typeof takenAt === 'string' ? instantOf(takenAt) : null;
+  if (instant !== null) facts.takenAt = Math.min(instant, facts.takenAt ?? instant);
+  if (typeof kubernetesVersion === 'string') facts.kubernetesVersion = kubernetesVersion;
+  facts.simulated ||= simulated === true;
+  for (const { kind, namespace, name, message } of Array.isArray(problems) ? problems.filter(isRecord) : []) {
+    facts.problems.push({
+      kind: String(kind),
+      namespace: typeof namespace === 'string' ? namespace : null,
+      name: String(name),
+      message: String(message),
+    });
+  }
+}
