@@ -24,7 +24,7 @@ export type EngineListener = Pick<ClusterOptions, 'onStateChange' | 'onNotice'> 
 
 export async function startEngine(config: Config, { onInternalError, ...listener }: EngineListener): Promise<Engine> {
   const clock = systemClock;
-  const sources = await openSources(config, clock);
+  const sources = await openSources(config, clock, listener.onNotice);
   const log = new ChangeLog(
     clock,
     randomBytes(6).toString('hex'),

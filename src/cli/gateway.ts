@@ -21,7 +21,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   const options = serverOptionsOf(config);
   const engine = await startEngine(config, {
     onStateChange: (cluster) => logState(cluster, logger),
-    onNotice: ({ name }, message) => logger.warn({ cluster: name }, message),
+    onNotice: (cluster, message) => logger.warn({ cluster }, message),
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   try {

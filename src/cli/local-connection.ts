@@ -4,7 +4,7 @@ import type { Config } from './config-schema.js';
 import type { Connection } from './connection.js';
 import { startEngine } from './engine.js';
 import { SIMULATION_NOTICE } from './sources.js';
-import { printMessage, whenAborted } from './terminal.js';
+import { printMessage, printNotice, whenAborted } from './terminal.js';
 
 /** Reads the clusters in this process. An operation waits for their first sync to finish or fail. */
 export async function connectLocally(config: Config): Promise<Connection> {
@@ -14,7 +14,7 @@ export async function connectLocally(config: Config): Promise<Connection> {
       if (state === 'UNREACHABLE' || state === 'STALE')
         printMessage(`The cluster ${name} is ${state}. ${stateMessage ?? ''}`);
     },
-    onNotice: ({ name }, message) => printMessage(`The cluster ${name}: ${message}`),
+    onNotice: printNotice,
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
 

@@ -32,5 +32,5 @@ try {
   }
 }
 
-// A credential plugin that hangs would otherwise keep the process alive.
+// A plugin's own children can hold its pipes open, which would otherwise keep the process alive.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

@@ -4,7 +4,6 @@ import type { Clock } from '../kube/clock.js';
 import type { Credentials } from '../kube/credentials.js';
 import { InputError } from '../kube/errors.js';
 import { HttpClusterApi } from '../kube/http-api.js';
-import type { Kubeconfig } from '../kube/kubeconfig.js';
 import { groupBy } from '../model/values.js';
 import { SCENARIOS } from '../offline/demo/scenario.js';
 import { startSimulation } from '../offline/demo/simulation.js';
@@ -19,10 +18,13 @@ export interface Sources {
 
 export const SIMULATION_NOTICE = 'This is the demo: every cluster, card and pod is simulated.';
 
-export async function openSources(config: Config, clock: Clock): Promise<Sources> {
+/** Gets what a cluster's credential plugin prints for a person. */
+export type PluginOutput = (cluster: string, line: string) => void;
+
+export async function openSources(config: Config, clock: Clock, onPluginOutput: PluginOutput): Promise<Sources> {
   if (config.demo) return openDemo(config, clock);
-  const clusters = config.snapshots?.length ? [await snapshotCluster(config.snapshots)] : await liveClusters(config);
-  return { clusters, stop: () => {} };
+  if (config.snapshots?.length) return { clusters: [await snapshotCluster(config.snapshots)], stop: () => {} };
+  return openLive(config, clock, onPluginOutput);
 }
 
 function openDemo({ demoSeed = 1 }: Config, clock: Clock): Sources {
@@ -38,7 +40,7 @@ async function snapshotCluster(paths: readonly string[]): Promise<ClusterSource>
   return { name: 'snapshot', api: snapshot.toApi(), simulated: snapshot.facts.simulated, snapshot: snapshot.facts };
 }
 
-async function liveClusters(config: Config): Promise<ClusterSource[]> {
+async function openLive(config: Config, clock: Clock, onPluginOutput: PluginOutput): Promise<Sources> {
   // The Kubernetes client takes almost half a second to load, which the demo need not pay.
   const { findKubeconfig } = await import('../kube/kubeconfig.js');
   const kubeconfig = await findKubeconfig({ path: config.kubeconfig, env: process.env, homeDirectory: homedir() });
@@ -52,18 +54,22 @@ async function liveClusters(config: Config): Promise<ClusterSource[]> {
   const wanted = named.length > 0 ? named : [kubeconfig.defaultContext()];
   // The fleet finds duplicates of every kind, but only after listing them. These can be seen beforehand.
   const names = [...groupBy(wanted, (name) => kubeconfig.routeOf(name)).values()].map(([first]) => first);
-  return names.map((name) => {
-    const credentials = config.allContexts ? credentialsOrFailure(kubeconfig, name) : kubeconfig.credentials(name);
-    return { name, api: new HttpClusterApi(credentials) };
+  const contexts = names.map((name) => {
+    const open = (): Credentials => kubeconfig.credentials(name, clock, (line) => onPluginOutput(name, line));
+    return { name, credentials: config.allContexts ? credentialsOrFailure(open) : open() };
   });
+  return {
+    clusters: contexts.map(({ name, credentials }) => ({ name, api: new HttpClusterApi(credentials) })),
+    stop: () => contexts.forEach(({ credentials }) => credentials.stop()),
+  };
 }
 
 /** A broken context that nobody asked for by name is one unreachable cluster, and no reason to serve none. */
-function credentialsOrFailure(kubeconfig: Kubeconfig, context: string): Credentials {
+function credentialsOrFailure(open: () => Credentials): Credentials {
   try {
-    return kubeconfig.credentials(context);
+    return open();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { server: 'https://unusable.invalid', requestOptions: () => Promise.reject(error), forget: () => {} };
+    return { server: 'https://unusable.invalid', requestOptions: () => Promise.reject(error), forget() {}, stop() {} };
   }
 }

@@ -16,6 +16,10 @@ export function printMessage(message: string): void {
   process.stderr.write(`gpugraph: ${printable(message)}\n`);
 }
 
+export function printNotice(cluster: string, message: string): void {
+  printMessage(`The cluster ${cluster}: ${message}`);
+}
+
 /** Aborts at the first SIGINT or SIGTERM. A second one ends the process as usual. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();

@@ -43,7 +43,7 @@ export interface ClusterOptions {
   /** Called when a cluster's state, or the reason for it, changes. */
   readonly onStateChange: (cluster: Cluster) => void;
   /** Called with anything else that an operator should hear, once. */
-  readonly onNotice: (cluster: Cluster, message: string) => void;
+  readonly onNotice: (cluster: string, message: string) => void;
 }
 
 const PROBE_DEADLINE_MS = 5_000;
@@ -220,7 +220,7 @@ export class WatchedCluster implements Cluster {
       this.apiProblems.delete(name);
     } else if (message !== this.apiProblems.get(name)?.message) {
       this.apiProblems.set(name, { kind: 'APIResource', namespace: null, name, message });
-      this.options.onNotice(this, message);
+      this.options.onNotice(this.name, message);
     }
   }
 }

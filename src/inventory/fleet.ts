@@ -29,7 +29,7 @@ export function startFleet(sources: readonly ClusterSource[], options: ClusterOp
     const [kept, dropped] = all.indexOf(twin) < all.indexOf(synced) ? [twin, synced] : [synced, twin];
     clusters = clusters.filter((cluster) => cluster !== dropped);
     dropped.retire();
-    options.onNotice(dropped, `It is the same cluster as ${kept.name}, and is counted once, under that name.`);
+    options.onNotice(dropped.name, `It is the same cluster as ${kept.name}, and is counted once, under that name.`);
   }
 
   return {

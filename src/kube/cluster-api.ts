@@ -58,7 +58,7 @@ export type ApiFailure =
   | 'unauthorized'
   | 'forbidden'
   | 'not-found'
-  /** No connection, no credentials, throttling or a server error: try again later. */
+  /** No connection, throttling or a server error: try again later. */
   | 'unavailable';
 
 /** The message is one sentence for an operator, and never holds a credential. */

@@ -1,6 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
+import type { ExecPlugin } from './exec-plugin.js';
 
 export type AuthenticatedOptions = Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
 
@@ -12,20 +13,23 @@ export interface Credentials {
   requestOptions(signal: AbortSignal): Promise<AuthenticatedOptions>;
   /** Drops whatever is cached, after the server has refused it. */
   forget(): void;
+  /** Ends any credential plugin that is still running. */
+  stop(): void;
 }
 
-/** Credentials from the official client, which knows TLS, proxies, token files and exec plugins. */
-export function clientCredentials(cluster: Cluster, user: User, newConfig: () => KubeConfig): Credentials {
+/** Credentials from the official client, which knows TLS, proxies, token files and OIDC. */
+export function clientCredentials(
+  cluster: Cluster,
+  user: User,
+  newConfig: () => KubeConfig,
+  plugin?: ExecPlugin,
+): Credentials {
   // The client's caches cannot be cleared, so forgetting means a new client.
-  let client: KubeConfig | undefined;
-  // Shared by concurrent requests, or each would run the exec plugin and open its own login page.
-  let pending: Promise<AuthenticatedOptions> | undefined;
+  let client = newConfig();
 
   async function authenticate(): Promise<AuthenticatedOptions> {
-    if (!client) {
-      client = newConfig();
-      client.loadFromClusterAndUser(cluster, user);
-    }
+    const issued = await plugin?.get();
+    client.loadFromClusterAndUser(cluster, { ...user, exec: undefined, ...issued });
     const options: AuthenticatedOptions = { headers: {} };
     await client.applyToHTTPSOptions(options);
     // A token file often ends with a newline, which a header cannot hold.
@@ -36,22 +40,18 @@ export function clientCredentials(cluster: Cluster, user: User, newConfig: () =>
 
   return {
     server: cluster.server,
-    requestOptions(signal) {
-      const attempt = (pending ??= authenticate());
-      return unlessAborted(attempt, signal).finally(() => {
-        if (pending === attempt) pending = undefined;
-      });
-    },
+    requestOptions: (signal) => unlessAborted(authenticate(), signal),
     forget() {
-      client = undefined;
+      client = newConfig();
+      plugin?.forget();
     },
+    stop: () => plugin?.stop(),
   };
 }
 
-/** An exec plugin can hang, and the client offers no way to stop it. We can at least stop waiting. */
 function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(new Error('the credential plugin did not finish'));
+    const abort = (): void => reject(new Error('the credential plugin has not finished yet'));
     if (signal.aborted) abort();
     signal.addEventListener('abort', abort);
     void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));

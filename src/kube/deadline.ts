@@ -37,7 +37,9 @@ export async function withDeadline<T>(
     controller.signal.throwIfAborted();
     return result;
   } catch (error) {
-    throw controller.signal.aborted ? controller.signal.reason : error;
+    // Time that was spent waiting for credentials is not the server's silence.
+    const forCredentials = error instanceof ApiError && error.failure === 'unauthorized';
+    throw controller.signal.aborted && !forCredentials ? controller.signal.reason : error;
   } finally {
     cancel?.();
     parent.removeEventListener('abort', abort);

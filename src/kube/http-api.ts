@@ -12,7 +12,7 @@ import {
   type WatchRequest,
 } from './cluster-api.js';
 import type { Credentials } from './credentials.js';
-import { messageOf, quote } from './errors.js';
+import { messageOf, printable } from './errors.js';
 import { LineSplitter } from './lines.js';
 import { isRawObject, isRecord } from './objects.js';
 import { errorFromStatus } from './status.js';
@@ -92,8 +92,8 @@ export class HttpClusterApi implements ClusterApi {
     url.search = new URLSearchParams(query).toString();
     const options = await this.credentials.requestOptions(signal).catch((error: unknown) => {
       throw new ApiError(
-        'unavailable',
-        `Cannot ${action}: no credentials could be had: ${quote(messageOf(error), 300)}`,
+        'unauthorized',
+        `Cannot ${action}, for want of credentials: ${printable(messageOf(error).replace(/\.$/, ''))}.`,
       );
     });
     const headers = {
@@ -182,8 +182,17 @@ async function* readEvents(body: Readable, action: string): AsyncGenerator<Watch
 function parseEvent(line: string, action: string): WatchEvent {
   const event = parseJson(line, action);
   if (isRecord(event) && isRecord(event.object)) {
-    if (event.type === 'ERROR') throw errorFromStatus(action, Number(event.object.code ?? 500), event.object);
+    if (event.type === 'ERROR') throw streamError(action, event.object);
     if (EVENT_TYPES.includes(event.type)) return event as unknown as WatchEvent;
   }
   throw new ApiError('garbled', `Cannot ${action}: the answer is not a watch event.`);
+}
+
+/** A server error inside a watch may be about our position in history, in which case resuming would meet it for ever. */
+function streamError(action: string, status: Record<string, unknown>): ApiError {
+  const code = Number(status.code ?? 500);
+  const error = errorFromStatus(action, code, status);
+  return error.failure === 'unavailable' && code !== 429
+    ? new ApiError('garbled', error.message, error.retryAfterMs)
+    : error;
 }

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { KubeConfig, type Cluster, type Context, type User } from '@kubernetes/client-node';
+import type { Clock } from './clock.js';
 import { clientCredentials, type Credentials } from './credentials.js';
 import { InputError, quote } from './errors.js';
+import { ExecPlugin, type ExecConfig } from './exec-plugin.js';
 import { isRecord } from './objects.js';
 import { reading, readText } from './text-file.js';
 import { parseYaml } from './yaml.js';
@@ -25,13 +27,6 @@ interface Entries {
   readonly users: readonly User[];
   readonly contexts: readonly Context[];
   readonly currentContext: string | undefined;
-}
-
-interface ExecPlugin {
-  apiVersion?: string;
-  command?: string;
-  env?: { name: string; value: string }[] | null;
-  provideClusterInfo?: boolean;
 }
 
 /** Looks where kubectl does: `KUBECONFIG`, the home folder, then the pod's own account. Null when none is there. */
@@ -77,22 +72,28 @@ export class Kubeconfig {
     return JSON.stringify(context ? [context.cluster, context.user] : contextName);
   }
 
-  credentials(contextName: string): Credentials {
+  /** `onPluginOutput` gets each line that a credential plugin prints for a person. */
+  credentials(contextName: string, clock: Clock, onPluginOutput: (line: string) => void): Credentials {
     const context = this.find((file) => file.contexts, contextName);
     if (!context) throw this.error(`has no context ${quote(contextName)}. ${this.knownContexts()}`);
     const cluster = this.find((file) => file.clusters, context.cluster);
-    if (!cluster) throw this.error(`has no cluster ${quote(context.cluster)}, which ${quote(contextName)} names.`);
+    if (!cluster)
+      throw this.error(`has no cluster ${quote(context.cluster)} with a server, which ${quote(contextName)} names.`);
     const user = context.user ? this.find((file) => file.users, context.user) : { name: 'anonymous' };
     if (!user) throw this.error(`has no user ${quote(context.user)}, which ${quote(contextName)} names.`);
     if (!/^https?:\/\//.test(cluster.server) || !URL.canParse(cluster.server)) {
       throw this.error(`gives the cluster ${quote(cluster.name)} a server that is not an http or https URL.`);
     }
+    const exec: unknown = user.exec;
+    if (exec && !isExecConfig(exec))
+      throw this.error(`gives the user ${quote(user.name)} an exec that is not a command with lists of args and env.`);
     const missing = [cluster.caFile, user.certFile, user.keyFile].find((file) => file && !existsSync(file));
     if (missing) throw this.error(`refers to ${quote(missing, 300)}, and there is no such file.`);
 
     // The client refuses plain HTTP, which is what `kubectl proxy` serves, unless verification is off.
     const skipTLSVerify = cluster.skipTLSVerify || cluster.server.startsWith('http:');
-    return clientCredentials({ ...cluster, skipTLSVerify }, withExecInfo(user, cluster), () => new KubeConfig());
+    const plugin = isExecConfig(exec) ? new ExecPlugin(exec, cluster, clock, onPluginOutput) : undefined;
+    return clientCredentials({ ...cluster, skipTLSVerify }, user, () => new KubeConfig(), plugin);
   }
 
   private find<T extends { name: string }>(entriesOf: (file: Entries) => readonly T[], name: string): T | undefined {
@@ -118,7 +119,8 @@ function readEntries(path: string): Promise<Entries> {
       if (isRecord(entry) && isRecord(entry.user)) adaptUser(entry.user, directory);
     }
     const config = new KubeConfig();
-    config.loadFromString(JSON.stringify(document));
+    // As in kubectl, an incomplete entry matters only when it is chosen.
+    config.loadFromString(JSON.stringify(document), { onInvalidEntry: 'filter' });
     config.makePathsAbsolute(directory);
     const { clusters, users, contexts, currentContext } = config;
     return { clusters, users, contexts, currentContext };
@@ -141,14 +143,16 @@ function tokenFileProvider(tokenFile: string): unknown {
   return { name: 'tokenFile', config: { tokenFile } };
 }
 
-/** Plugins such as kubelogin read `KUBERNETES_EXEC_INFO`, which the client does not set. */
-function withExecInfo(user: User, cluster: Cluster): User {
-  const exec = user.exec as ExecPlugin | null | undefined;
-  if (!exec) return user;
-  const about = { server: cluster.server, 'certificate-authority-data': cluster.caData };
-  const spec = { interactive: false, ...(exec.provideClusterInfo && { cluster: about }) };
-  const value = JSON.stringify({ kind: 'ExecCredential', apiVersion: exec.apiVersion, spec });
-  return { ...user, exec: { ...exec, env: [...(exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value }] } };
+function isExecConfig(exec: unknown): exec is ExecConfig {
+  const isListOf = (list: unknown, isItem: (item: unknown) => boolean): boolean =>
+    list == null || (Array.isArray(list) && list.every(isItem));
+  return (
+    isRecord(exec) &&
+    typeof exec.command === 'string' &&
+    exec.command !== '' &&
+    isListOf(exec.args, (arg) => typeof arg !== 'object') &&
+    isListOf(exec.env, (entry) => isRecord(entry) && typeof entry.name === 'string')
+  );
 }
 
 function serviceAccountEntries({ env, serviceAccountDirectory = SERVICE_ACCOUNT }: KubeconfigSearch): Entries | null {

@@ -64,6 +64,8 @@ export function startReflector<T extends RawObject>(options: ReflectorOptions<T>
 class Reflector<T extends RawObject> {
   /** Our position in the resource's history. Null when only a list can tell. */
   private resourceVersion: string | null = null;
+  /** The last watch broke or said nothing, so the next server may not be the one whose history we know. */
+  private inDoubt = false;
   private pageSize = PAGE_SIZE;
 
   constructor(
@@ -76,6 +78,7 @@ class Reflector<T extends RawObject> {
     const backoff = new Backoff(clock, random);
     for (;;) {
       try {
+        if (this.resourceVersion !== null && this.inDoubt) await this.checkHistory(this.resourceVersion);
         this.resourceVersion ??= await this.list();
         if (this.options.listOnly) return;
         await this.watch(this.resourceVersion);
@@ -115,12 +118,28 @@ class Reflector<T extends RawObject> {
     return resourceVersion;
   }
 
+  /** After etcd is restored from a backup, a watch from a version that has yet to come is accepted and stays silent. */
+  private async checkHistory(ours: string): Promise<void> {
+    const { api, resource, clock } = this.options;
+    const limits = { clock, ms: ACCEPT_DEADLINE_MS, signal: this.signal, action: `watch ${resource.plural}` };
+    const request = { limit: 1, continueToken: null };
+    const { resourceVersion: latest } = await withDeadline(limits, ({ signal }) => api.list(resource, request, signal));
+    if (/^\d+$/.test(latest) && /^\d+$/.test(ours) && BigInt(latest) < BigInt(ours)) {
+      throw new ApiError(
+        'expired',
+        `Cannot watch ${resource.plural}: the cluster's history has gone back, as after a restore.`,
+      );
+    }
+  }
+
   private async watch(resourceVersion: string): Promise<void> {
     const { api, resource, listener, clock, random } = this.options;
     const action = `watch ${resource.plural}`;
     const timeoutSeconds = MIN_WATCH_SECONDS + Math.round(random() * (MAX_WATCH_SECONDS - MIN_WATCH_SECONDS));
     const silenceMs = timeoutSeconds * 1000 + WATCH_GRACE_MS;
     const startedAt = clock.now();
+    this.inDoubt = true;
+    let heard = 0;
 
     await withDeadline({ clock, ms: ACCEPT_DEADLINE_MS, signal: this.signal, action }, async (deadline) => {
       const batches = await api.watch(resource, { resourceVersion, timeoutSeconds }, deadline.signal);
@@ -130,10 +149,12 @@ class Reflector<T extends RawObject> {
       for await (const events of batches) {
         deadline.restart(silenceMs);
         listener.onContact();
+        heard += events.length;
         for (const event of events) this.apply(event);
       }
     });
 
+    this.inDoubt = heard === 0;
     if (this.resourceVersion === resourceVersion && clock.now() - startedAt < SHORTEST_WATCH_MS) {
       throw new ApiError('unavailable', `Cannot ${action}: the API server ended the watch at once.`);
     }

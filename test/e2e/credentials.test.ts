@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { systemClock } from '../../src/kube/clock.js';
 import { NODES } from '../../src/kube/cluster-api.js';
 import { HttpClusterApi } from '../../src/kube/http-api.js';
 import { findKubeconfig } from '../../src/kube/kubeconfig.js';
@@ -29,7 +30,7 @@ describe.runIf(hasControlPlane)('credentials for a real API server', () => {
   /** The way to list nodes with whatever credentials are found. */
   async function lister(search) {
     const kubeconfig = await findKubeconfig({ env: {}, homeDirectory: scratchFolder().path, ...search });
-    const api = new HttpClusterApi(kubeconfig.credentials(kubeconfig.defaultContext()));
+    const api = new HttpClusterApi(kubeconfig.credentials(kubeconfig.defaultContext(), systemClock, () => {}));
     return () =>
       api.list(NODES, { limit: 1, continueToken: null }, AbortSignal.timeout(30_000)).then(
         () => 'listed',
@@ -63,12 +64,9 @@ describe.runIf(hasControlPlane)('credentials for a real API server', () => {
     await shows('STALE', expect.stringContaining('(403). Grant this account "watch pods"'));
     await grant('watch-pods', nobody, ['pods'], ['watch']);
     await shows('LIVE', null);
-    expect(
-      gateway
-        .logs()
-        .filter(({ level }) => level === 'warn')
-        .map(({ state }) => state),
-    ).toEqual(['UNREACHABLE', 'STALE']);
+    const warnings = gateway.logs().filter(({ level }) => level === 'warn');
+    const refusals = warnings.map(({ msg }) => /Grant this account "(.*?)"/.exec(msg)[1]);
+    expect(refusals.sort()).toEqual(['list pods', 'list resourceclaims', 'list resourceslices', 'watch pods']);
   });
 
   it('come from an exec plugin, which runs once until its token is refused', async () => {
@@ -79,12 +77,12 @@ describe.runIf(hasControlPlane)('credentials for a real API server', () => {
       const fs = require('node:fs');
       fs.appendFileSync(__dirname + '/runs', JSON.parse(process.env.KUBERNETES_EXEC_INFO).apiVersion + '\\n');
       const token = fs.readFileSync(__dirname + '/token', 'utf8');
-      console.log(JSON.stringify({ status: { token, expirationTimestamp: '2999-01-01T00:00:00Z' } }));`,
+      console.log(JSON.stringify({ status: { token } }));`,
       0o700,
     );
     const exec = { apiVersion: 'client.authentication.k8s.io/v1', command: './plugin.cjs' };
     const list = await lister({ path: folder.write('config', kube.kubeconfigFor({ exec })) });
-    expect(await list()).toContain('no credentials could be had');
+    expect(await list()).toMatch(/for want of credentials: the credential plugin .* failed \(exit code 1\)/);
     folder.write('runs', '');
     folder.write('token', 'revoked');
     expect(await list()).toContain('(401)');

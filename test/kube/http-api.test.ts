@@ -76,7 +76,8 @@ describe('a watch', () => {
 
   it.each([
     ['a 410 in the stream', line({ type: 'ERROR', object: { code: 410 } }), 'expired'],
-    ['a 500 in the stream', line({ type: 'ERROR', object: { code: 500 } }), 'unavailable'],
+    ['a 500 in the stream', line({ type: 'ERROR', object: { code: 500 } }), 'garbled'],
+    ['a 429 in the stream', line({ type: 'ERROR', object: { code: 429 } }), 'unavailable'],
     ['a line that is not JSON', 'oops\n', 'garbled'],
     ['a line that is no event', line({ type: 'OTHER', object: {} }), 'garbled'],
     ['half a line', '{"type":"MODI', 'unavailable'],

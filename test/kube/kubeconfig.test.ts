@@ -46,6 +46,14 @@ describe('finding a kubeconfig', () => {
     expect(kubeconfig.credentials('b').server).toBe('https://a.invalid');
   });
 
+  it('passes over an incomplete entry that is not chosen', async () => {
+    const folder = scratchFolder();
+    const contexts = [{ name: 'b', context: { cluster: '' } }, ...config('a').contexts];
+    expect(await serverFrom(folder, { path: folder.write('config', config('a', { contexts })) })).toBe(
+      'https://a.invalid',
+    );
+  });
+
   it('reads one that PowerShell saved', async () => {
     const folder = scratchFolder();
     const path = folder.write(
@@ -63,7 +71,11 @@ describe('a broken kubeconfig', () => {
     ['users:\n  - name: a\n    token: "secret\n', 'is not valid YAML'],
     [config('a', { 'current-context': 'b' }), 'has no context "b". Choose one with --context: "a".'],
     [config('a', { clusters: [] }), 'has no cluster "cluster"'],
-    [config('a', { clusters: [{ name: 'cluster', cluster: {} }] }), 'clusters[0].cluster.server is missing'],
+    [config('a', { clusters: [{ name: 'cluster', cluster: {} }] }), 'has no cluster "cluster" with a server'],
+    [
+      config('a', { user: { exec: { command: 'login', env: { A: 'secret' } } } }),
+      'an exec that is not a command with lists',
+    ],
     [config('a', { users: [] }), 'has no user "user"'],
     [config('a', { server: 'localhost:6443' }), 'not an http or https URL'],
     [config('a', { user: { 'client-certificate': 'gone.crt' } }), 'gone.crt", and there is no such file'],

@@ -105,10 +105,26 @@ describe('the reflector', () => {
   });
 
   it('waits as long as a 429 asks, and does not relist', async () => {
-    const { clock, calls, times } = await play(page([], '7'), new ApiError('unavailable', 'throttled', 4000));
+    const { clock, calls, times } = await play(
+      page([], '7'),
+      new ApiError('unavailable', 'throttled', 4000),
+      page([], '10'),
+    );
     await clock.advance(5000);
-    expect(calls).toEqual(['list 500', 'watch 7', 'watch 7']);
-    expect(times).toEqual([0, 0, 4000]);
+    expect(calls).toEqual(['list 500', 'watch 7', 'list 1', 'watch 7']);
+    expect(times).toEqual([0, 0, 4000, 4000]);
+  });
+
+  it('relists when the server that it reconnects to is behind it', async () => {
+    const { clock, calls, writes } = await play(
+      page(['a'], '100'),
+      new ApiError('unavailable', 'down'),
+      page([], '99'),
+      page(['b'], '99'),
+    );
+    await clock.advance(1500);
+    expect(calls).toEqual(['list 500', 'watch 100', 'list 1', 'list 500', 'watch 99']);
+    expect(writes).toEqual(['list a', 'list b']);
   });
 
   it('doubles its wait up to a limit', async () => {
@@ -118,9 +134,13 @@ describe('the reflector', () => {
   });
 
   it('does not spin on a watch that ends at once', async () => {
-    const { clock, times, states } = await play(page([], '7'), [], [], []);
+    const { clock, times, states } = await play(
+      ...Array(3)
+        .fill([page([], '7'), []])
+        .flat(),
+    );
     await clock.advance(1500);
-    expect(times).toEqual([0, 0, 500, 1500]);
+    expect(times).toEqual([0, 0, 500, 500, 1500, 1500]);
     expect(states).toContain('Cannot watch pods: the API server ended the watch at once.');
   });
 

@@ -14,7 +14,7 @@ export function faulty(api: ClusterApi, { down = false } = {}) {
       resourcesAt: (path, signal) => api.resourcesAt(path, signal),
       async list(resource, request, signal) {
         check(`list ${resource.plural}`);
-        listed.add(resource.plural);
+        if (request.limit > 1) listed.add(resource.plural);
         return api.list(resource, request, signal);
       },
       async watch(resource, request, signal) {

@@ -64,10 +64,18 @@ export function pod(
     status,
   } = {},
 ) {
+  const allocated = Object.keys(annotations ?? {}).some((key) => /^hami.io.*allocated$/.test(key));
   return {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: { name, namespace, uid, labels, annotations, ...metadata },
+    metadata: {
+      name,
+      namespace,
+      uid,
+      labels,
+      annotations: allocated ? { 'hami.io/vgpu-node': on, ...annotations } : annotations,
+      ...metadata,
+    },
     spec: { nodeName: on, containers, ...spec },
     status: { phase, ...status },
   };

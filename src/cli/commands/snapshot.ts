@@ -11,7 +11,7 @@ import { trimObject } from '../../providers/trim.js';
 import { loadConfig, type Invocation } from '../config.js';
 import type { Config } from '../config-schema.js';
 import { openSources, SIMULATION_NOTICE } from '../sources.js';
-import { EXIT, Failure, printMessage, type ExitCode } from '../terminal.js';
+import { EXIT, Failure, printMessage, printNotice, type ExitCode } from '../terminal.js';
 
 /** Nothing is written until all has been read, so a failure never leaves half a snapshot. */
 export async function snapshot(invocation: Invocation): Promise<ExitCode> {
@@ -29,7 +29,7 @@ export async function snapshot(invocation: Invocation): Promise<ExitCode> {
 }
 
 async function take(config: Config): Promise<Snapshot> {
-  const sources = await openSources(config, systemClock);
+  const sources = await openSources(config, systemClock, printNotice);
   const taken = new Snapshot(trimObject);
   try {
     for (const { name, api, simulated = false, snapshot: file } of sources.clusters) {
