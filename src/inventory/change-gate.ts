@@ -1,9 +1,6 @@
 import type { ChangeLog } from './change-log.js';
 import type { ClusterIndex } from './cluster-index.js';
 
-/** A changed object makes about this many entries in the log: itself, its node and some cards. */
-const ENTRIES_PER_OBJECT = 4;
-
 /**
  * Passes one cluster's changes to the log, unless they are too many to tell one by one. One reset marker then stands
  * for them all. It comes last, so that whoever reads again sees everything. The gate starts closed, for the first sync.
@@ -29,9 +26,9 @@ export class ChangeGate {
     this.index.onChange = null;
   }
 
-  /** Runs a write of `size` objects. */
+  /** Runs a write that makes about `size` changes. Half of the log is left to readers that are already behind. */
   async during(size: number, write: () => Promise<void>): Promise<void> {
-    if (size * ENTRIES_PER_OBJECT <= this.log.capacity) return write();
+    if (size <= this.log.capacity / 2) return write();
     this.close();
     await write().finally(() => this.open());
   }

@@ -10,11 +10,11 @@ export interface Table<Raw extends RawObject, Kept> {
   uids(): Iterable<string>;
   put(record: Kept): void;
   remove(uid: string): void;
-  /** Whether a change to this record is one that GPU subscribers would hear of. */
-  concernsCards(record: Kept): boolean;
+  /** About how many changes GPU subscribers would hear of when this record changes. */
+  weightOf(record: Kept): number;
 }
 
-/** Wraps the writing of a list's differences. `size` is the number of them that concern cards. */
+/** Wraps the writing of a list's differences. `size` is the sum of their weights. */
 export type BulkWrite = (size: number, write: () => Promise<void>) => Promise<void>;
 
 /** A slice takes about as long as parsing one page. */
@@ -38,7 +38,7 @@ function stageList<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWri
   const changed: Kept[] = [];
   let size = 0;
   const count = (...versions: (Kept | undefined)[]): void => {
-    if (versions.some((record) => record && table.concernsCards(record))) size++;
+    size += Math.max(...versions.map((record) => (record ? table.weightOf(record) : 0)));
   };
 
   return {

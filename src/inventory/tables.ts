@@ -10,6 +10,9 @@ import type { ProviderSettings } from '../providers/provider.js';
 import type { ClusterIndex } from './cluster-index.js';
 import type { Table } from './table-store.js';
 
+/** The changes that come with those of a pod's cards. */
+const POD_AND_NODE = 2;
+
 export function nodeTable(
   index: ClusterIndex,
   cluster: string,
@@ -21,7 +24,7 @@ export function nodeTable(
     uids: () => index.nodesByUid.keys(),
     put: (record) => index.putNode(record),
     remove: (uid) => index.removeNode(uid),
-    concernsCards: () => true,
+    weightOf: ({ name, cards }) => 1 + Math.max(cards.length, index.nodesByName.get(name)?.devices.length ?? 0),
   };
 }
 
@@ -32,7 +35,8 @@ export function podTable(index: ClusterIndex, cluster: string, settings: Provide
     uids: () => index.podsByUid.keys(),
     put: (record) => index.putPod(record),
     remove: (uid) => index.removePod(uid),
-    concernsCards: ({ vendors, claims, taskId }) => vendors.length > 0 || claims.length > 0 || taskId !== null,
+    weightOf: ({ vendors, grants, claims, taskId }) =>
+      vendors.length > 0 || claims.length > 0 || taskId !== null ? POD_AND_NODE + grants.length : 0,
   };
 }
 
@@ -41,7 +45,7 @@ export function sliceTable(index: ClusterIndex): Table<RawSlice, SliceRecord> {
   return {
     ...draTable(dra.slices, (uid, slice) => index.refresh(dra.setSlice(uid, slice))),
     project: projectSlice,
-    concernsCards: ({ vendor }) => vendor !== null,
+    weightOf: ({ devices }) => 2 * devices.length,
   };
 }
 
@@ -50,7 +54,7 @@ export function claimTable(index: ClusterIndex): Table<RawClaim, ClaimRecord> {
   return {
     ...draTable(dra.claims, (uid, claim) => index.refresh(dra.setClaim(uid, claim))),
     project: projectClaim,
-    concernsCards: ({ vendors }) => vendors.length > 0,
+    weightOf: ({ vendors, results }) => (vendors.length > 0 ? POD_AND_NODE + results.length : 0),
   };
 }
 
@@ -59,14 +63,14 @@ export function taintRuleTable(index: ClusterIndex): Table<RawTaintRule, TaintRu
   return {
     ...draTable(dra.rules, (uid, rule) => index.refresh(dra.setRule(uid, rule))),
     project: projectTaintRule,
-    concernsCards: () => true,
+    weightOf: () => 1,
   };
 }
 
 function draTable<Kept extends { uid: string }>(
   records: ReadonlyMap<string, Kept>,
   set: (uid: string, record: Kept | null) => void,
-): Omit<Table<RawObject, Kept>, 'project' | 'concernsCards'> {
+): Omit<Table<RawObject, Kept>, 'project' | 'weightOf'> {
   return {
     get: (uid) => records.get(uid),
     uids: () => records.keys(),

@@ -9,7 +9,7 @@ import { compact, NONE } from '../model/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { internData, internText } from './interning.js';
 import { problemCollector, projectSafely, textOrNull } from './project.js';
-import { MAX_CARDS_PER_NODE, type PodInput, type ProviderSettings } from './provider.js';
+import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
 import { isReadAnnotation, PROVIDERS } from './registry.js';
 
 const PHASES = new Map<unknown, PodPhase>([
@@ -98,7 +98,10 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
 }
 
 function readGrants(pod: PodInput): Grant[] {
-  return PROVIDERS.flatMap((provider) => provider.readGrants?.(pod) ?? []);
+  const grants = PROVIDERS.flatMap((provider) => provider.readGrants?.(pod) ?? []);
+  if (grants.length <= MAX_GRANTS_PER_POD) return grants;
+  pod.report(`Its annotations grant it more than ${MAX_GRANTS_PER_POD} cards or slices, and are ignored.`);
+  return [];
 }
 
 function containerOf(

@@ -74,6 +74,7 @@ export interface Provider {
 
 /** More than any machine has. It keeps one absurd node from filling memory. */
 export const MAX_CARDS_PER_NODE = 256;
+export const MAX_GRANTS_PER_POD = 1024;
 /** 16 TiB. */
 export const MAX_CARD_MEMORY_MIB = 2 ** 24;
 

@@ -120,6 +120,14 @@ describe('after contact is lost', () => {
     expect(await graph.query('{ capacity { allocatedSlots } }')).toEqual({ capacity: { allocatedSlots: 300 } });
   });
 
+  it("counts a node's cards towards that size", async () => {
+    const nodes = (ready) => ['m', 'n'].map((name) => gpuNode(name, [...'abcdefgh'], { ready }));
+    const graph = await start(nodes(true), { changeLog: 16 });
+    const stream = await graph.subscribe('subscription { deviceChanged { type } }');
+    await graph.whileLost(() => graph.put(...nodes(false)));
+    expect(stream).toMatchObject({ events: [], error: { extensions: { code: 'REVISION_EXPIRED' } } });
+  });
+
   it('a large difference among pods without cards does not', async () => {
     const graph = await start([gpuNode('n', ['a'])], { changeLog: 20 });
     const stream = await graph.subscribe(POD_EVENTS);

@@ -229,6 +229,31 @@ describe('an annotation that a tenant wrote', () => {
       'which requested 0',
       0.25,
     ],
+    ['a node that does not exist', gpuPod('p', 'nowhere', [['x', 1, 1]], { on: undefined }), 'which is not known', 0],
+    ['too much of a card that does not exist', gpuPod('p', 'n', [['x', 2 ** 24, 1000]]), 'It is ignored', 0],
+    [
+      'a vendor that the node does not have',
+      pod('p', { on: 'n', annotations: { 'hami.io/dcu-devices-allocated': 'x,DCU,1,1:;' } }),
+      'does not have',
+      0,
+    ],
+    [
+      'a grant with no assigned node',
+      gpuPod('p', 'n', [['a', 10_000, 0]], { annotations: { 'hami.io/vgpu-node': undefined } }),
+      'without hami.io/vgpu-node',
+      0.25,
+    ],
+    [
+      'a thousand grants in each of many annotations',
+      pod('p', {
+        on: 'n',
+        annotations: Object.fromEntries(
+          [1, 2, 3].map((i) => [`hami.io/Ascend${i}-devices-allocated`, 'a,,0,0:'.repeat(1000)]),
+        ),
+      }),
+      'more than 1024 cards or slices',
+      0,
+    ],
   ])('raises a problem for %s', async (_, forged, problem, charged) => {
     const { problems, capacity, graph } = await read([...honest, forged]);
     expect(problems).toContainEqual(expect.stringContaining(problem));

@@ -15,16 +15,21 @@ interface Placed {
   readonly id: string | null;
 }
 
+/** Stands in for a card that cannot be found. None has a TiB. */
+const LARGEST_CARD = { memoryMiB: 2 ** 20, corePercent: 100 };
+
 /** What HAMi or Volcano wrote on the pod, checked against the cards of its own node and of no other. */
 export function grantedHolds(record: PodRecord, hardware: Hardware | undefined, report: Report): Holds {
   if (record.grants.length === 0) return NO_HOLDS;
+  if (!hardware && record.nodeName === null)
+    report(`The pod is assigned to the node ${quote(record.assignedNodeName)}, which is not known.`);
   const held = record.grants
     .filter(({ containerName }) => stillHolds(record, containerName))
     .map((grant): Placed => {
       const card = hardware && findCard(grant, hardware, report);
       return { grant: inPercent(grant, card), card, id: hardware && card ? deviceId(hardware.host, card) : null };
     })
-    .filter(({ grant, card }) => !card || isPlausible(grant, card, report));
+    .filter(({ grant, card }) => isPlausible(grant, card, report));
 
   const allocations = held.map(({ grant, card, id }) => ({
     containerName: grant.containerName,
@@ -49,9 +54,10 @@ function findCard(grant: Grant, { host, cards }: Hardware, report: Report): Card
   // Nobody can hold a placeholder by name.
   const named = cards.filter(({ vendor, uuid }) => vendor === grant.vendor && uuid !== null);
   const card = named.find(({ key, formerKey }) => key === grant.cardKey || formerKey === grant.cardKey);
-  // When the node has none of the vendor's cards the fault is the node's, and is not repeated for each of its pods.
-  if (!card && named.length > 0)
+  // When the node's registration is unreadable the fault is the node's, and is not repeated for each of its pods.
+  if (!card && (named.length > 0 || !host.vendorsClosedToDra.includes(grant.vendor))) {
     report(`The pod holds the card ${quote(grant.cardKey)}, which its node ${host.name} does not have.`);
+  }
   return card;
 }
 
@@ -60,13 +66,14 @@ function inPercent(grant: Grant, card: Card | undefined): Grant {
   return { ...grant, corePercent: (100 * grant.coreUnits) / card.coreUnits };
 }
 
-function isPlausible(grant: Grant, card: Card, report: Report): boolean {
-  const cards = fractionOfCard(grant, card);
+function isPlausible(grant: Grant, card: Card | undefined, report: Report): boolean {
+  const cards = fractionOfCard(grant, card ?? LARGEST_CARD);
   if (cards <= 1) return true;
-  const verdict = cards > ABSURD_EXCESS ? 'It is ignored.' : 'It is charged, as the scheduler charges it.';
+  const charged = card !== undefined && cards <= ABSURD_EXCESS;
+  const verdict = charged ? 'It is charged, as the scheduler charges it.' : 'It is ignored.';
   const amounts = `${grant.memoryMiB ?? 0} MiB and ${grant.corePercent ?? 0}% of the card ${quote(grant.cardKey)}`;
   report(`The pod claims ${amounts}, which is more than the card has. ${verdict}`);
-  return cards <= ABSURD_EXCESS;
+  return charged;
 }
 
 /** Memory, cores and slots each peak separately, and not always at the same moment of the pod's start. */

@@ -22,6 +22,15 @@ export function readGrants(pod: PodInput, source: GrantSource): Grant[] {
   const { vendor, allocator = 'HAMI', annotation, countResource, parse = parseSlots } = source;
   const slots = readAnnotation(pod, annotation, parse);
   if (!slots) return [];
+  if (
+    annotation.startsWith('hami.io/') &&
+    pod.annotations[HAMI_NODE_ANNOTATION] === undefined &&
+    slots.some((slot) => slot.length > 0)
+  ) {
+    pod.report(
+      `It has ${annotation} without ${HAMI_NODE_ANNOTATION}. It is charged here, but the scheduler may not know of it.`,
+    );
+  }
 
   const countResources = [countResource, ...(pod.settings.resourceNames[vendor] ?? [])];
   const cardsAsked = (container: ContainerInput | undefined): number => {

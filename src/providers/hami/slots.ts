@@ -1,6 +1,6 @@
 import { quote } from '../../kube/errors.js';
 import { integerField, splitEntries, textField } from '../fields.js';
-import { Malformed, MAX_CARD_MEMORY_MIB, type ContainerInput } from '../provider.js';
+import { Malformed, MAX_CARD_MEMORY_MIB, MAX_GRANTS_PER_POD, type ContainerInput } from '../provider.js';
 
 /** One card, or slice of one, in a pod's allocation annotation. */
 export interface SlotEntry {
@@ -12,7 +12,6 @@ export interface SlotEntry {
 /** One container's entries. */
 export type Slot = readonly SlotEntry[];
 
-const MAX_ENTRIES = 1024;
 /** Ten times what a request is capped at, which leaves room for vendors that count hardware units. */
 const MAX_CORES = 1000;
 
@@ -21,7 +20,7 @@ export function parseSlots(text: string): Slot[] {
   const pieces = text.split(';');
   if (pieces.at(-1) === '') pieces.pop();
   const slots = pieces.map(splitEntries);
-  if (slots.flat().length > MAX_ENTRIES) throw new Malformed(`it has more than ${MAX_ENTRIES} entries`);
+  if (slots.flat().length > MAX_GRANTS_PER_POD) throw new Malformed(`it has more than ${MAX_GRANTS_PER_POD} entries`);
   return slots.map((entries) => entries.flatMap(parseEntry));
 }
 
