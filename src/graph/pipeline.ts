@@ -7,6 +7,7 @@ import { codedError, parseError, presentError, withCode } from './errors.js';
 import type { OperationLimits } from './limits.js';
 import { buildClientSchema } from './schema.js';
 import { failedStream, mapStream } from './stream.js';
+import { hasConditionalSubscriptionRoot } from './subscription-root.js';
 
 export interface Operation {
   readonly document: DocumentNode;
@@ -101,6 +102,11 @@ export class Pipeline {
   private checkDocument(document: DocumentNode): readonly GraphQLError[] {
     const fault = sizeFault(document, this.limits);
     if (fault !== null) return [codedError('LIMIT_EXCEEDED', fault)];
+    if (hasConditionalSubscriptionRoot(document)) {
+      return [
+        codedError('GRAPHQL_VALIDATION_FAILED', 'The root field of a subscription cannot have @skip or @include.'),
+      ];
+    }
     return validate(this.schema, document).map((error) => withCode(error, 'GRAPHQL_VALIDATION_FAILED'));
   }
 

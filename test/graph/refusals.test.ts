@@ -34,6 +34,11 @@ describe('bad input gets one error that names the cause', () => {
 
   it.each([
     ['{ pods', 'GRAPHQL_PARSE_FAILED'],
+    ['subscription ($x: Boolean!) { podAdded @include(if: $x) { type } }', 'GRAPHQL_VALIDATION_FAILED'],
+    [
+      'subscription { ... { ...A } } fragment A on Subscription { podAdded @skip(if: true) { type } }',
+      'GRAPHQL_VALIDATION_FAILED',
+    ],
     ['{ gpus }', 'GRAPHQL_VALIDATION_FAILED'],
     ['{ ...A } fragment A on Query { ...A }', 'GRAPHQL_VALIDATION_FAILED'],
     ['query A { revision } query B { revision }', 'OPERATION_RESOLUTION_FAILURE'],
