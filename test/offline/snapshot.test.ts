@@ -72,6 +72,7 @@ describe('a file as people save it', () => {
     ['the same objects twice', json(list(both)).repeat(2)],
     ['other kinds mixed in', json(list([...others, ...both, ...others]))],
     ['a warning from kubectl first', `Warning: v1 ComponentStatus is deprecated: "x"\n${json(list(both))}`],
+    ['kinds typed in lower case', json(both).replace('"Node"', '"node"')],
     ['without UIDs', json(list(both)).replace(/"uid": ".*"/g, '"uid": null')],
     ['with one UID copied to all', json(list(both)).replace(/"uid": ".*"/g, '"uid": "1"')],
   ])('reads the same as %s, in any encoding and in pieces of any size', async (_, text) => {

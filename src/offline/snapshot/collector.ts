@@ -43,7 +43,7 @@ export class Collector implements JsonSink {
       return;
     }
     const kind = typeof value.kind === 'string' ? value.kind : (listedKind ?? kindByShape(value));
-    const resource = SNAPSHOT_RESOURCES.find((candidate) => candidate.kind === kind);
+    const resource = SNAPSHOT_RESOURCES.find((candidate) => candidate.kind.toLowerCase() === kind?.toLowerCase());
     if (kind === undefined) this.untyped.push({ metadata: value.metadata });
     else if (resource) this.add(resource, value);
   }

@@ -6,7 +6,7 @@ import { Collector, TABLE_OUTPUT } from './collector.js';
 import { JsonSplitter } from './json-splitter.js';
 import { Snapshot, type Trim } from './objects.js';
 
-/** YAML is parsed whole, in about ten times its size of memory. JSON is streamed, and has no such limit. */
+/** YAML is parsed whole, in about eight times its size of memory. JSON is streamed, and has no such limit. */
 export const MAX_YAML_MIB = 128;
 const WHAT = 'the snapshot';
 const NOTHING_USEFUL = 'it holds no node or pod. Make one with: kubectl get nodes,pods -A -o json';
