@@ -6,8 +6,12 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/find-programs.ts',
+    // Otherwise @apollo/gateway probes cloud metadata addresses and reports to Apollo. Tests stay on loopback.
+    env: { APOLLO_TELEMETRY_DISABLED: 'true' },
     setupFiles: 'test/support/seed.ts',
-    server: { deps: { inline: [/@graphql-tools\//, /@apollo\/server/, /@as-integrations\//, /graphql-ws/] } },
+    server: {
+      deps: { inline: [/@graphql-tools\//, /@apollo\/server/, /@theguild\//, /@as-integrations\//, /graphql-ws/] },
+    },
     // These only end a test that hangs. No test asserts how long anything takes.
     testTimeout: 60_000,
     hookTimeout: 180_000,

@@ -86,8 +86,52 @@ const hostName = parsed(
   (input) => /^([\w.-]+)(:\d+)?$/.exec(input)?.[1]?.toLowerCase() ?? null,
 );
 
-const httpUrl = parsed('an http or https URL', (input) =>
-  /^https?:\/\//i.test(input) && URL.canParse(input) ? input : null,
+/** A password in a URL would end up in logs, so it is refused without being repeated. */
+function url(schemes: string, pattern: RegExp): z.ZodType<string> {
+  return parsed(`${schemes} URL`, (input) => {
+    if (/^\w+:\/\/[^/]*@/.test(input)) throw new InputError('It must not hold a user name or password');
+    return pattern.test(input) && URL.canParse(input) ? input : null;
+  });
+}
+
+const httpUrl = url('an http or https', /^https?:\/\//i);
+
+const headers = z
+  .record(
+    z.string().regex(/^[\w-]+$/),
+    z.coerce.string().regex(/^[ -~]*$/, { error: 'must be printable ASCII on one line' }),
+    { error: 'must map header names to values' },
+  )
+  .transform((entries) =>
+    Object.fromEntries(Object.entries(entries).map(([name, value]) => [name.toLowerCase(), value])),
+  );
+
+const subgraph = mapping({
+  url: httpUrl,
+  subscriptionUrl: url('a ws or wss', /^wss?:\/\//i),
+  headers,
+  tokenFile: text,
+  timeoutMs: integer(1, 600_000),
+  maxResponseBytes: integer(1024, 2 ** 28),
+});
+
+/** A mapping from names to URLs or settings, or as flags give them, a list of `NAME=URL`. */
+function byName(input: unknown): unknown {
+  const entries = isRecord(input)
+    ? Object.entries(input)
+    : [input]
+        .flat()
+        .map((entry) => (typeof entry === 'string' ? (/^\s*([\w-]+)\s*=(.*)$/.exec(entry)?.slice(1) ?? ['']) : ['']));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, typeof value === 'string' ? { url: value } : (value ?? {})]),
+  );
+}
+
+const subgraphs = z.preprocess(
+  byName,
+  z.record(z.string().regex(/^(?!gpugraph$)[a-z][\w-]*$/i), subgraph, {
+    error: 'must be NAME=URL, with a name such as cost that is not gpugraph',
+  }),
 );
 
 const label = parsed('a label such as gpu=on', (input) => {
@@ -117,6 +161,9 @@ export const configSchema = mapping({
   allowedHosts: listOf(hostName),
   corsOrigins: listOf(origin),
   logLevel: oneOf(['debug', 'info', 'warn', 'error', 'silent']),
+
+  subgraphs,
+  subgraphPollMs: integer(10, 86_400_000),
 
   nodeSelectors: perVendor(parsed('a label selector', parseSelector)),
   resourceNames: perVendor(listOf(resourceName)),

@@ -46,7 +46,9 @@ function readConfigFile(path: string): Promise<Config> {
     const config = validated(withoutBlanks(document), (keys) => keys.join('.') || 'it');
     // A path in the file means the same wherever the command is run.
     const absolute = (relative: string): string => (relative === '-' ? relative : resolve(dirname(path), relative));
-    const { kubeconfig, snapshots } = config;
+    const { kubeconfig, snapshots, subgraphs = {} } = config;
+    for (const subgraph of Object.values(subgraphs))
+      if (subgraph.tokenFile) subgraph.tokenFile = absolute(subgraph.tokenFile);
     return {
       ...config,
       ...(kubeconfig && { kubeconfig: absolute(kubeconfig) }),
@@ -92,5 +94,13 @@ function override(lower: Config, upper: Config): Config {
   const chosen = SOURCES.find((keys) => keys.some((key) => upper[key]));
   const replaced: string[] = chosen ? SOURCES.filter((keys) => keys !== chosen).flat() : [];
   if (upper.contexts) replaced.push('allContexts');
-  return { ...Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key))), ...upper };
+  const merged: Config = {
+    ...Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key))),
+    ...upper,
+  };
+  // A flag gives a subgraph's URL, and the file its credentials and deadline.
+  for (const [name, below] of Object.entries(upper.subgraphs ? (lower.subgraphs ?? {}) : {})) {
+    merged.subgraphs = { ...merged.subgraphs, [name]: { ...below, ...upper.subgraphs?.[name] } };
+  }
+  return merged;
 }

@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { internalMasking } from '../graph/errors.js';
+import { buildOwnSubgraph } from '../graph/federation/subgraph-schema.js';
+import type { Supergraph, SupergraphOptions } from '../graph/federation/supergraph.js';
 import { DEFAULT_OPERATION_LIMITS } from '../graph/limits.js';
-import { Pipeline, type PipelineOptions } from '../graph/pipeline.js';
+import { Pipeline, plainGraph } from '../graph/pipeline.js';
+import { Runner } from '../graph/runner.js';
+import { buildClientSchema } from '../graph/schema.js';
 import { ChangeLog } from '../inventory/change-log.js';
 import type { ClusterOptions } from '../inventory/cluster.js';
 import { startFleet, type RunningFleet } from '../inventory/fleet.js';
@@ -8,43 +13,85 @@ import { systemClock } from '../kube/clock.js';
 import { DEFAULT_SETTINGS, type ProviderSettings } from '../providers/provider.js';
 import type { Config } from './config-schema.js';
 import { openSources } from './sources.js';
+import { openSubgraphs } from './subgraphs.js';
 
 /** Over a minute of changes at 250 a second, which is a busy cluster at Kubernetes' limit. */
 const DEFAULT_CHANGE_LOG_ENTRIES = 20_000;
+const DEFAULT_SUBGRAPH_POLL_MS = 10_000;
 
-/** The graph over its clusters, without any transport. */
+/** The graph over its clusters and subgraphs, without any transport. */
 export interface Engine {
   readonly fleet: RunningFleet;
+  /** The whole graph. */
   readonly pipeline: Pipeline;
+  /** Our part alone, for another's router. */
+  readonly subgraphPipeline: Pipeline;
   stop(): Promise<void>;
 }
 
-export type EngineListener = Pick<ClusterOptions, 'onStateChange' | 'onNotice'> &
-  Pick<PipelineOptions, 'onInternalError'>;
+export interface EngineListener extends Pick<ClusterOptions, 'onStateChange' | 'onNotice'> {
+  readonly onSubgraphMessage: SupergraphOptions['onMessage'];
+  readonly onInternalError: (error: unknown) => void;
+}
 
-export async function startEngine(config: Config, { onInternalError, ...listener }: EngineListener): Promise<Engine> {
+/** Resolves once each subgraph has joined or failed to. The clusters go on syncing. */
+export async function startEngine(config: Config, listener: EngineListener): Promise<Engine> {
   const clock = systemClock;
   const sources = await openSources(config, clock, listener.onNotice);
+  const subgraphs = await openSubgraphs(config).catch((error: unknown) => {
+    sources.stop();
+    throw error;
+  });
   const log = new ChangeLog(
     clock,
     randomBytes(6).toString('hex'),
     config.limits?.changeLog ?? DEFAULT_CHANGE_LOG_ENTRIES,
   );
   const fleet = startFleet(sources.clusters, {
+    ...listener,
     settings: settingsOf(config),
     log,
     clock,
     random: Math.random,
-    ...listener,
   });
+
+  const runner = new Runner(fleet, { ...DEFAULT_OPERATION_LIMITS, ...config.limits });
+  const masking = internalMasking(listener.onInternalError);
+  const [own, subgraph] = [
+    { schema: buildClientSchema(), masking },
+    { schema: buildOwnSubgraph(), masking },
+  ];
+  const [ownGraph, ownSubgraph] = [plainGraph(own), plainGraph(subgraph)];
+  const pollMs = config.subgraphPollMs ?? DEFAULT_SUBGRAPH_POLL_MS;
+  const supergraph = await startSupergraph({
+    runner,
+    own,
+    subgraph,
+    subgraphs: subgraphs.remotes,
+    pollMs,
+    clock,
+    onMessage: listener.onSubgraphMessage,
+  });
+
   return {
     fleet,
-    pipeline: new Pipeline({ fleet, limits: { ...DEFAULT_OPERATION_LIMITS, ...config.limits }, onInternalError }),
+    pipeline: new Pipeline(runner, () => supergraph?.current ?? ownGraph),
+    subgraphPipeline: new Pipeline(runner, () => ownSubgraph),
     async stop() {
+      const stopped = Promise.all([fleet.stop(), supergraph?.stop()]);
       sources.stop();
-      await fleet.stop();
+      await stopped;
+      await subgraphs.stop();
     },
   };
+}
+
+async function startSupergraph(options: SupergraphOptions): Promise<Supergraph | null> {
+  if (options.subgraphs.length === 0) return null;
+  // The composer and the planner are slow to load, and most gateways need neither.
+  const supergraph = new (await import('../graph/federation/supergraph.js')).Supergraph(options);
+  await supergraph.firstPoll;
+  return supergraph;
 }
 
 function settingsOf(config: Config): ProviderSettings {

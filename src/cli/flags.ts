@@ -36,6 +36,14 @@ export const SOURCE_FLAGS: readonly Flag[] = [
   { name: 'demo-seed', key: 'demoSeed', value: 'number', help: 'the seed of the simulation (default: 1)' },
 ];
 
+export const SUBGRAPH_FLAG: Flag = {
+  name: 'subgraph',
+  key: 'subgraphs',
+  value: 'name=url',
+  repeatable: true,
+  help: 'another Federation subgraph to compose into the graph',
+};
+
 export const URL_FLAG: Flag = {
   name: 'url',
   key: 'url',

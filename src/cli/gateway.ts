@@ -22,13 +22,11 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   const engine = await startEngine(config, {
     onStateChange: (cluster) => logState(cluster, logger),
     onNotice: (cluster, message) => logger.warn({ cluster }, message),
+    onSubgraphMessage: (level, message) => logger[level](message),
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   try {
-    const server = await startServer(
-      { pipeline: engine.pipeline, isReady: () => isReady(engine.fleet), logger },
-      options,
-    );
+    const server = await startServer({ ...engine, isReady: () => isReady(engine.fleet), logger }, options);
     return { url: server.url, stop: () => server.stop().finally(() => engine.stop()) };
   } catch (error) {
     await engine.stop();

@@ -15,6 +15,9 @@ export async function connectLocally(config: Config): Promise<Connection> {
         printMessage(`The cluster ${name} is ${state}. ${stateMessage ?? ''}`);
     },
     onNotice: printNotice,
+    onSubgraphMessage(level, message) {
+      if (level === 'warn') printMessage(message);
+    },
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
 

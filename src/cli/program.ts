@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import type { Invocation } from './config.js';
-import { SERVE_FLAGS, SOURCE_FLAGS, URL_FLAG, type Flag } from './flags.js';
+import { SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG, type Flag } from './flags.js';
 import type { ExitCode } from './terminal.js';
 
 /** Each command's code is imported only when it runs, so that `--help` answers at once. */
@@ -19,7 +19,7 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
     .command('serve')
     .description('run the gateway')
     .addHelpText('after', examples('serve --demo', 'serve --kubeconfig ~/.kube/config --port 8080'));
-  const serveInvocation = addFlags(serve, [...SOURCE_FLAGS, ...SERVE_FLAGS]);
+  const serveInvocation = addFlags(serve, [...SOURCE_FLAGS, SUBGRAPH_FLAG, ...SERVE_FLAGS]);
   serve.action(async () => finish(await (await import('./commands/serve.js')).serve(serveInvocation())));
 
   const query = program
@@ -35,7 +35,7 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
         "query --url http://127.0.0.1:4000 'subscription { podChanged { type pod { name } } }'",
       ),
     );
-  const queryInvocation = addFlags(query, [...SOURCE_FLAGS, URL_FLAG]);
+  const queryInvocation = addFlags(query, [...SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG]);
   query.action(async (document) =>
     finish(await (await import('./commands/query.js')).query(document as string, queryInvocation())),
   );
@@ -51,8 +51,11 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
   program
     .command('schema')
     .description('print the GraphQL schema')
-    .addHelpText('after', examples('schema > gpugraph.graphql'))
-    .action(async () => finish(await (await import('./commands/schema.js')).schema()));
+    .option('--subgraph', 'as Federation SDL, for composing into another supergraph')
+    .addHelpText('after', examples('schema > gpugraph.graphql', 'schema --subgraph > subgraph.graphql'))
+    .action(async (options: { subgraph?: true }) =>
+      finish(await (await import('./commands/schema.js')).schema(options)),
+    );
 
   return program;
 }

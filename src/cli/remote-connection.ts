@@ -16,8 +16,6 @@ type Headers = Record<string, string>;
 /** `address` is the gateway's, with or without `/graphql`. */
 export function connectRemotely(address: string, token: string | undefined): Connection {
   const url = new URL(address);
-  if (url.username || url.password)
-    throw new InputError('--url must not hold a user name or password. Set GPUGRAPH_TOKEN instead.');
   if (token && /[^!-~]/.test(token))
     throw new InputError('GPUGRAPH_TOKEN holds a character that a bearer token cannot have.');
   url.pathname = url.pathname.replace(/(\/graphi?ql)?\/*$/, '/graphql');

@@ -40,12 +40,19 @@ export function chargeForResults(schema: GraphQLSchema): void {
     if (!isCompositeType(getNamedType(field.type))) continue;
     const { resolve = defaultFieldResolver } = field;
     field.resolve = (source, args, context: { budget: Budget }, info) => {
-      const result = resolve(source, args, context, info);
       const width = info.fieldNodes.reduce((sum, { selectionSet }) => sum + widthOf(selectionSet, info), 0);
-      context.budget.returnFields(width * (Array.isArray(result) ? result.length : 1));
-      return result;
+      const charge = (result: unknown): unknown => {
+        context.budget.returnFields(width * (Array.isArray(result) ? result.length : 1));
+        return result;
+      };
+      const result = resolve(source, args, context, info);
+      return isThenable(result) ? result.then(charge) : charge(result);
     };
   }
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
 }
 
 const widths = new WeakMap<SelectionSetNode, number>();

@@ -22,8 +22,23 @@ export function parseError({ message, source, positions }: Error & Partial<Graph
     : codedError('LIMIT_EXCEEDED', `The document has more than ${limit} tokens (limits.tokens).`);
 }
 
+/** What stands in for an unforeseen error, and who is told the truth. */
+export interface Masking {
+  readonly code: string;
+  readonly message: string;
+  readonly report: (error: unknown) => void;
+}
+
+export function internalMasking(report: Masking['report']): Masking {
+  return {
+    code: 'INTERNAL_SERVER_ERROR',
+    message: "Internal server error. The gateway's log has the details.",
+    report,
+  };
+}
+
 /** What the caller sees of an error in execution. Anything unforeseen is reported to the operator, and masked. */
-export function presentError(thrown: unknown, onInternalError: (error: unknown) => void): GraphQLError {
+export function presentError(thrown: unknown, masking: Masking): GraphQLError {
   const error = thrown instanceof GraphQLError ? thrown : new GraphQLError('', { originalError: thrown as Error });
   const cause = error.originalError ?? error;
   if (cause instanceof Refusal) return withCode(error, cause.code, cause.message);
@@ -32,6 +47,6 @@ export function presentError(thrown: unknown, onInternalError: (error: unknown) 
   // graphql-js checks variables, and arguments made from them, only once it executes.
   if (/^(Variable "\$|Argument ")/.test(error.message) && cause instanceof GraphQLError)
     return withCode(error, 'BAD_USER_INPUT');
-  onInternalError(cause);
-  return withCode(error, 'INTERNAL_SERVER_ERROR', "Internal server error. The gateway's log has the details.");
+  masking.report(cause);
+  return withCode(error, masking.code, masking.message);
 }

@@ -1,19 +1,10 @@
-import { createSourceEventStream, execute, getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
+import { getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
-import { staleClusterNames, type Fleet } from '../inventory/fleet.js';
-import { createContext } from './context.js';
 import { sizeFault } from './document-size.js';
-import { codedError, parseError, presentError, withCode } from './errors.js';
+import { codedError, parseError, withCode } from './errors.js';
 import type { OperationLimits } from './limits.js';
-import { buildClientSchema } from './schema.js';
-import { failedStream, mapStream } from './stream.js';
+import type { Operation, Runner, Target } from './runner.js';
 import { hasConditionalSubscriptionRoot } from './subscription-root.js';
-
-export interface Operation {
-  readonly document: DocumentNode;
-  readonly operationName?: string | null | undefined;
-  readonly variableValues?: Readonly<Record<string, unknown>> | null | undefined;
-}
 
 export interface OperationText {
   readonly query: string;
@@ -21,20 +12,32 @@ export interface OperationText {
   readonly variables?: Readonly<Record<string, unknown>> | null | undefined;
 }
 
-export interface PipelineOptions {
-  readonly fleet: Fleet;
-  readonly limits: OperationLimits;
-  readonly onInternalError: (error: unknown) => void;
+/** A schema as clients see it, and where each valid document is to run. */
+export interface Graph {
+  readonly schema: GraphQLSchema;
+  targetFor(document: DocumentNode): Target;
+}
+
+export function plainGraph(target: Target): Graph {
+  return { schema: target.schema, targetFor: () => target };
 }
 
 /** The one way in which an operation runs, whether it came by HTTP, by WebSocket or from the command line. */
 export class Pipeline {
-  readonly schema: GraphQLSchema = buildClientSchema();
-  readonly limits: OperationLimits;
-  private readonly checked = new WeakMap<DocumentNode, readonly GraphQLError[]>();
+  private readonly checked = new WeakMap<Graph, WeakMap<DocumentNode, readonly GraphQLError[]>>();
 
-  constructor(private readonly options: PipelineOptions) {
-    this.limits = options.limits;
+  /** The graph can be another at each call. An operation, or a subscription, stays with the one that it began on. */
+  constructor(
+    private readonly runner: Runner,
+    private readonly currentGraph: () => Graph,
+  ) {}
+
+  get schema(): GraphQLSchema {
+    return this.currentGraph().schema;
+  }
+
+  get limits(): OperationLimits {
+    return this.runner.limits;
   }
 
   /** Parses and checks a request. */
@@ -56,8 +59,10 @@ export class Pipeline {
 
   /** Why an operation may not run. Only one that passes may be given to `execute` or `subscribe`. */
   check({ document, operationName }: Operation): readonly GraphQLError[] {
-    const errors = this.checked.get(document) ?? this.checkDocument(document);
-    this.checked.set(document, errors);
+    const graph = this.currentGraph();
+    const verdicts = this.checked.get(graph) ?? new WeakMap<DocumentNode, readonly GraphQLError[]>();
+    const errors = verdicts.get(document) ?? this.checkDocument(document);
+    this.checked.set(graph, verdicts.set(document, errors));
     if (errors.length > 0) return errors;
 
     const type = getOperationAST(document, operationName)?.operation;
@@ -72,31 +77,12 @@ export class Pipeline {
       : [codedError('GRAPHQL_VALIDATION_FAILED', `The schema has no ${type}s.`)];
   }
 
-  /** Runs a query, or with `rootValue` one event of a subscription. */
-  async execute(operation: Operation, rootValue?: unknown): Promise<ExecutionResult> {
-    const { fleet } = this.options;
-    const contextValue = createContext(fleet, this.limits);
-    const staleClusters = staleClusterNames(fleet);
-    const executed = await execute({ ...operation, schema: this.schema, rootValue, contextValue });
-    const { refusal } = contextValue.budget;
-    const { errors, ...result } = refusal ? { data: null, errors: [refusal] } : executed;
-    return {
-      ...(errors && { errors: errors.map((error) => this.present(error)) }),
-      ...result,
-      ...(staleClusters.length > 0 && { extensions: { staleClusters } }),
-    };
+  execute(operation: Operation): Promise<ExecutionResult> {
+    return this.runner.execute(this.currentGraph().targetFor(operation.document), operation);
   }
 
-  /** A result for each event. A stream that cannot start, or cannot go on without a gap, throws a `GraphQLError`. */
-  async subscribe(operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
-    const contextValue = createContext(this.options.fleet, this.limits);
-    const source = await createSourceEventStream({ ...operation, schema: this.schema, contextValue });
-    if (!(Symbol.asyncIterator in source)) return failedStream(this.present(source.errors?.[0]));
-    return mapStream(
-      source,
-      (event) => this.execute(operation, event),
-      (thrown) => this.present(thrown),
-    );
+  subscribe(operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
+    return this.runner.subscribe(this.currentGraph().targetFor(operation.document), operation);
   }
 
   private checkDocument(document: DocumentNode): readonly GraphQLError[] {
@@ -108,10 +94,6 @@ export class Pipeline {
       ];
     }
     return validate(this.schema, document).map((error) => withCode(error, 'GRAPHQL_VALIDATION_FAILED'));
-  }
-
-  private present(error: unknown): GraphQLError {
-    return presentError(error, this.options.onInternalError);
   }
 }
 

@@ -9,7 +9,7 @@ import { lookupResolvers } from './resolvers/lookups.js';
 import { DateTime, LabelSelector, WatchRevision } from './scalars.js';
 import { clientDocument } from './sdl.js';
 
-const resolvers: Resolvers[] = [
+export const resolvers: Resolvers[] = [
   { DateTime, LabelSelector, WatchRevision },
   inventoryResolvers,
   lookupResolvers,

@@ -36,6 +36,8 @@ export function mapStream<T, U>(
         const step = await iterator.next();
         return step.done ? { done: true, value: undefined } : { done: false, value: await transform(step.value) };
       } catch (thrown) {
+        // Nobody closes a stream that has thrown, and its source may still be open.
+        await iterator.return?.();
         throw transformError(thrown);
       }
     },

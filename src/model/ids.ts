@@ -9,7 +9,7 @@ function makeId(...parts: string[]): string {
 }
 
 /** The parts of an id that follow its type, or none when it is an id of another type. */
-export function partsOfId(type: 'node' | 'device' | 'pod', id: string): string[] {
+export function partsOfId(type: 'node' | 'device' | 'pod' | 'container', id: string): string[] {
   const [actualType, ...parts] = id.split('/');
   return actualType === type ? parts.map((part) => part.replace(/%2[5F]/g, decodeURIComponent)) : [];
 }

@@ -9,7 +9,8 @@ import {
 import type { ExecutionResult } from 'graphql';
 import type { Logger } from 'pino';
 import { codedError, parseError } from '../graph/errors.js';
-import { isSubscription, type Operation, type Pipeline } from '../graph/pipeline.js';
+import { isSubscription, type Pipeline } from '../graph/pipeline.js';
+import type { Operation } from '../graph/runner.js';
 
 /**
  * Apollo Server speaks GraphQL over HTTP: methods, media types, CSRF prevention and the cache of parsed documents.

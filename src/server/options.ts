@@ -6,7 +6,8 @@ export interface TransportLimits {
 }
 
 export const DEFAULT_TRANSPORT_LIMITS: TransportLimits = {
-  bodyBytes: 256 * 1024,
+  // Room for a router to send the keys of a full page of nodes' cards.
+  bodyBytes: 2 * 1024 * 1024,
   sockets: 10_000,
   operationsPerSocket: 200,
 };

@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import type { ApolloServer } from '@apollo/server';
 import { fastifyApolloHandler } from '@as-integrations/fastify';
 import fastifyCors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest } from 'fastify';
@@ -13,6 +14,7 @@ import { startSocketServer } from './sockets.js';
 
 export interface ServerParts {
   readonly pipeline: Pipeline;
+  readonly subgraphPipeline: Pipeline;
   readonly isReady: () => boolean;
   readonly logger: Logger;
 }
@@ -28,15 +30,18 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const SHUTDOWN_GRACE_MS = 5_000;
 
 export async function startServer(
-  { pipeline, isReady, logger }: ServerParts,
+  { pipeline, subgraphPipeline, isReady, logger }: ServerParts,
   options: ServerOptions,
 ): Promise<RunningServer> {
   const { basePath } = options;
-  const graphPath = `${basePath}/graphql`;
+  const routes = new Map([
+    [`${basePath}/graphql`, pipeline],
+    [`${basePath}/subgraph`, subgraphPipeline],
+  ]);
   const app = Fastify({ bodyLimit: options.limits.bodyBytes, requestTimeout: REQUEST_TIMEOUT_MS });
-  const apollo = createApolloServer(pipeline, logger);
-  await apollo.start();
-  const sockets = startSocketServer(graphPath, pipeline, options, logger);
+  const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, logger) }));
+  await Promise.all(apollos.map(({ apollo }) => apollo.start()));
+  const sockets = startSocketServer(routes, options, logger);
   app.server.on('upgrade', sockets.upgrade);
 
   answerErrorsAsGraphQL(app, logger);
@@ -50,17 +55,7 @@ export async function startServer(
     if (options.corsOrigins.length > 0) {
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
     }
-    // GraphiQL asks which methods it may use.
-    guarded.options(graphPath, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
-    guarded.route({
-      method: ['GET', 'POST'],
-      url: graphPath,
-      async preHandler(request, reply) {
-        if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
-        else reply.header('cache-control', 'no-store');
-      },
-      handler: fastifyApolloHandler(apollo),
-    });
+    for (const { path, apollo } of apollos) serveGraph(guarded, path, apollo, basePath);
     await servePages(guarded, basePath);
   });
 
@@ -68,7 +63,7 @@ export async function startServer(
     const impatience = setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_GRACE_MS);
     await Promise.all([sockets.stop(), app.close()]);
     clearTimeout(impatience);
-    await apollo.stop();
+    await Promise.all(apollos.map(({ apollo }) => apollo.stop()));
   }
 
   try {
@@ -79,6 +74,20 @@ export async function startServer(
   }
   const host = options.host.includes(':') ? `[${options.host}]` : options.host;
   return { url: `http://${host}:${(app.server.address() as AddressInfo).port}${basePath}`, stop };
+}
+
+function serveGraph(app: FastifyInstance, path: string, apollo: ApolloServer, basePath: string): void {
+  // GraphiQL asks which methods it may use.
+  app.options(path, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
+  app.route({
+    method: ['GET', 'POST'],
+    url: path,
+    async preHandler(request, reply) {
+      if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
+      else reply.header('cache-control', 'no-store');
+    },
+    handler: fastifyApolloHandler(apollo),
+  });
 }
 
 /** They tell nothing, so they answer to any Host; and the kubelet need not know the base path. */

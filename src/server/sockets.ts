@@ -23,18 +23,16 @@ export interface SocketServer {
   stop(): Promise<void>;
 }
 
-/** Serves `graphql-transport-ws` at `path`. */
+/** Serves `graphql-transport-ws` at each path of `routes`. */
 export function startSocketServer(
-  path: string,
-  pipeline: Pipeline,
+  routes: ReadonlyMap<string, Pipeline>,
   options: ServerOptions,
   logger: Logger,
 ): SocketServer {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: options.limits.bodyBytes, handleProtocols });
-  const protocol = protocolServer(pipeline, options);
+  const protocols = new Map([...routes].map(([path, pipeline]) => [path, protocolServer(pipeline, options)]));
 
-  function refusalOf({ url = '', headers }: IncomingMessage): [status: number, reason: string] | null {
-    if (url.split('?')[0] !== path) return [404, `WebSockets are served at ${path}.`];
+  function refusalOf({ headers }: IncomingMessage): [status: number, reason: string] | null {
     const forbidden = hostRefusal(headers, options) ?? originRefusal(headers, options);
     if (forbidden !== null) return [403, forbidden];
     const { sockets: limit } = options.limits;
@@ -44,7 +42,9 @@ export function startSocketServer(
   return {
     upgrade(request, connection, head) {
       const refusal = refusalOf(request);
-      if (refusal) refuse(connection, ...refusal);
+      const protocol = protocols.get(request.url?.split('?')[0] ?? '');
+      if (!protocol) refuse(connection, 404, `WebSockets are served at ${[...routes.keys()].join(' and ')}.`);
+      else if (refusal) refuse(connection, ...refusal);
       else sockets.handleUpgrade(request, connection, head, (socket) => serve(socket, protocol, logger));
     },
     async stop() {

@@ -6,6 +6,7 @@ import { GraphiQL } from 'graphiql';
 import { createClient } from 'graphql-ws';
 import { createRoot } from 'react-dom/client';
 import { Brand } from './brand.js';
+import { gatewayFacts } from './gateway-facts.js';
 
 const endpoint = new URL('graphql', location.href).href;
 
@@ -16,9 +17,12 @@ const transport = createTransport({
   subscriptionClient: createClient({ url: endpoint.replace(/^http/, 'ws'), retryAttempts: 0 }),
 });
 
+const { simulated, hasCosts } = await gatewayFacts(endpoint);
 const examples = import.meta.glob<string>('./examples/*.graphql', { query: '?raw', import: 'default', eager: true });
-const tabs = Object.values(examples).map((query) => ({ query }));
+const tabs = Object.values(examples)
+  .filter((query) => hasCosts || !query.includes('costPerHour'))
+  .map((query) => ({ query }));
 
 createRoot(document.getElementById('root') ?? document.body).render(
-  <GraphiQL transport={transport} defaultTabs={tabs} brand={<Brand endpoint={endpoint} />} />,
+  <GraphiQL transport={transport} defaultTabs={tabs} brand={<Brand simulated={simulated} />} />,
 );

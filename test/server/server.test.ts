@@ -13,7 +13,7 @@ import { gpuNode, waitingPod } from '../support/objects.js';
 async function start({ limits, isReady = () => true, changeLog, ...options } = {}) {
   const graph = await startGraph([gpuNode('n', ['a'])], { changeLog });
   const server = await startServer(
-    { pipeline: graph.pipeline, isReady, logger: pino({ level: 'silent' }) },
+    { ...graph, isReady, logger: pino({ level: 'silent' }) },
     {
       host: '127.0.0.1',
       port: 0,
@@ -62,11 +62,11 @@ describe('both transports', () => {
 });
 
 describe('HTTP', () => {
-  it('passes the GraphQL over HTTP audits without an error', async () => {
+  it.each(['/graphql', '/subgraph'])('passes the GraphQL over HTTP audits at %s without an error', async (route) => {
     const { url } = await start();
     const fetchFn = (address, init) =>
       fetch(address, { ...init, headers: { ...init?.headers, 'apollo-require-preflight': 'yes' } });
-    const results = await Promise.all(serverAudits({ url: `${url}/graphql`, fetchFn }).map((audit) => audit.fn()));
+    const results = await Promise.all(serverAudits({ url: url + route, fetchFn }).map((audit) => audit.fn()));
     expect(results.length).toBeGreaterThan(50);
     expect(results.filter(({ status }) => status === 'error').map(({ name }) => name)).toEqual([]);
   });

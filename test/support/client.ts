@@ -9,17 +9,15 @@ export function dataOf(response) {
 }
 
 /** A client of a running gateway, on both transports. */
-export function clientOf(url: string) {
+export function clientOf(url: string, route = '/graphql') {
   async function request(query: string, variables?: object) {
     const headers = { 'content-type': 'application/json' };
-    return (
-      await fetch(`${url}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query, variables }) })
-    ).json();
+    return (await fetch(url + route, { method: 'POST', headers, body: JSON.stringify({ query, variables }) })).json();
   }
 
   function socket() {
     const client = createClient({
-      url: `${url.replace('http', 'ws')}/graphql`,
+      url: url.replace('http', 'ws') + route,
       webSocketImpl: WebSocket,
       retryAttempts: 0,
     });

@@ -1,8 +1,13 @@
 // The whole product but its transports, in this process, over clusters in memory.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { internalMasking } from '../../src/graph/errors.js';
+import { buildOwnSubgraph } from '../../src/graph/federation/subgraph-schema.js';
+import { Supergraph } from '../../src/graph/federation/supergraph.js';
 import { DEFAULT_OPERATION_LIMITS } from '../../src/graph/limits.js';
-import { Pipeline } from '../../src/graph/pipeline.js';
+import { Pipeline, plainGraph } from '../../src/graph/pipeline.js';
+import { Runner } from '../../src/graph/runner.js';
+import { buildClientSchema } from '../../src/graph/schema.js';
 import { ChangeLog } from '../../src/inventory/change-log.js';
 import { startFleet } from '../../src/inventory/fleet.js';
 import { MemoryCluster } from '../../src/offline/memory-cluster.js';
@@ -11,6 +16,7 @@ import { DEFAULT_SETTINGS } from '../../src/providers/provider.js';
 import { dataOf } from './client.js';
 import { ManualClock } from './manual-clock.js';
 
+const ownSubgraph = buildOwnSubgraph();
 const resourceOf = ({ kind }) => SNAPSHOT_RESOURCES.find((resource) => resource.kind === kind);
 /** As a client would get it. */
 const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value));
@@ -35,7 +41,7 @@ export function memoryCluster(objects: object[], clock: ManualClock) {
 /** Starts on one cluster, `test`, with these objects; or on `sources`. It stops with the test. */
 export async function startGraph(
   objects: object[] = [],
-  { settings, limits, changeLog = 1000, clock = new ManualClock(), sources, wait = true } = {},
+  { settings, limits, changeLog = 1000, clock = new ManualClock(), sources, subgraphs = [], wait = true } = {},
 ) {
   const cluster = memoryCluster(objects, clock);
   const notices = [];
@@ -51,11 +57,25 @@ export async function startGraph(
   onTestFinished(() => fleet.stop());
   if (wait) await fleet.settled;
   const internalErrors = [];
-  const pipeline = new Pipeline({
-    fleet,
-    limits: { ...DEFAULT_OPERATION_LIMITS, ...limits },
-    onInternalError: (error) => internalErrors.push(error),
-  });
+  const runner = new Runner(fleet, { ...DEFAULT_OPERATION_LIMITS, ...limits });
+  const masking = internalMasking((error) => internalErrors.push(error));
+  const [own, subgraph] = [
+    { schema: buildClientSchema(), masking },
+    { schema: ownSubgraph, masking },
+  ];
+  const subgraphMessages = [];
+  const onMessage = (_, message) => subgraphMessages.push(message);
+  const remotes = subgraphs.map((remote) => ({
+    timeoutMs: 5000,
+    maxResponseBytes: 2 ** 20,
+    headers: async () => ({}),
+    ...remote,
+  }));
+  const supergraph = new Supergraph({ runner, own, subgraph, subgraphs: remotes, pollMs: 60_000, clock, onMessage });
+  onTestFinished(() => supergraph.stop());
+  await supergraph.firstPoll;
+  const pipeline = new Pipeline(runner, () => supergraph.current);
+  const subgraphPipeline = new Pipeline(runner, () => plainGraph(subgraph));
 
   async function request(query: string, variables?: object, operationName?: string) {
     const prepared = pipeline.prepare({ query, variables, operationName });
@@ -86,7 +106,10 @@ export async function startGraph(
     ...cluster,
     clock,
     fleet,
+    supergraph,
     pipeline,
+    subgraphPipeline,
+    subgraphMessages,
     internalErrors,
     notices,
     request,

@@ -1,8 +1,8 @@
-import { buildASTSchema, printSchema } from 'graphql';
-import { clientDocument } from '../../graph/sdl.js';
+import { buildASTSchema, print, printSchema } from 'graphql';
+import { clientDocument, subgraphDocument } from '../../graph/sdl.js';
 import { EXIT, printResult, type ExitCode } from '../terminal.js';
 
-export async function schema(): Promise<ExitCode> {
-  await printResult(printSchema(buildASTSchema(clientDocument())));
+export async function schema({ subgraph }: { subgraph?: true }): Promise<ExitCode> {
+  await printResult(subgraph ? print(subgraphDocument()) : printSchema(buildASTSchema(clientDocument())));
   return EXIT.success;
 }

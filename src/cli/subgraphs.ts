@@ -1,0 +1,59 @@
+import type { RemoteSubgraph } from '../graph/federation/remote.js';
+import { InputError } from '../kube/errors.js';
+import { reading, readText } from '../kube/text-file.js';
+import type { Config } from './config-schema.js';
+
+type SubgraphConfig = NonNullable<Config['subgraphs']>[string];
+
+export interface Subgraphs {
+  readonly remotes: readonly RemoteSubgraph[];
+  stop(): Promise<void>;
+}
+
+const DEFAULT_TIMEOUT_MS = 5_000;
+const DEFAULT_MAX_RESPONSE_BYTES = 16 * 1024 * 1024;
+const EXAMPLE = new URL('../../examples/cost-subgraph/subgraph.js', import.meta.url);
+
+/** The configured subgraphs. The demo starts the example in their place, since it could clash with any of them. */
+export async function openSubgraphs({ subgraphs = {}, demo }: Config): Promise<Subgraphs> {
+  if (demo && Object.keys(subgraphs).length === 0) {
+    const example = (await import(EXAMPLE.href)) as {
+      startCostSubgraph(): Promise<{ url: string; stop(): Promise<void> }>;
+    };
+    const running = await example.startCostSubgraph();
+    return { remotes: [remoteOf('cost', { url: running.url })], stop: () => running.stop() };
+  }
+  const remotes = Object.entries(subgraphs).map(([name, config]) => remoteOf(name, config));
+  // A token file that cannot be read is a mistake to hear of now.
+  await Promise.all(remotes.map((remote) => remote.headers()));
+  return { remotes, stop: () => Promise.resolve() };
+}
+
+function remoteOf(name: string, config: SubgraphConfig): RemoteSubgraph {
+  const {
+    url,
+    headers = {},
+    tokenFile,
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+    maxResponseBytes = DEFAULT_MAX_RESPONSE_BYTES,
+  } = config;
+  if (url === undefined)
+    throw new InputError(`The subgraph ${name} has no url. Give it one, or pass --subgraph ${name}=URL.`);
+  return {
+    name,
+    url,
+    socketUrl: config.subscriptionUrl ?? url.replace(/^http/i, 'ws'),
+    timeoutMs,
+    maxResponseBytes,
+    headers: async () =>
+      tokenFile === undefined ? headers : { ...headers, authorization: `Bearer ${await readToken(tokenFile)}` },
+  };
+}
+
+function readToken(path: string): Promise<string> {
+  return reading('the token file', path, async () => {
+    const token = (await readText(path, 1)).trim();
+    if (!/^[!-~]+$/.test(token)) throw new InputError('it does not hold one token');
+    return token;
+  });
+}

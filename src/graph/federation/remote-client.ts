@@ -1,0 +1,103 @@
+import { setMaxListeners } from 'node:events';
+import { OperationTypeNode, print } from 'graphql';
+import type { DocumentNode, ExecutionResult, GraphQLSchema } from 'graphql';
+import type { Clock } from '../../kube/clock.js';
+import { isRecord } from '../../kube/objects.js';
+import type { Context } from '../context.js';
+import { codedError } from '../errors.js';
+import { mapStream, openStream } from '../stream.js';
+import { checkedAnswer } from './answers.js';
+import { RemoteFailure, type RemoteSubgraph } from './remote.js';
+import { postToSubgraph } from './remote-http.js';
+import { RemoteSocket } from './remote-socket.js';
+
+/** One step of a plan. */
+export interface PlannedRequest {
+  readonly document: DocumentNode;
+  readonly variables?: Readonly<Record<string, unknown>> | undefined;
+  readonly operationType?: OperationTypeNode | undefined;
+  readonly context?: Context | undefined;
+  /** The field of the caller's operation that it is for. */
+  readonly info?: { readonly operation?: { readonly operation: OperationTypeNode } } | undefined;
+}
+
+const SDL_QUERY = '{ _service { sdl } }';
+/** Under the default budget, an operation can make about a hundred calls. */
+const COST_PER_CALL = 100_000;
+/** While a subgraph is down every call fails alike, and one line in this long says as much as all. */
+const LOG_INTERVAL_MS = 10_000;
+
+/** All traffic to one subgraph. Whatever goes wrong there, a caller learns only the subgraph's name. */
+export class RemoteClient {
+  readonly name: string;
+  private readonly socket: RemoteSocket;
+  private readonly stopping = new AbortController();
+  /** So that an operation waits out the deadline once, and not once for each step. */
+  private readonly timedOut = new WeakSet<Context>();
+  private lastTimeoutAt = -Infinity;
+  private lastLoggedAt = -Infinity;
+
+  constructor(
+    private readonly subgraph: RemoteSubgraph,
+    private readonly clock: Clock,
+    private readonly onFailure: (message: string) => void,
+  ) {
+    this.name = subgraph.name;
+    this.socket = new RemoteSocket(subgraph);
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  /** Throws a `RemoteFailure`. */
+  async fetchSdl(): Promise<string> {
+    const answer = await postToSubgraph(this.subgraph, { query: SDL_QUERY }, this.clock, this.stopping.signal);
+    const service = isRecord(answer) && isRecord(answer.data) && answer.data._service;
+    if (isRecord(service) && typeof service.sdl === 'string') return service.sdl;
+    throw new RemoteFailure('sent an unusable answer', 'it has no _service.sdl');
+  }
+
+  /** `schema` is the subgraph's part of the composed graph. */
+  async run(request: PlannedRequest, schema: GraphQLSchema): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
+    const { document, variables, context } = request;
+    const body = { query: print(document), variables };
+    if (request.operationType === OperationTypeNode.SUBSCRIPTION) {
+      const check = (answer: unknown): Promise<ExecutionResult> =>
+        Promise.resolve(checkedAnswer(answer, { schema, document, variables }));
+      return mapStream(openStream(this.socket.feed(body)), check, (error) => this.masked(error));
+    }
+
+    context?.budget.scan(COST_PER_CALL);
+    if (this.isKnownToHang(request)) throw this.masked(new RemoteFailure('did not answer in time'));
+    try {
+      const answer = await postToSubgraph(this.subgraph, body, this.clock, this.stopping.signal);
+      this.lastTimeoutAt = -Infinity;
+      return checkedAnswer(answer, { schema, document, variables });
+    } catch (error) {
+      if (error instanceof RemoteFailure && error.summary === 'did not answer in time') {
+        this.lastTimeoutAt = this.clock.now();
+        if (context) this.timedOut.add(context);
+      }
+      throw this.masked(error);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.socket.stop();
+  }
+
+  /** Events are sent in order, so if each waited out the deadline, a subscriber would fall ever further behind. */
+  private isKnownToHang({ context, info }: PlannedRequest): boolean {
+    const forEvent = info?.operation?.operation === OperationTypeNode.SUBSCRIPTION;
+    const recently = this.clock.now() - this.lastTimeoutAt < this.subgraph.timeoutMs;
+    return (forEvent && recently) || (context !== undefined && this.timedOut.has(context));
+  }
+
+  private masked(error: unknown): Error {
+    if (!(error instanceof RemoteFailure)) return error as Error;
+    if (this.clock.now() - this.lastLoggedAt >= LOG_INTERVAL_MS) {
+      this.lastLoggedAt = this.clock.now();
+      this.onFailure(`The subgraph ${this.name} ${error.message}.`);
+    }
+    return codedError('UPSTREAM_UNAVAILABLE', `The subgraph ${this.name} ${error.summary}.`);
+  }
+}

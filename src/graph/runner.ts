@@ -1,0 +1,56 @@
+import { createSourceEventStream, execute } from 'graphql';
+import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
+import { staleClusterNames, type Fleet } from '../inventory/fleet.js';
+import { createContext, type Context } from './context.js';
+import { presentError, type Masking } from './errors.js';
+import type { OperationLimits } from './limits.js';
+import { failedStream, mapStream } from './stream.js';
+
+export interface Operation {
+  readonly document: DocumentNode;
+  readonly operationName?: string | null | undefined;
+  readonly variableValues?: Readonly<Record<string, unknown>> | null | undefined;
+}
+
+/** A schema to execute on, and what to make of errors there that have no code. */
+export interface Target {
+  readonly schema: GraphQLSchema;
+  readonly masking: Masking;
+}
+
+/** Executes operations that have been checked, each with its own budget, and presents their errors. */
+export class Runner {
+  constructor(
+    private readonly fleet: Fleet,
+    readonly limits: OperationLimits,
+  ) {}
+
+  /** `context` is given for a part of a larger operation, which then shares its budget. */
+  async execute(
+    target: Target,
+    operation: Operation,
+    { rootValue, context }: { rootValue?: unknown; context?: Context } = {},
+  ): Promise<ExecutionResult> {
+    const contextValue = context ?? createContext(this.fleet, this.limits);
+    const staleClusters = staleClusterNames(this.fleet);
+    const executed = await execute({ ...operation, schema: target.schema, rootValue, contextValue });
+    const { refusal } = contextValue.budget;
+    const { errors, ...result } = refusal ? { data: null, errors: [refusal] } : executed;
+    return {
+      ...(errors && { errors: errors.map((error) => presentError(error, target.masking)) }),
+      ...result,
+      ...(staleClusters.length > 0 && { extensions: { staleClusters } }),
+    };
+  }
+
+  /** A result for each event. A stream that cannot start, or cannot go on without a gap, throws a `GraphQLError`. */
+  async subscribe(target: Target, operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
+    const present = (error: unknown): GraphQLError => presentError(error, target.masking);
+    const contextValue = createContext(this.fleet, this.limits);
+    const source = await createSourceEventStream({ ...operation, schema: target.schema, contextValue }).catch(
+      (error: unknown) => ({ errors: [error] }),
+    );
+    if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
+    return mapStream(source, (rootValue) => this.execute(target, operation, { rootValue }), present);
+  }
+}
