@@ -31,6 +31,8 @@ it.runIf(executablePath)(
     await page.goto(`${gateway.url}/graphql`);
     await runTab('Overview', /"usableCards":\s\d+/);
     await runTab('PodEvents', /"podChanged":.*"type":\s"(ADDED|UPDATED|DELETED)"/s);
+    await runTab('Costs', /"costPerHour":\s\d/);
+    await runTab('CostEvents', /"podChanged":.*"costPerHour"/s);
 
     expect(await page.locator('.brand').innerText()).toContain('Simulated data');
     expect([...origins]).toEqual([new URL(gateway.url).origin]);

@@ -1,15 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { startCostSubgraph } from '../../examples/cost-subgraph/subgraph.js';
 import { SCENARIOS } from '../../src/offline/demo/scenario.js';
 import { startSimulation } from '../../src/offline/demo/simulation.js';
 import { startGraph } from '../support/graph.js';
 import { ManualClock } from '../support/manual-clock.js';
 
-async function startDemo(seed = 1) {
+async function startDemo(seed = 1, subgraphs = []) {
   const clock = new ManualClock();
   const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed }));
   const graph = await startGraph([], {
     clock,
+    subgraphs,
     sources: simulations.map(({ name, api }) => ({ name, api, simulated: true })),
   });
   return { ...graph, simulations };
@@ -64,7 +66,7 @@ it('is the same for the same seed, and only then', async () => {
 it('leaves no timer when stopped', async () => {
   const demo = await startDemo();
   for (const simulation of demo.simulations) simulation.stop();
-  await demo.fleet.stop();
+  await Promise.all([demo.fleet.stop(), demo.supergraph.stop()]);
   expect(demo.clock.pendingTimers).toBe(0);
 });
 
@@ -78,7 +80,9 @@ const EXAMPLES = [
 ];
 
 it.each(EXAMPLES)('answers example %# of %s', async (_, operation) => {
-  const demo = await startDemo();
+  const cost = await startCostSubgraph();
+  onTestFinished(cost.stop);
+  const demo = await startDemo(1, [{ name: 'cost', url: cost.url }]);
   if (!/^subscription/m.test(operation)) return void (await demo.query(operation));
   const results = await demo.open(operation);
   await demo.clock.advance(20_000);
