@@ -156,6 +156,9 @@ export const configSchema = mapping({
 
   host: text,
   port: integer(0, 65_535),
+  metricsPort: integer(0, 65_535),
+  shutdownDelayMs: integer(0, 600_000),
+  watchSeconds: integer(2, 3_600),
   basePath,
   auth: oneOf(['none']),
   allowedHosts: listOf(hostName),
@@ -172,12 +175,14 @@ export const configSchema = mapping({
 
   limits: mapping({
     bodyBytes: integer(1024),
+    documentLength: integer(1),
     tokens: integer(1),
     depth: integer(1),
     fields: integer(1),
     pageSize: integer(1),
     cost: integer(1),
     sockets: integer(1),
+    subscriptions: integer(1),
     operationsPerSocket: integer(1),
     changeLog: integer(1, 10_000_000),
   }),

@@ -31,6 +31,7 @@ export interface Engine {
 
 export interface EngineListener extends Pick<ClusterOptions, 'onStateChange' | 'onNotice'> {
   readonly onSubgraphMessage: SupergraphOptions['onMessage'];
+  readonly onEventSent: (observedAt: number) => void;
   readonly onInternalError: (error: unknown) => void;
 }
 
@@ -53,9 +54,14 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
     log,
     clock,
     random: Math.random,
+    watchSeconds: config.watchSeconds,
   });
 
-  const runner = new Runner(fleet, { ...DEFAULT_OPERATION_LIMITS, ...config.limits });
+  const runner = new Runner({
+    fleet,
+    limits: { ...DEFAULT_OPERATION_LIMITS, ...config.limits },
+    onEventSent: listener.onEventSent,
+  });
   const masking = internalMasking(listener.onInternalError);
   const [own, subgraph] = [
     { schema: buildClientSchema(), masking },

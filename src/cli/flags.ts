@@ -54,6 +54,7 @@ export const URL_FLAG: Flag = {
 export const SERVE_FLAGS: readonly Flag[] = [
   { name: 'host', key: 'host', value: 'address', help: 'the address to listen on (default: 127.0.0.1)' },
   { name: 'port', key: 'port', value: 'number', help: 'the port to listen on, or 0 for any free one (default: 4000)' },
+  { name: 'metrics-port', key: 'metricsPort', value: 'number', help: 'serve Prometheus metrics on this port' },
   { name: 'base-path', key: 'basePath', value: 'path', help: 'serve everything under this path' },
   {
     name: 'auth',

@@ -2,48 +2,96 @@ import { BlockList, isIP } from 'node:net';
 import type { Logger } from 'pino';
 import type { Cluster } from '../inventory/cluster.js';
 import { isReady } from '../inventory/fleet.js';
+import { systemClock } from '../kube/clock.js';
 import { InputError, messageOf } from '../kube/errors.js';
+import { Metrics, serveMetrics } from '../server/metrics.js';
 import { DEFAULT_TRANSPORT_LIMITS, type ServerOptions } from '../server/options.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import type { Config } from './config-schema.js';
 import { startEngine } from './engine.js';
+import { registerFleetMetrics } from './fleet-metrics.js';
 import { Failure } from './terminal.js';
 
-const LISTEN_ERRORS: Readonly<Record<string, string>> = {
-  EADDRINUSE: 'the port is already in use. Choose another with --port',
-  EACCES: 'permission is denied. Choose a port above 1023 with --port',
-  EADDRNOTAVAIL: 'this machine has no such address. Choose another with --host',
-  ENOTFOUND: 'there is no such host. Choose another with --host',
+const LISTEN_ERRORS: Readonly<Record<string, (portFlag: string) => string>> = {
+  EADDRINUSE: (flag) => `the port is already in use. Choose another with ${flag}`,
+  EACCES: (flag) => `permission is denied. Choose a port above 1023 with ${flag}`,
+  EADDRNOTAVAIL: () => 'this machine has no such address. Choose another with --host',
+  ENOTFOUND: () => 'there is no such host. Choose another with --host',
 };
 
-/** The engine behind a server. It listens at once, and is ready when its clusters are. */
-export async function startGateway(config: Config, logger: Logger): Promise<RunningServer> {
+export interface RunningGateway extends RunningServer {
+  readonly metricsUrl: string | null;
+}
+
+/** The engine behind a server. It is ready when its clusters are. */
+export async function startGateway(config: Config, logger: Logger): Promise<RunningGateway> {
   const options = serverOptionsOf(config);
+  const metrics = new Metrics();
   const engine = await startEngine(config, {
     onStateChange: (cluster) => logState(cluster, logger),
     onNotice: (cluster, message) => logger.warn({ cluster }, message),
     onSubgraphMessage: (level, message) => logger[level](message),
+    onEventSent: (observedAt) => metrics.eventLagSeconds.observe((systemClock.now() - observedAt) / 1000),
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
-  try {
-    const server = await startServer({ ...engine, isReady: () => isReady(engine.fleet), logger }, options);
-    return { url: server.url, stop: () => server.stop().finally(() => engine.stop()) };
-  } catch (error) {
-    await engine.stop();
-    const { code = '', syscall } = error as NodeJS.ErrnoException;
-    if (syscall === undefined) throw error;
-    throw new Failure(`Cannot listen on ${options.host}:${options.port}: ${LISTEN_ERRORS[code] ?? messageOf(error)}.`);
+  registerFleetMetrics(engine.fleet, metrics.registry);
+
+  /** Stopped in the reverse order. */
+  const started: { stop(): Promise<void> }[] = [engine];
+  async function stop(): Promise<void> {
+    for (const part of started.toReversed()) await part.stop();
   }
+  async function listening<Part extends { stop(): Promise<void> }>(
+    port: number,
+    flag: string,
+    starting: Promise<Part>,
+  ): Promise<Part> {
+    try {
+      started.push(await starting);
+      return await starting;
+    } catch (error) {
+      await stop();
+      const { code = '', syscall } = error as NodeJS.ErrnoException;
+      if (syscall === undefined) throw error;
+      throw new Failure(
+        `Cannot listen on ${options.host}:${port}: ${LISTEN_ERRORS[code]?.(flag) ?? messageOf(error)}.`,
+      );
+    }
+  }
+
+  const { metricsPort } = config;
+  const exporter =
+    metricsPort === undefined
+      ? null
+      : await listening(metricsPort, '--metrics-port', serveMetrics(metrics, metricsPort, options));
+  const parts = { ...engine, isReady: () => isReady(engine.fleet), metrics, logger };
+  const { url } = await listening(options.port, '--port', startServer(parts, options));
+  return { url, metricsUrl: exporter && `http://${new URL(url).hostname}:${exporter.port}/metrics`, stop };
 }
 
 function serverOptionsOf(config: Config): ServerOptions {
-  const { host = '127.0.0.1', port = 4000, basePath = '', allowedHosts = [], corsOrigins = [] } = config;
+  const {
+    host = '127.0.0.1',
+    port = 4000,
+    basePath = '',
+    allowedHosts = [],
+    corsOrigins = [],
+    shutdownDelayMs = 0,
+  } = config;
   if (!isLoopback(host) && config.auth === undefined) {
     throw new InputError(
       `Listening on ${host} would show every pod of the cluster to anyone who can connect. If that is intended, add --auth none.`,
     );
   }
-  return { host, port, basePath, allowedHosts, corsOrigins, limits: { ...DEFAULT_TRANSPORT_LIMITS, ...config.limits } };
+  return {
+    host,
+    port,
+    basePath,
+    allowedHosts,
+    corsOrigins,
+    shutdownDelayMs,
+    limits: { ...DEFAULT_TRANSPORT_LIMITS, ...config.limits },
+  };
 }
 
 function isLoopback(host: string): boolean {

@@ -18,6 +18,7 @@ export async function connectLocally(config: Config): Promise<Connection> {
     onSubgraphMessage(level, message) {
       if (level === 'warn') printMessage(message);
     },
+    onEventSent() {},
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
 

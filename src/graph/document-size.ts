@@ -11,12 +11,18 @@ interface Size {
 const NOTHING: Size = { depth: 0, fields: 0, introspectionFields: 0 };
 /** GraphiQL's introspection query has about 230. */
 const MAX_INTROSPECTION_FIELDS = 500;
+/** An alias is repeated for every item of a list, and the cost budget counts fields, not bytes. */
+const MAX_ALIAS_LENGTH = 128;
 
 /**
  * Says how a document is too large, or gives null. It takes time in proportion to the text however the fragments
  * multiply, and so comes before validation, which does not.
  */
 export function sizeFault(document: DocumentNode, limits: OperationLimits): string | null {
+  if ((document.loc?.source.body.length ?? 0) > limits.documentLength) {
+    return `The document has over ${limits.documentLength} characters (limits.documentLength).`;
+  }
+  let longestAlias = 0;
   const definitions = document.definitions.filter((definition) => 'selectionSet' in definition);
   const fragments = new Map(
     definitions.flatMap((it) => (it.kind === Kind.FRAGMENT_DEFINITION ? [[it.name.value, it.selectionSet]] : [])),
@@ -39,6 +45,7 @@ export function sizeFault(document: DocumentNode, limits: OperationLimits): stri
     if (selection.kind === Kind.FRAGMENT_SPREAD) return sizeOfSet(fragments.get(selection.name.value));
     const inner = sizeOfSet(selection.selectionSet);
     if (selection.kind === Kind.INLINE_FRAGMENT) return inner;
+    longestAlias = Math.max(longestAlias, selection.alias?.value.length ?? 0);
     return selection.name.value === '__schema' || selection.name.value === '__type'
       ? { depth: 1, fields: 1, introspectionFields: inner.fields + inner.introspectionFields }
       : { ...inner, depth: inner.depth + 1, fields: inner.fields + 1 };
@@ -57,7 +64,7 @@ export function sizeFault(document: DocumentNode, limits: OperationLimits): stri
       return `The operation is nested ${depth} levels deep, and ${limits.depth} is the most allowed (limits.depth).`;
     }
   }
-  return null;
+  return longestAlias > MAX_ALIAS_LENGTH ? `An alias has over ${MAX_ALIAS_LENGTH} characters.` : null;
 }
 
 function sideBySide(a: Size, b: Size): Size {

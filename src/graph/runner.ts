@@ -1,7 +1,6 @@
 import { createSourceEventStream, execute } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
-import { staleClusterNames, type Fleet } from '../inventory/fleet.js';
-import { createContext, type Context } from './context.js';
+import { createContext, type Context, type Environment } from './context.js';
 import { presentError, type Masking } from './errors.js';
 import type { OperationLimits } from './limits.js';
 import { failedStream, mapStream } from './stream.js';
@@ -20,10 +19,11 @@ export interface Target {
 
 /** Executes operations that have been checked, each with its own budget, and presents their errors. */
 export class Runner {
-  constructor(
-    private readonly fleet: Fleet,
-    readonly limits: OperationLimits,
-  ) {}
+  readonly limits: OperationLimits;
+
+  constructor(private readonly environment: Environment) {
+    this.limits = environment.limits;
+  }
 
   /** `context` is given for a part of a larger operation, which then shares its budget. */
   async execute(
@@ -31,8 +31,8 @@ export class Runner {
     operation: Operation,
     { rootValue, context }: { rootValue?: unknown; context?: Context } = {},
   ): Promise<ExecutionResult> {
-    const contextValue = context ?? createContext(this.fleet, this.limits);
-    const staleClusters = staleClusterNames(this.fleet);
+    const contextValue = context ?? createContext(this.environment);
+    const staleClusters = contextValue.view.staleClusters();
     const executed = await execute({ ...operation, schema: target.schema, rootValue, contextValue });
     const { refusal } = contextValue.budget;
     const { errors, ...result } = refusal ? { data: null, errors: [refusal] } : executed;
@@ -46,11 +46,20 @@ export class Runner {
   /** A result for each event. A stream that cannot start, or cannot go on without a gap, throws a `GraphQLError`. */
   async subscribe(target: Target, operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
     const present = (error: unknown): GraphQLError => presentError(error, target.masking);
-    const contextValue = createContext(this.fleet, this.limits);
+    const contextValue = createContext(this.environment);
     const source = await createSourceEventStream({ ...operation, schema: target.schema, contextValue }).catch(
       (error: unknown) => ({ errors: [error] }),
     );
     if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
-    return mapStream(source, (rootValue) => this.execute(target, operation, { rootValue }), present);
+    const executeEvent = async (rootValue: unknown): Promise<ExecutionResult> => {
+      const result = await this.execute(target, operation, { rootValue });
+      // An event that was too costly to answer would be a gap.
+      const refusal = result.data
+        ? undefined
+        : result.errors?.find(({ extensions }) => extensions.code === 'LIMIT_EXCEEDED');
+      if (refusal) throw refusal;
+      return result;
+    };
+    return mapStream(source, executeEvent, present);
   }
 }

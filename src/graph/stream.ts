@@ -48,6 +48,33 @@ export function mapStream<T, U>(
   };
 }
 
+/** Calls `onEnd` once, when the stream is closed, runs out or throws. */
+export function withEnd<T>(stream: AsyncIterator<T>, onEnd: () => void): AsyncIterableIterator<T> {
+  let ended = false;
+  const end = (): void => {
+    if (!ended) onEnd();
+    ended = true;
+  };
+  return {
+    [Symbol.asyncIterator]() {
+      return this;
+    },
+    async next() {
+      let step: IteratorResult<T> | undefined;
+      try {
+        return (step = await stream.next());
+      } finally {
+        if (!step || step.done) end();
+      }
+    },
+    async return() {
+      end();
+      await stream.return?.();
+      return { done: true, value: undefined };
+    },
+  };
+}
+
 /** A stream that fails before its first item. */
 export function failedStream(error: Error): AsyncIterableIterator<never> {
   return {

@@ -59,7 +59,21 @@ export class ChangeLog {
     return gpu && plain ? (gpu.sequence < plain.sequence ? gpu : plain) : (gpu ?? plain);
   }
 
-  /** Resolves at the next entry in the scope, or when `signal` aborts. */
+  /** The changes after `sequence`, in order. Null when some of them have been overwritten. */
+  since(sequence: number, scope: Scope): Change[] | null {
+    if (!this.reaches(sequence, scope)) return null;
+    const changes: Change[] = [];
+    for (let entry = this.next(sequence, scope); entry; entry = this.next(entry.sequence, scope))
+      changes.push(entry.change);
+    return changes;
+  }
+
+  /** Wakes every reader for something that is no entry, such as a change in a cluster's state. */
+  wakeAll(): void {
+    for (const wake of [...this.waiting.all, ...this.waiting.gpu]) wake();
+  }
+
+  /** Resolves at the next entry in the scope or `wakeAll`, or when `signal` aborts. */
   changed(scope: Scope, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return Promise.resolve();
     return new Promise((resolve) => {

@@ -1,4 +1,6 @@
-export type ClusterState = 'SYNCING' | 'UNREACHABLE' | 'LIVE' | 'STALE' | 'SNAPSHOT';
+export const CLUSTER_STATES = ['SYNCING', 'UNREACHABLE', 'LIVE', 'STALE', 'SNAPSHOT'] as const;
+
+export type ClusterState = (typeof CLUSTER_STATES)[number];
 
 /** How one reflector, or other task that the cluster's data depends on, reports. */
 export interface Tracker {

@@ -12,6 +12,7 @@ import { DraFollower } from './dra-follower.js';
 import type { Problem } from './problems.js';
 import { tableStore, type Table } from './table-store.js';
 import { nodeTable, podTable } from './tables.js';
+import { WatchRecord } from './watch-record.js';
 
 export interface ClusterSource {
   readonly name: string;
@@ -31,6 +32,7 @@ export interface Cluster {
   readonly lastContactAt: number | null;
   /** Those that are no one object's, such as a missing permission. */
   readonly problems: readonly Problem[];
+  readonly watches: readonly Readonly<WatchRecord>[];
   /** Null until the first sync has finished. */
   readonly contents: ClusterContents | null;
 }
@@ -40,6 +42,7 @@ export interface ClusterOptions {
   readonly log: ChangeLog;
   readonly clock: Clock;
   readonly random: () => number;
+  readonly watchSeconds?: number | undefined;
   /** Called when a cluster's state, or the reason for it, changes. */
   readonly onStateChange: (cluster: Cluster) => void;
   /** Called with anything else that an operator should hear, once. */
@@ -61,6 +64,7 @@ export class WatchedCluster implements Cluster {
   private readonly index = new ClusterIndex();
   private readonly health = new ClusterHealth(() => this.onHealthChange());
   private readonly stopping = new AbortController();
+  private readonly records = new Map<string, WatchRecord>();
   private readonly apiProblems = new Map<string, Problem>();
   private readonly gate: ChangeGate;
   private readonly dra: DraFollower;
@@ -115,6 +119,10 @@ export class WatchedCluster implements Cluster {
     return [...(this.source.snapshot?.problems ?? []), ...this.apiProblems.values()];
   }
 
+  get watches(): WatchRecord[] {
+    return this.source.snapshot ? [] : [...this.records.values()];
+  }
+
   get contents(): ClusterContents | null {
     return this.health.synced ? this.index : null;
   }
@@ -145,6 +153,7 @@ export class WatchedCluster implements Cluster {
       void this.fetchVersion();
       this.dra.discoverSoon();
     }
+    this.options.log.wakeAll();
     this.options.onStateChange(this);
   }
 
@@ -196,23 +205,28 @@ export class WatchedCluster implements Cluster {
   private reflect<Raw extends RawObject>(
     resource: Resource,
     store: Store<Raw>,
-    listener: Omit<ReflectorListener, 'onContact'>,
+    listener: Pick<ReflectorListener, 'onCurrent' | 'onFailure'>,
   ): { stop(): Promise<void> } {
-    const { clock, random } = this.options;
+    const { clock, random, watchSeconds } = this.options;
+    const { api, snapshot } = this.source;
+    const record = new WatchRecord(resource.plural);
+    this.records.set(resource.plural, record);
     const onContact = (): void => {
       this.contactAt = clock.now();
       this.onFirstContact();
     };
-    const { api, snapshot } = this.source;
-    return startReflector({
+    const recording = record.listener(clock, { ...listener, onContact });
+    const reflector = startReflector({
       api,
       resource,
       store,
-      listener: { ...listener, onContact },
+      listener: recording,
       clock,
       random,
+      watchSeconds,
       listOnly: snapshot !== undefined,
     });
+    return { stop: () => reflector.stop().then(() => void this.records.delete(resource.plural)) };
   }
 
   private setApiProblem(name: string, message: string | null): void {

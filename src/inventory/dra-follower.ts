@@ -20,7 +20,7 @@ export interface DraHost {
   reflect(
     resource: Resource,
     store: Store<RawObject>,
-    listener: Omit<ReflectorListener, 'onContact'>,
+    listener: Pick<ReflectorListener, 'onCurrent' | 'onFailure'>,
   ): { stop(): Promise<void> };
   /** Says why an API resource cannot be read, or with null that it now can. */
   setProblem(name: string, message: string | null): void;

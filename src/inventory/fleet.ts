@@ -1,3 +1,4 @@
+import type { Clock } from '../kube/clock.js';
 import { compareText } from '../model/values.js';
 import type { ChangeLog } from './change-log.js';
 import { WatchedCluster, type Cluster, type ClusterOptions, type ClusterSource } from './cluster.js';
@@ -7,6 +8,7 @@ export interface Fleet {
   /** By name. */
   readonly clusters: readonly Cluster[];
   readonly log: ChangeLog;
+  readonly clock: Clock;
   /** The cluster that a record names, even one that has since been dropped as a duplicate. */
   cluster(name: string): Cluster;
 }
@@ -29,6 +31,7 @@ export function startFleet(sources: readonly ClusterSource[], options: ClusterOp
     const [kept, dropped] = all.indexOf(twin) < all.indexOf(synced) ? [twin, synced] : [synced, twin];
     clusters = clusters.filter((cluster) => cluster !== dropped);
     dropped.retire();
+    options.log.wakeAll();
     options.onNotice(dropped.name, `It is the same cluster as ${kept.name}, and is counted once, under that name.`);
   }
 
@@ -37,6 +40,7 @@ export function startFleet(sources: readonly ClusterSource[], options: ClusterOp
       return clusters;
     },
     log: options.log,
+    clock: options.clock,
     cluster(name) {
       const cluster = all.find((candidate) => candidate.name === name);
       if (!cluster) throw new Error(`A record names the cluster ${name}, which the fleet does not have.`);

@@ -10,7 +10,7 @@ import type { ClusterContents } from './cluster-index.js';
 import { eventFeed, type EntityEvent, type EventQuery, type Feed } from './events.js';
 import { deviceMatcher, groupMatcher, nodeMatcher, podMatcher } from './filters.js';
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter, Predicate } from './filters.js';
-import type { Fleet } from './fleet.js';
+import { staleClusterNames, type Fleet } from './fleet.js';
 import { problemsOf, type Problem } from './problems.js';
 import { Refusal } from './refusal.js';
 import { capacityGroups, totalCapacity, type CapacityGroup, type CapacityKey } from './totals.js';
@@ -83,6 +83,7 @@ export class FleetView {
   }
 
   nodes(filter: NodeFilter): Node[] {
+    this.chargeFor(filter);
     const names = filter.names && [...new Set(filter.names)];
     const sources = this.synced(filter.clusters).map(({ nodesByName }) =>
       names ? names.flatMap((name) => nodesByName.get(name) ?? []) : nodesByName,
@@ -91,12 +92,14 @@ export class FleetView {
   }
 
   devices(filter: DeviceFilter): Device[] {
+    this.chargeFor(filter);
     const nodes = this.nodes({ clusters: filter.clusters, names: filter.nodeNames, selector: filter.nodeSelector });
     const sources = nodes.map((node) => node.devices);
     return this.scan(sources, deviceMatcher({ ...filter, nodeSelector: null }));
   }
 
   pods(filter: PodFilter): Pod[] {
+    this.chargeFor(filter);
     const nodeNames = filter.nodeNames && [...new Set(filter.nodeNames)];
     const sources = this.synced(filter.clusters).flatMap((contents): Source<Pod>[] =>
       nodeNames
@@ -107,13 +110,13 @@ export class FleetView {
   }
 
   podsOn({ record }: Node, filter: PodFilter): Pod[] {
-    // The filter is set up again for each node, at a cost that grows with its lists.
-    this.meter.scan(Object.values(filter).reduce((size, value) => size + (Array.isArray(value) ? value.length : 0), 0));
+    this.chargeFor(filter);
     const pods = this.contentsOf(record.cluster)?.podsOn(record.name) ?? [];
     return this.scan([pods], podMatcher(filter), filter.selector?.length);
   }
 
   capacity(filter: CapacityFilter): Capacity {
+    this.chargeFor(filter);
     if (filter.nodeSelector ?? filter.vendors ?? filter.models) {
       return totalCapacity(this.nodesForCapacity(filter), groupMatcher(filter));
     }
@@ -121,6 +124,7 @@ export class FleetView {
   }
 
   capacityBy(by: CapacityKey, labelKey: string | null | undefined, filter: CapacityFilter): CapacityGroup[] {
+    this.chargeFor(filter);
     return capacityGroups(this.nodesForCapacity(filter), groupMatcher(filter), by, labelKey);
   }
 
@@ -133,12 +137,25 @@ export class FleetView {
     return eventFeed(this.fleet.log, { ...query, after: after ?? this.revision });
   }
 
+  staleClusters(): string[] {
+    return staleClusterNames(this.fleet);
+  }
+
+  hasSynced(): boolean {
+    return this.fleet.clusters.some(({ contents }) => contents !== null);
+  }
+
   /** An empty answer would be a lie while no cluster has been read. */
   requireReady(): void {
-    const { clusters } = this.fleet;
-    if (clusters.some(({ contents }) => contents !== null)) return;
-    const reasons = clusters.map(({ name, stateMessage }) => `${name}: ${stateMessage ?? ''}`);
+    if (this.hasSynced()) return;
+    const reasons = this.fleet.clusters.map(({ name, stateMessage }) => `${name}: ${stateMessage ?? ''}`);
     throw new Refusal('NOT_READY', `No cluster has synced yet. ${reasons.join(' ')}`);
+  }
+
+  /** Setting up a filter takes time in proportion to its lists, which a variable can make long and aliases can repeat. */
+  private chargeFor(filter: object): void {
+    for (const value of Object.values(filter))
+      if (Array.isArray(value) || typeof value === 'string') this.meter.scan(value.length);
   }
 
   private nodesForCapacity({ clusters, nodeSelector }: CapacityFilter): Node[] {

@@ -27,6 +27,8 @@ export interface ReflectorListener {
   onFailure(error: ApiError): void;
   /** The API server was heard from. */
   onContact(): void;
+  /** A whole list was committed. */
+  onListed(): void;
 }
 
 export interface ReflectorOptions<T extends RawObject> {
@@ -36,14 +38,15 @@ export interface ReflectorOptions<T extends RawObject> {
   readonly listener: ReflectorListener;
   readonly clock: Clock;
   readonly random: () => number;
+  /** How long each watch lasts, give or take a sixth so that replicas spread out. */
+  readonly watchSeconds?: number | undefined;
   /** For a source that never changes. */
   readonly listOnly?: boolean;
 }
 
 const ACCEPT_DEADLINE_MS = 10_000;
 /** Watches are short because their end is the only sign of life that a quiet cluster promises. */
-const MIN_WATCH_SECONDS = 25;
-const MAX_WATCH_SECONDS = 35;
+const WATCH_SECONDS = 30;
 const WATCH_GRACE_MS = 5_000;
 /** A watch that ends sooner than this with nothing to show has failed, however politely. */
 const SHORTEST_WATCH_MS = 1_000;
@@ -114,6 +117,7 @@ class Reflector<T extends RawObject> {
       },
     );
     await staged.commit();
+    listener.onListed();
     listener.onCurrent();
     return resourceVersion;
   }
@@ -133,9 +137,9 @@ class Reflector<T extends RawObject> {
   }
 
   private async watch(resourceVersion: string): Promise<void> {
-    const { api, resource, listener, clock, random } = this.options;
+    const { api, resource, listener, clock, random, watchSeconds = WATCH_SECONDS } = this.options;
     const action = `watch ${resource.plural}`;
-    const timeoutSeconds = MIN_WATCH_SECONDS + Math.round(random() * (MAX_WATCH_SECONDS - MIN_WATCH_SECONDS));
+    const timeoutSeconds = Math.round((watchSeconds * (5 + 2 * random())) / 6);
     const silenceMs = timeoutSeconds * 1000 + WATCH_GRACE_MS;
     const startedAt = clock.now();
     this.inDoubt = true;

@@ -11,12 +11,13 @@ import type { Logger } from 'pino';
 import { codedError, parseError } from '../graph/errors.js';
 import { isSubscription, type Pipeline } from '../graph/pipeline.js';
 import type { Operation } from '../graph/runner.js';
+import type { Metrics } from './metrics.js';
 
 /**
  * Apollo Server speaks GraphQL over HTTP: methods, media types, CSRF prevention and the cache of parsed documents.
  * Checking and running an operation is left to the pipeline, which it takes in the place of a gateway.
  */
-export function createApolloServer(pipeline: Pipeline, logger: Logger): ApolloServer {
+export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger: Logger): ApolloServer {
   return new ApolloServer({
     gateway: {
       onSchemaLoadOrUpdate(update) {
@@ -25,16 +26,25 @@ export function createApolloServer(pipeline: Pipeline, logger: Logger): ApolloSe
       },
       load: () =>
         Promise.resolve({
-          executor: ({ document, request: { operationName, variables } }) =>
-            run(pipeline, { document, operationName, variableValues: variables }),
+          async executor({ document, request: { operationName, variables } }) {
+            const stopTimer = metrics.operationSeconds.startTimer({ transport: 'http' });
+            const result = await run(pipeline, { document, operationName, variableValues: variables });
+            stopTimer();
+            metrics.countRefusalsIn(result.errors);
+            return result;
+          },
         }),
       stop: () => Promise.resolve(),
     },
     // The pipeline validates, once it has seen that the document is small enough to be validated quickly.
     dangerouslyDisableValidation: true,
     parseOptions: { maxTokens: pipeline.limits.tokens },
-    formatError: (formatted, error) =>
-      formatted.extensions?.code === 'GRAPHQL_PARSE_FAILED' ? parseError(error as Error).toJSON() : formatted,
+    formatError(formatted, error) {
+      if (formatted.extensions?.code !== 'GRAPHQL_PARSE_FAILED') return formatted;
+      const presented = parseError(error as Error);
+      metrics.countRefusalsIn([presented]);
+      return presented.toJSON();
+    },
     introspection: true,
     includeStacktraceInErrorResponses: false,
     persistedQueries: false,

@@ -2,6 +2,8 @@ export interface TransportLimits {
   /** Of an HTTP request, and of a WebSocket message. */
   readonly bodyBytes: number;
   readonly sockets: number;
+  /** On all sockets together. */
+  readonly subscriptions: number;
   readonly operationsPerSocket: number;
 }
 
@@ -9,6 +11,7 @@ export const DEFAULT_TRANSPORT_LIMITS: TransportLimits = {
   // Room for a router to send the keys of a full page of nodes' cards.
   bodyBytes: 2 * 1024 * 1024,
   sockets: 10_000,
+  subscriptions: 20_000,
   operationsPerSocket: 200,
 };
 
@@ -21,5 +24,7 @@ export interface ServerOptions {
   readonly allowedHosts: readonly string[];
   /** Origins of other sites whose pages may call the server. */
   readonly corsOrigins: readonly string[];
+  /** How long to go on serving, while failing readiness, so that a load balancer can stop sending. */
+  readonly shutdownDelayMs: number;
   readonly limits: TransportLimits;
 }

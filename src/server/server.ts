@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { ApolloServer } from '@apollo/server';
 import { fastifyApolloHandler } from '@as-integrations/fastify';
 import fastifyCors from '@fastify/cors';
@@ -7,6 +8,7 @@ import type { Logger } from 'pino';
 import { codedError } from '../graph/errors.js';
 import type { Pipeline } from '../graph/pipeline.js';
 import { createApolloServer } from './apollo.js';
+import type { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import { hostRefusal } from './origins.js';
 import { servePages } from './pages.js';
@@ -16,21 +18,25 @@ export interface ServerParts {
   readonly pipeline: Pipeline;
   readonly subgraphPipeline: Pipeline;
   readonly isReady: () => boolean;
+  readonly metrics: Metrics;
   readonly logger: Logger;
 }
 
 export interface RunningServer {
   /** With the base path, and without a trailing slash. */
   readonly url: string;
-  /** Lets requests in flight finish, and closes sockets so that their clients reconnect. */
+  /** Fails readiness, lets requests in flight finish, and closes sockets so that their clients reconnect. */
   stop(): Promise<void>;
 }
 
 const REQUEST_TIMEOUT_MS = 30_000;
-const SHUTDOWN_GRACE_MS = 5_000;
+/** A client that stops reading holds its answer in memory until then. */
+const IDLE_TIMEOUT_MS = 120_000;
+const SHUTDOWN_GRACE_MS = 15_000;
+const SWEEP_INTERVAL_MS = 50;
 
 export async function startServer(
-  { pipeline, subgraphPipeline, isReady, logger }: ServerParts,
+  { pipeline, subgraphPipeline, isReady, metrics, logger }: ServerParts,
   options: ServerOptions,
 ): Promise<RunningServer> {
   const { basePath } = options;
@@ -38,19 +44,26 @@ export async function startServer(
     [`${basePath}/graphql`, pipeline],
     [`${basePath}/subgraph`, subgraphPipeline],
   ]);
-  const app = Fastify({ bodyLimit: options.limits.bodyBytes, requestTimeout: REQUEST_TIMEOUT_MS });
-  const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, logger) }));
+  const app = Fastify({
+    bodyLimit: options.limits.bodyBytes,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    connectionTimeout: IDLE_TIMEOUT_MS,
+  });
+  const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, metrics, logger) }));
   await Promise.all(apollos.map(({ apollo }) => apollo.start()));
-  const sockets = startSocketServer(routes, options, logger);
+  const sockets = startSocketServer(routes, options, metrics, logger);
   app.server.on('upgrade', sockets.upgrade);
 
-  answerErrorsAsGraphQL(app, logger);
-  serveProbes(app, basePath, isReady);
+  let stopping = false;
+  answerErrorsAsGraphQL(app, metrics, logger);
+  serveProbes(app, basePath, () => !stopping && isReady());
   await app.register(async (guarded) => {
     guarded.addHook('onRequest', async (request, reply) => {
       const refusal = hostRefusal(request.headers, options);
       reply.header('x-content-type-options', 'nosniff');
-      if (refusal !== null) await reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
+      if (refusal === null) return;
+      metrics.refused('FORBIDDEN');
+      await reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
     });
     if (options.corsOrigins.length > 0) {
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
@@ -59,9 +72,12 @@ export async function startServer(
     await servePages(guarded, basePath);
   });
 
-  async function stop(): Promise<void> {
+  async function close(): Promise<void> {
+    // A connection that is kept alive is idle again once its request has been answered.
+    const sweeper = setInterval(() => app.server.closeIdleConnections(), SWEEP_INTERVAL_MS);
     const impatience = setTimeout(() => app.server.closeAllConnections(), SHUTDOWN_GRACE_MS);
     await Promise.all([sockets.stop(), app.close()]);
+    clearInterval(sweeper);
     clearTimeout(impatience);
     await Promise.all(apollos.map(({ apollo }) => apollo.stop()));
   }
@@ -69,11 +85,18 @@ export async function startServer(
   try {
     await app.listen({ host: options.host, port: options.port });
   } catch (error) {
-    await stop();
+    await close();
     throw error;
   }
   const host = options.host.includes(':') ? `[${options.host}]` : options.host;
-  return { url: `http://${host}:${(app.server.address() as AddressInfo).port}${basePath}`, stop };
+  return {
+    url: `http://${host}:${(app.server.address() as AddressInfo).port}${basePath}`,
+    async stop() {
+      stopping = true;
+      await delay(options.shutdownDelayMs);
+      await close();
+    },
+  };
 }
 
 function serveGraph(app: FastifyInstance, path: string, apollo: ApolloServer, basePath: string): void {
@@ -99,7 +122,7 @@ function serveProbes(app: FastifyInstance, basePath: string, isReady: () => bool
 }
 
 /** For requests that never reach Apollo Server, such as one whose body is not JSON. */
-function answerErrorsAsGraphQL(app: FastifyInstance, logger: Logger): void {
+function answerErrorsAsGraphQL(app: FastifyInstance, metrics: Metrics, logger: Logger): void {
   app.setErrorHandler<FastifyError>((error, _, reply) => {
     const status = error.statusCode ?? 500;
     if (status >= 500) logger.error({ err: error }, 'A request failed.');
@@ -112,6 +135,7 @@ function answerErrorsAsGraphQL(app: FastifyInstance, logger: Logger): void {
               `The request is larger than ${app.initialConfig.bodyLimit ?? 0} bytes (limits.bodyBytes).`,
             )
           : codedError('BAD_REQUEST', error.message);
+    metrics.countRefusalsIn([answer]);
     return reply.code(status).send({ errors: [answer] });
   });
 }

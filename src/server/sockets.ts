@@ -1,12 +1,14 @@
 import { STATUS_CODES, type IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { CloseCode, handleProtocols, type Server } from 'graphql-ws';
 import type { Logger } from 'pino';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { codedError } from '../graph/errors.js';
 import type { Pipeline } from '../graph/pipeline.js';
+import type { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import { hostRefusal, originRefusal } from './origins.js';
+import { protocolServer, SocketLoad, type SocketState } from './socket-protocol.js';
 
 /** A peer that has not answered one ping by the next is taken for dead. */
 const PING_INTERVAL_MS = 15_000;
@@ -19,7 +21,7 @@ const GOING_AWAY = 1001;
 export interface SocketServer {
   /** For the HTTP server's `upgrade` event. */
   readonly upgrade: (request: IncomingMessage, connection: Duplex, head: Buffer) => void;
-  /** Closes every socket, and refuses new ones. */
+  /** Refuses new sockets, lets queries finish, and closes every socket. */
   stop(): Promise<void>;
 }
 
@@ -27,28 +29,42 @@ export interface SocketServer {
 export function startSocketServer(
   routes: ReadonlyMap<string, Pipeline>,
   options: ServerOptions,
+  metrics: Metrics,
   logger: Logger,
 ): SocketServer {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: options.limits.bodyBytes, handleProtocols });
-  const protocols = new Map([...routes].map(([path, pipeline]) => [path, protocolServer(pipeline, options)]));
-
-  function refusalOf({ headers }: IncomingMessage): [status: number, reason: string] | null {
-    const forbidden = hostRefusal(headers, options) ?? originRefusal(headers, options);
-    if (forbidden !== null) return [403, forbidden];
-    const { sockets: limit } = options.limits;
-    return sockets.clients.size < limit ? null : [503, `The gateway already has ${limit} sockets (limits.sockets).`];
-  }
+  const { limits } = options;
+  // One message per turn of the event loop, so that a client that sends many at once takes turns with the others.
+  const sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: limits.bodyBytes,
+    handleProtocols,
+    allowSynchronousEvents: false,
+  });
+  const load = new SocketLoad();
+  const protocols = new Map(
+    [...routes].map(([path, pipeline]) => [path, protocolServer(pipeline, limits, load, metrics)]),
+  );
 
   return {
     upgrade(request, connection, head) {
-      const refusal = refusalOf(request);
       const protocol = protocols.get(request.url?.split('?')[0] ?? '');
-      if (!protocol) refuse(connection, 404, `WebSockets are served at ${[...routes.keys()].join(' and ')}.`);
-      else if (refusal) refuse(connection, ...refusal);
-      else sockets.handleUpgrade(request, connection, head, (socket) => serve(socket, protocol, logger));
+      const forbidden = hostRefusal(request.headers, options) ?? originRefusal(request.headers, options);
+      if (!protocol) {
+        refuse(connection, 404, `WebSockets are served at ${[...routes.keys()].join(' and ')}.`);
+      } else if (forbidden !== null) {
+        metrics.refused('FORBIDDEN');
+        refuse(connection, 403, forbidden);
+      } else if (sockets.clients.size >= limits.sockets) {
+        metrics.refused('LIMIT_EXCEEDED');
+        refuse(connection, 503, `The gateway already has ${limits.sockets} sockets (limits.sockets).`);
+      } else {
+        sockets.handleUpgrade(request, connection, head, (socket) => serve(socket, protocol, metrics, logger));
+      }
     },
     async stop() {
       const closed = new Promise((resolve) => sockets.close(resolve));
+      await Promise.allSettled(load.queries);
+      await yieldToEventLoop();
       for (const socket of sockets.clients) socket.close(GOING_AWAY, 'The gateway is shutting down');
       const impatience = setTimeout(() => sockets.clients.forEach((socket) => socket.terminate()), CLOSE_GRACE_MS);
       await closed;
@@ -57,23 +73,9 @@ export function startSocketServer(
   };
 }
 
-function protocolServer(pipeline: Pipeline, { limits }: ServerOptions): Server {
-  return makeServer({
-    onSubscribe({ subscriptions }, _id, request) {
-      if (Object.keys(subscriptions).length > limits.operationsPerSocket) {
-        const message = `A socket runs at most ${limits.operationsPerSocket} operations at once (limits.operationsPerSocket).`;
-        return [codedError('LIMIT_EXCEEDED', message)];
-      }
-      const prepared = pipeline.prepare(request);
-      return 'errors' in prepared ? prepared.errors : { ...prepared.operation, schema: pipeline.schema };
-    },
-    execute: (operation) => pipeline.execute(operation),
-    subscribe: (operation) => pipeline.subscribe(operation),
-  });
-}
-
 /** Joins a socket to the protocol. The library's own adapter would do, but it writes faults to the console. */
-function serve(socket: WebSocket, protocol: Server, logger: Logger): void {
+function serve(socket: WebSocket, protocol: Server<SocketState>, metrics: Metrics, logger: Logger): void {
+  metrics.sockets.inc();
   let answered = true;
   const pinger = setInterval(() => {
     if (answered) socket.ping();
@@ -89,22 +91,31 @@ function serve(socket: WebSocket, protocol: Server, logger: Logger): void {
     {
       protocol: socket.protocol,
       send(message) {
-        if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+        if (socket.readyState === socket.OPEN && socket.bufferedAmount > MAX_UNSENT_BYTES) {
+          metrics.refused('SLOW_CONSUMER');
+          socket.terminate();
+        }
         // A failed write closes the socket, which ends its operations.
         return new Promise((resolve) => socket.send(message, () => resolve()));
       },
       close: (code, reason) => socket.close(code, reason),
       onMessage(handle) {
-        socket.on('message', (data: Buffer) => void handle(data.toString()).catch(fail));
+        socket.on('message', (data: Buffer) => {
+          if (socket.readyState === socket.OPEN) handle(data.toString()).catch(fail);
+        });
       },
     },
-    undefined,
+    new Map(),
   );
 
   socket.on('pong', () => (answered = true));
-  socket.on('error', (error) => logger.debug({ reason: error.message }, 'A client broke the WebSocket protocol.'));
+  socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') metrics.refused('LIMIT_EXCEEDED');
+    logger.debug({ reason: message }, 'A client broke the WebSocket protocol.');
+  });
   socket.once('close', (code, reason) => {
     clearInterval(pinger);
+    metrics.sockets.dec();
     closed(code, reason.toString()).catch(fail);
   });
 }

@@ -1,5 +1,8 @@
-import { getIntrospectionQuery } from 'graphql';
+import { readFileSync } from 'node:fs';
+import { getIntrospectionQuery, parse } from 'graphql';
 import { describe, expect, it } from 'vitest';
+import { sizeFault } from '../../src/graph/document-size.js';
+import { DEFAULT_OPERATION_LIMITS } from '../../src/graph/limits.js';
 import { startGraph } from '../support/graph.js';
 import { gpuNode, gpuPod } from '../support/objects.js';
 
@@ -55,6 +58,12 @@ describe('limits', () => {
   it.each([
     ['a page that is too large', '{ pods(first: 1001) { totalCount } }', 'limits.pageSize'],
     ['10,000 aliases', `{ ${times(10_000, (i) => `a${i}: revision`)} }`, 'limits.tokens'],
+    ['a megabyte of white space', `{ revision }${' '.repeat(2 ** 20)}`, 'limits.documentLength'],
+    [
+      'an alias that would be repeated at length',
+      `{ pods { items { ${'a'.repeat(129)}: name } } }`,
+      'An alias has over',
+    ],
     ['deep nesting', cycles(10), 'limits.depth'],
     ['fragments that double', `{ ...F0 } ${doubling} fragment F40 on Query { revision }`, 'limits.fields'],
     ['a short query with an enormous answer', cycles(8), 'limits.cost'],
@@ -67,6 +76,28 @@ describe('limits', () => {
     const { data, errors } = await (await start({ limits: { cost: 100_000 } })).request(query);
     expect(errors).toMatchObject([{ message: expect.stringContaining(limit), extensions: { code: 'LIMIT_EXCEEDED' } }]);
     expect(data ?? null).toBeNull();
+  });
+
+  it('charge for a long filter each time that it is used', async () => {
+    const query = `query ($names: [String!]) { ${times(20, (i) => `a${i}: clusterNodes(filter: { names: $names }) { totalCount }`)} }`;
+    const { errors } = await (
+      await start({ limits: { cost: 100_000 } })
+    ).request(query, { names: times(10_000, String) });
+    expect(errors).toMatchObject([{ extensions: { code: 'LIMIT_EXCEEDED' } }]);
+  });
+
+  it('end a subscription, instead of skipping an event that is too costly', async () => {
+    const graph = await start({ limits: { cost: 1000 } });
+    const stream = await graph.subscribe(
+      'subscription { podAdded { pod { node { pods { node { pods { name } } } } } } }',
+    );
+    await graph.put(gpuPod('new', 'n', [['a', 1, 0]]));
+    expect(stream).toMatchObject({ events: [], error: { extensions: { code: 'LIMIT_EXCEEDED' } } });
+  });
+
+  it('admit everyday operations', () => {
+    const text = readFileSync(new URL('../fixtures/everyday-operations.graphql', import.meta.url), 'utf8');
+    expect(sizeFault(parse(text, { maxTokens: DEFAULT_OPERATION_LIMITS.tokens }), DEFAULT_OPERATION_LIMITS)).toBeNull();
   });
 
   it('admit introspection, however low they are set', async () => {

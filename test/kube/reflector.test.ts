@@ -53,6 +53,7 @@ async function play(...script) {
   };
   const listener = {
     onContact() {},
+    onListed() {},
     onCurrent: () => states.push('current'),
     onFailure: (error) => states.push(error.message),
   };

@@ -4,6 +4,7 @@ import { serverAudits } from 'graphql-http';
 import pino from 'pino';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { Metrics } from '../../src/server/metrics.js';
 import { DEFAULT_TRANSPORT_LIMITS } from '../../src/server/options.js';
 import { startServer } from '../../src/server/server.js';
 import { clientOf } from '../support/client.js';
@@ -13,13 +14,14 @@ import { gpuNode, waitingPod } from '../support/objects.js';
 async function start({ limits, isReady = () => true, changeLog, ...options } = {}) {
   const graph = await startGraph([gpuNode('n', ['a'])], { changeLog });
   const server = await startServer(
-    { ...graph, isReady, logger: pino({ level: 'silent' }) },
+    { ...graph, isReady, metrics: new Metrics(), logger: pino({ level: 'silent' }) },
     {
       host: '127.0.0.1',
       port: 0,
       basePath: '',
       allowedHosts: [],
       corsOrigins: [],
+      shutdownDelayMs: 0,
       ...options,
       limits: { ...DEFAULT_TRANSPORT_LIMITS, ...limits },
     },
@@ -159,6 +161,16 @@ describe('sockets', () => {
     });
     stream.unsubscribe();
     await expect.poll(() => socket.request('{ __typename }')).toEqual({ data: { __typename: 'Query' } });
+  });
+
+  it('are limited in their subscriptions together, and in the size of what each has running', async () => {
+    const gateway = await start({ limits: { subscriptions: 1, bodyBytes: 1024 } });
+    const [first, second] = [gateway.socket(), gateway.socket()];
+    const stream = await first.subscribe(PODS + ' '.repeat(600));
+    expect((await first.request(`{ __typename }${' '.repeat(600)}`)).errors[0].message).toContain('limits.bodyBytes');
+    expect((await second.subscribe(PODS)).error[0].message).toContain('limits.subscriptions');
+    stream.unsubscribe();
+    await expect.poll(async () => (await second.subscribe(PODS)).error).toBeUndefined();
   });
 
   it('end a stream with a coded error, and go on serving the others', async () => {

@@ -1,6 +1,6 @@
 // A real etcd and kube-apiserver on loopback. No controller runs, so tests play the scheduler and the kubelet.
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { request as httpsRequest } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -31,19 +31,16 @@ export async function startControlPlane(extraFlags = {}) {
   // The server makes its own certificate, and this file holds the issuer too.
   const caFile = join(folder, 'apiserver.crt');
 
-  const etcd = startProcess(
-    programs.etcd,
-    flags({
-      'data-dir': join(folder, 'etcd'),
-      'listen-client-urls': etcdUrl,
-      'advertise-client-urls': etcdUrl,
-      'listen-peer-urls': peerUrl,
-      'initial-advertise-peer-urls': peerUrl,
-      'initial-cluster': `default=${peerUrl}`,
-      'heartbeat-interval': 20,
-      'election-timeout': 100,
-    }),
-  );
+  const etcdFlags = flags({
+    'data-dir': join(folder, 'etcd'),
+    'listen-client-urls': etcdUrl,
+    'advertise-client-urls': etcdUrl,
+    'listen-peer-urls': peerUrl,
+    'initial-advertise-peer-urls': peerUrl,
+    'initial-cluster': `default=${peerUrl}`,
+    'heartbeat-interval': 20,
+    'election-timeout': 100,
+  });
   const apiServerFlags = flags({
     'etcd-servers': etcdUrl,
     'bind-address': '127.0.0.1',
@@ -84,17 +81,22 @@ export async function startControlPlane(extraFlags = {}) {
     }).then((answer) => (answer.startsWith('{') ? JSON.parse(answer) : answer));
   }
 
+  let etcd: ReturnType<typeof startProcess>;
+  async function startEtcd() {
+    etcd = startProcess(programs.etcd, etcdFlags);
+    await etcd.until(async () => (await fetch(`${etcdUrl}/health`)).ok);
+  }
   let apiServer: ReturnType<typeof startProcess>;
   async function startApiServer(moreFlags = extraFlags) {
     apiServer = startProcess(programs.apiServer, [...apiServerFlags, ...flags(moreFlags)]);
     await apiServer.until(async () => (await call('GET', '/readyz')) && call('GET', '/api/v1/namespaces/default'));
   }
   async function stop() {
-    await Promise.all([apiServer?.stop('SIGKILL'), etcd.stop('SIGKILL')]);
+    await Promise.all([apiServer?.stop('SIGKILL'), etcd?.stop('SIGKILL')]);
     rmSync(folder, { recursive: true, force: true });
   }
   try {
-    await etcd.until(async () => (await fetch(`${etcdUrl}/health`)).ok);
+    await startEtcd();
     await startApiServer();
   } catch (error) {
     await stop();
@@ -135,6 +137,31 @@ export async function startControlPlane(extraFlags = {}) {
     return created;
   }
 
+  /** Makes etcd forget its history up to now. */
+  async function compact() {
+    const { metadata } = await create({ kind: 'ConfigMap', metadata: { name: randomUUID(), namespace: 'default' } });
+    const response = await fetch(`${etcdUrl}/v3/kv/compaction`, {
+      method: 'POST',
+      body: JSON.stringify({ revision: metadata.resourceVersion }),
+    });
+    if (!response.ok) throw new Error(await response.text());
+  }
+
+  /** Copies etcd's data, and returns the way to go back to it. */
+  async function backUp() {
+    const [data, copy] = [join(folder, 'etcd'), join(folder, 'backup')];
+    etcd.child.kill('SIGSTOP');
+    cpSync(data, copy, { recursive: true });
+    etcd.child.kill('SIGCONT');
+    return async () => {
+      await Promise.all([apiServer.stop('SIGKILL'), etcd.stop('SIGKILL')]);
+      rmSync(data, { recursive: true });
+      renameSync(copy, data);
+      await startEtcd();
+      await startApiServer();
+    };
+  }
+
   const kubeconfigFor = (user: object, address = server) => ({
     'current-context': 'test',
     clusters: [{ name: 'test', cluster: { server: address, 'certificate-authority': caFile } }],
@@ -152,6 +179,8 @@ export async function startControlPlane(extraFlags = {}) {
     call,
     create,
     createAll,
+    compact,
+    backUp,
     patch: (object, patch: object) => call('PATCH', pathOf(object), patch),
     patchStatus: (object, status: object) => call('PATCH', `${pathOf(object)}/status`, { status }),
     delete: (object) => call('DELETE', pathOf(object), { gracePeriodSeconds: 0 }),

@@ -32,8 +32,8 @@ export function faulty(api: ClusterApi, { down = false } = {}) {
       connection.abort();
     },
     recover({ history = true } = {}) {
+      if (down) connection = new AbortController();
       down = false;
-      connection = new AbortController();
       if (!history) listed.clear();
     },
   };

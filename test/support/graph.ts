@@ -57,7 +57,7 @@ export async function startGraph(
   onTestFinished(() => fleet.stop());
   if (wait) await fleet.settled;
   const internalErrors = [];
-  const runner = new Runner(fleet, { ...DEFAULT_OPERATION_LIMITS, ...limits });
+  const runner = new Runner({ fleet, limits: { ...DEFAULT_OPERATION_LIMITS, ...limits }, onEventSent() {} });
   const masking = internalMasking((error) => internalErrors.push(error));
   const [own, subgraph] = [
     { schema: buildClientSchema(), masking },

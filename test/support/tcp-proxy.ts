@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** A path to a loopback port that a test can cut and mend. It lasts as long as the test. */
+/** A path to a loopback port that a test can cut, stall and mend. It lasts as long as the test. */
 export async function startProxy(targetPort: number) {
   const sockets = new Set<Socket>();
-  let open = true;
+  let state = 'open';
   const server = createServer((client) => {
-    if (!open) return void client.destroy();
+    if (state === 'cut') return void client.destroy();
+    if (state === 'stalled') return void sockets.add(client.on('error', () => {}));
     const target = connect(targetPort, '127.0.0.1');
     for (const [from, to] of [
       [client, target],
@@ -21,9 +22,14 @@ export async function startProxy(targetPort: number) {
   await once(server, 'listening');
 
   function cut() {
-    open = false;
+    state = 'cut';
     for (const socket of sockets) socket.destroy();
   }
+  /** Nothing gets through any more, and neither end is told. Connections that were open never recover. */
+  function stall() {
+    state = 'stalled';
+    for (const socket of sockets) socket.unpipe().removeAllListeners('close').pause();
+  }
   onTestFinished(() => (cut(), void server.close()));
-  return { port: (server.address() as AddressInfo).port, cut, mend: () => (open = true) };
+  return { port: (server.address() as AddressInfo).port, cut, stall, mend: () => (state = 'open') };
 }

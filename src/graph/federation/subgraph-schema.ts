@@ -16,6 +16,8 @@ import { subgraphDocument } from '../sdl.js';
 type Entity = Cluster | Node | Device | Pod | ContainerInPod;
 type Finder = (key: string, view: FleetView) => Entity | undefined;
 
+const COST_PER_ERROR = 10_000;
+
 /** By type and key field, as the schema's `@key`s have them. A UID that two clusters share names neither. */
 const FINDERS = new Map<unknown, Readonly<Record<string, Finder>>>([
   ['Cluster', { id: (id, view) => view.clusters().find(({ name }) => clusterId(name) === id) }],
@@ -66,6 +68,7 @@ function resolveEntities(
       const key = fields[field];
       if (typeof key === 'string') return find(key, view) ?? null;
     }
+    budget.scan(COST_PER_ERROR);
     return new InputError(`${quote(representation)} is not an entity's __typename with one of its keys.`);
   });
 }

@@ -47,6 +47,12 @@ export type CapacityKey =
   | 'NODE_LABEL'
   | 'VENDOR';
 
+export type CapacityUpdate = {
+  readonly __typename?: 'CapacityUpdate';
+  readonly capacity: GpuCapacity;
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+};
+
 export type Cluster = {
   readonly __typename?: 'Cluster';
   readonly access: ClusterAccess;
@@ -57,7 +63,7 @@ export type Cluster = {
   /** When the API server was last heard from. */
   readonly lastContactAt?: Maybe<Scalars['DateTime']['output']>;
   readonly name: Scalars['String']['output'];
-  /** Objects that could only partly be read. Each goes away when its cause does. */
+  /** Objects that could only partly be read, and optional resources that could not be. Each goes away when its cause does. */
   readonly problems: ReadonlyArray<ClusterProblem>;
   /** True for the made-up clusters of `--demo`. */
   readonly simulated: Scalars['Boolean']['output'];
@@ -254,6 +260,15 @@ export type DeviceAllocator =
   | 'HAMI'
   | 'VOLCANO';
 
+export type DeviceBatch = {
+  readonly __typename?: 'DeviceBatch';
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  readonly reset: Scalars['Boolean']['output'];
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<Device>;
+};
+
 export type DeviceConnection = {
   readonly __typename?: 'DeviceConnection';
   readonly edges: ReadonlyArray<DeviceEdge>;
@@ -375,6 +390,15 @@ export type KubeLabel = {
   readonly value: Scalars['String']['output'];
 };
 
+export type NodeBatch = {
+  readonly __typename?: 'NodeBatch';
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  readonly reset: Scalars['Boolean']['output'];
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<ClusterNode>;
+};
+
 export type NodeConnection = {
   readonly __typename?: 'NodeConnection';
   readonly edges: ReadonlyArray<NodeEdge>;
@@ -490,6 +514,19 @@ export type Pod = {
 
 export type PodLabelArgs = {
   key: Scalars['String']['input'];
+};
+
+export type PodBatch = {
+  readonly __typename?: 'PodBatch';
+  /** Only ids that were sent before. */
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
+  readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live. A change in this list alone sends a batch. */
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  /** False while the opening state is still arriving in pieces. */
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<Pod>;
 };
 
 export type PodConnection = {
@@ -682,10 +719,20 @@ export type ResourceRequest = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type Subscription = {
   readonly __typename?: 'Subscription';
   readonly deviceChanged: DeviceEvent;
+  readonly liveCapacity: CapacityUpdate;
+  /** Sent on opening and whenever a cluster's state changes. */
+  readonly liveClusters: ReadonlyArray<Cluster>;
+  readonly liveDevices: DeviceBatch;
+  readonly liveNodes: NodeBatch;
+  readonly livePods: PodBatch;
   /** A heartbeat alone is no change, nor are requested CPU and memory; a change in the node's cards or their totals is. */
   readonly nodeChanged: NodeEvent;
   readonly podAdded: PodEvent;
@@ -699,6 +746,10 @@ export type Subscription = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type SubscriptionDeviceChangedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
@@ -710,6 +761,70 @@ export type SubscriptionDeviceChangedArgs = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveCapacityArgs = {
+  filter?: CapacityFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveDevicesArgs = {
+  filter?: DeviceFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveNodesArgs = {
+  filter?: NodeFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLivePodsArgs = {
+  filter?: PodFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type SubscriptionNodeChangedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
@@ -721,6 +836,10 @@ export type SubscriptionNodeChangedArgs = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type SubscriptionPodAddedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
@@ -732,6 +851,10 @@ export type SubscriptionPodAddedArgs = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type SubscriptionPodChangedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
@@ -743,6 +866,10 @@ export type SubscriptionPodChangedArgs = {
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
  * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
 export type SubscriptionPodDeletedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
@@ -831,6 +958,7 @@ export type ResolversTypes = {
   CapacityFilter: CapacityFilter;
   CapacityGroup: ResolverTypeWrapper<CapacityGroup>;
   CapacityKey: CapacityKey;
+  CapacityUpdate: ResolverTypeWrapper<CapacityUpdate>;
   Cluster: ResolverTypeWrapper<ClusterModel>;
   ClusterAccess: ResolverTypeWrapper<ClusterAccess>;
   ClusterNode: ResolverTypeWrapper<NodeModel>;
@@ -846,6 +974,7 @@ export type ResolversTypes = {
   Device: ResolverTypeWrapper<DeviceModel>;
   DeviceAllocation: ResolverTypeWrapper<HoldModel>;
   DeviceAllocator: DeviceAllocator;
+  DeviceBatch: ResolverTypeWrapper<Omit<DeviceBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['Device']> }>;
   DeviceConnection: ResolverTypeWrapper<PageModel<DeviceModel>>;
   DeviceEdge: ResolverTypeWrapper<Omit<DeviceEdge, 'node'> & { node: ResolversTypes['Device'] }>;
   DeviceEvent: ResolverTypeWrapper<EntityEventModel<DeviceModel>>;
@@ -861,6 +990,7 @@ export type ResolversTypes = {
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   KubeLabel: ResolverTypeWrapper<KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Scalars['LabelSelector']['output']>;
+  NodeBatch: ResolverTypeWrapper<Omit<NodeBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
   NodeConnection: ResolverTypeWrapper<PageModel<NodeModel>>;
   NodeEdge: ResolverTypeWrapper<Omit<NodeEdge, 'node'> & { node: ResolversTypes['ClusterNode'] }>;
   NodeEvent: ResolverTypeWrapper<EntityEventModel<NodeModel>>;
@@ -871,6 +1001,7 @@ export type ResolversTypes = {
   NodeTaint: ResolverTypeWrapper<NodeTaint>;
   PageInfo: ResolverTypeWrapper<PageInfo>;
   Pod: ResolverTypeWrapper<PodModel>;
+  PodBatch: ResolverTypeWrapper<Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['Pod']> }>;
   PodConnection: ResolverTypeWrapper<PageModel<PodModel>>;
   PodEdge: ResolverTypeWrapper<Omit<PodEdge, 'node'> & { node: ResolversTypes['Pod'] }>;
   PodEvent: ResolverTypeWrapper<EntityEventModel<PodModel>>;
@@ -892,6 +1023,7 @@ export type ResolversParentTypes = {
   Boolean: Scalars['Boolean']['output'];
   CapacityFilter: CapacityFilter;
   CapacityGroup: CapacityGroup;
+  CapacityUpdate: CapacityUpdate;
   Cluster: ClusterModel;
   ClusterAccess: ClusterAccess;
   ClusterNode: NodeModel;
@@ -902,6 +1034,7 @@ export type ResolversParentTypes = {
   DateTime: Scalars['DateTime']['output'];
   Device: DeviceModel;
   DeviceAllocation: HoldModel;
+  DeviceBatch: Omit<DeviceBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Device']> };
   DeviceConnection: PageModel<DeviceModel>;
   DeviceEdge: Omit<DeviceEdge, 'node'> & { node: ResolversParentTypes['Device'] };
   DeviceEvent: EntityEventModel<DeviceModel>;
@@ -914,6 +1047,7 @@ export type ResolversParentTypes = {
   Int: Scalars['Int']['output'];
   KubeLabel: KubeLabel;
   LabelSelector: Scalars['LabelSelector']['output'];
+  NodeBatch: Omit<NodeBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   NodeConnection: PageModel<NodeModel>;
   NodeEdge: Omit<NodeEdge, 'node'> & { node: ResolversParentTypes['ClusterNode'] };
   NodeEvent: EntityEventModel<NodeModel>;
@@ -923,6 +1057,7 @@ export type ResolversParentTypes = {
   NodeTaint: NodeTaint;
   PageInfo: PageInfo;
   Pod: PodModel;
+  PodBatch: Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Pod']> };
   PodConnection: PageModel<PodModel>;
   PodEdge: Omit<PodEdge, 'node'> & { node: ResolversParentTypes['Pod'] };
   PodEvent: EntityEventModel<PodModel>;
@@ -939,6 +1074,11 @@ export type ResolversParentTypes = {
 export type CapacityGroupResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CapacityGroup'] = ResolversParentTypes['CapacityGroup']> = {
   capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
   key?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type CapacityUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CapacityUpdate'] = ResolversParentTypes['CapacityUpdate']> = {
+  capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type ClusterResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Cluster'] = ResolversParentTypes['Cluster']> = {
@@ -1060,6 +1200,14 @@ export type DeviceAllocationResolvers<ContextType = Context, ParentType extends 
   vendor?: Resolver<ResolversTypes['DeviceVendor'], ParentType, ContextType>;
 };
 
+export type DeviceBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceBatch'] = ResolversParentTypes['DeviceBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+};
+
 export type DeviceConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceConnection'] = ResolversParentTypes['DeviceConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['DeviceEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
@@ -1124,6 +1272,14 @@ export type KubeLabelResolvers<ContextType = Context, ParentType extends Resolve
 export interface LabelSelectorScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['LabelSelector'], any> {
   name: 'LabelSelector';
 }
+
+export type NodeBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeBatch'] = ResolversParentTypes['NodeBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+};
 
 export type NodeConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeConnection'] = ResolversParentTypes['NodeConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['NodeEdge']>, ParentType, ContextType>;
@@ -1200,6 +1356,14 @@ export type PodResolvers<ContextType = Context, ParentType extends ResolversPare
   workload?: Resolver<Maybe<ResolversTypes['PodWorkload']>, ParentType, ContextType>;
 };
 
+export type PodBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodBatch'] = ResolversParentTypes['PodBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
+};
+
 export type PodConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodConnection'] = ResolversParentTypes['PodConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['PodEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
@@ -1255,6 +1419,11 @@ export type ResourceRequestResolvers<ContextType = Context, ParentType extends R
 
 export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
   deviceChanged?: SubscriptionResolver<ResolversTypes['DeviceEvent'], "deviceChanged", ParentType, ContextType, RequireFields<SubscriptionDeviceChangedArgs, 'filter'>>;
+  liveCapacity?: SubscriptionResolver<ResolversTypes['CapacityUpdate'], "liveCapacity", ParentType, ContextType, RequireFields<SubscriptionLiveCapacityArgs, 'filter' | 'throttleMs'>>;
+  liveClusters?: SubscriptionResolver<ReadonlyArray<ResolversTypes['Cluster']>, "liveClusters", ParentType, ContextType>;
+  liveDevices?: SubscriptionResolver<ResolversTypes['DeviceBatch'], "liveDevices", ParentType, ContextType, RequireFields<SubscriptionLiveDevicesArgs, 'filter' | 'throttleMs'>>;
+  liveNodes?: SubscriptionResolver<ResolversTypes['NodeBatch'], "liveNodes", ParentType, ContextType, RequireFields<SubscriptionLiveNodesArgs, 'filter' | 'throttleMs'>>;
+  livePods?: SubscriptionResolver<ResolversTypes['PodBatch'], "livePods", ParentType, ContextType, RequireFields<SubscriptionLivePodsArgs, 'filter' | 'throttleMs'>>;
   nodeChanged?: SubscriptionResolver<ResolversTypes['NodeEvent'], "nodeChanged", ParentType, ContextType, RequireFields<SubscriptionNodeChangedArgs, 'filter'>>;
   podAdded?: SubscriptionResolver<ResolversTypes['PodEvent'], "podAdded", ParentType, ContextType, RequireFields<SubscriptionPodAddedArgs, 'filter'>>;
   podChanged?: SubscriptionResolver<ResolversTypes['PodEvent'], "podChanged", ParentType, ContextType, RequireFields<SubscriptionPodChangedArgs, 'filter'>>;
@@ -1267,6 +1436,7 @@ export interface WatchRevisionScalarConfig extends GraphQLScalarTypeConfig<Resol
 
 export type Resolvers<ContextType = Context> = {
   CapacityGroup?: CapacityGroupResolvers<ContextType>;
+  CapacityUpdate?: CapacityUpdateResolvers<ContextType>;
   Cluster?: ClusterResolvers<ContextType>;
   ClusterAccess?: ClusterAccessResolvers<ContextType>;
   ClusterNode?: ClusterNodeResolvers<ContextType>;
@@ -1277,6 +1447,7 @@ export type Resolvers<ContextType = Context> = {
   DateTime?: GraphQLScalarType;
   Device?: DeviceResolvers<ContextType>;
   DeviceAllocation?: DeviceAllocationResolvers<ContextType>;
+  DeviceBatch?: DeviceBatchResolvers<ContextType>;
   DeviceConnection?: DeviceConnectionResolvers<ContextType>;
   DeviceEdge?: DeviceEdgeResolvers<ContextType>;
   DeviceEvent?: DeviceEventResolvers<ContextType>;
@@ -1285,6 +1456,7 @@ export type Resolvers<ContextType = Context> = {
   GpuHolding?: GpuHoldingResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;
+  NodeBatch?: NodeBatchResolvers<ContextType>;
   NodeConnection?: NodeConnectionResolvers<ContextType>;
   NodeEdge?: NodeEdgeResolvers<ContextType>;
   NodeEvent?: NodeEventResolvers<ContextType>;
@@ -1293,6 +1465,7 @@ export type Resolvers<ContextType = Context> = {
   NodeTaint?: NodeTaintResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
   Pod?: PodResolvers<ContextType>;
+  PodBatch?: PodBatchResolvers<ContextType>;
   PodConnection?: PodConnectionResolvers<ContextType>;
   PodEdge?: PodEdgeResolvers<ContextType>;
   PodEvent?: PodEventResolvers<ContextType>;

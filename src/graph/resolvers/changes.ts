@@ -1,38 +1,42 @@
 import type { Entities, EntityKind } from '../../inventory/change.js';
 import type { Revision } from '../../inventory/change-log.js';
-import type { EntityEvent, EventQuery, EventType } from '../../inventory/events.js';
-import { deviceMatcher, nodeMatcher, podMatcher } from '../../inventory/filters.js';
-import type { DeviceFilter, NodeFilter, PodFilter } from '../../inventory/filters.js';
+import type { EntityEvent, EventType, Feed } from '../../inventory/events.js';
+import type { CapacityFilter } from '../../inventory/filters.js';
+import { deviceQuery, nodeQuery, podQuery } from '../../inventory/list-queries.js';
+import { capacityFeed, clustersFeed } from '../../inventory/live.js';
+import { listFeed, type Batch, type ListQuery } from '../../inventory/live-list.js';
 import type { Context } from '../context.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import { openStream } from '../stream.js';
 
-interface EventField<Filter, T> {
-  subscribe: (
-    root: unknown,
-    args: { filter: Filter; after?: Revision | null },
-    context: Context,
-  ) => AsyncIterable<EntityEvent<T>>;
-  resolve: (event: EntityEvent<T>) => EntityEvent<T>;
+interface StreamField<Args, T> {
+  subscribe: (root: unknown, args: Args, context: Context) => AsyncIterable<T>;
+  resolve: (item: T, args: Args, context: Context) => T;
 }
 
-function eventField<Kind extends EntityKind, Filter extends Pick<PodFilter, 'clusters'>>(
-  queryFor: (filter: Filter) => Omit<EventQuery<Kind>, 'after' | 'clusters'>,
-): EventField<Filter, Entities[Kind]> {
+function streamField<Args, T>(feedOf: (args: Args, context: Context) => Feed<T>): StreamField<Args, T> {
+  return { subscribe: (_, args, context) => openStream(feedOf(args, context)), resolve: (item) => item };
+}
+
+function eventField<Kind extends EntityKind, Filter>(
+  queryFor: (filter: Filter) => ListQuery<Kind>,
+  type?: EventType,
+): StreamField<{ filter: Filter; after?: Revision | null }, EntityEvent<Entities[Kind]>> {
   return {
-    subscribe: (_, { filter, after }, { view }) =>
-      openStream(view.events({ ...queryFor(filter), clusters: filter.clusters }, after)),
-    resolve: (event) => event,
+    subscribe: (_, { filter, after }, { view }) => openStream(view.events({ ...queryFor(filter), type }, after)),
+    resolve(event, _, { onEventSent }) {
+      onEventSent(event.observedAt);
+      return event;
+    },
   };
 }
 
-function podEvents(type?: EventType): EventField<PodFilter, Entities['pod']> {
-  return eventField((filter: PodFilter) => ({
-    kind: 'pod',
-    matches: podMatcher(filter),
-    scope: filter.gpuOnly ? 'gpu' : 'all',
-    type,
-  }));
+function liveField<Kind extends EntityKind, Filter>(
+  queryFor: (filter: Filter) => ListQuery<Kind>,
+): StreamField<{ filter: Filter; throttleMs: number }, Batch<Entities[Kind]>> {
+  return streamField(({ filter, throttleMs }, { live, limits }) =>
+    listFeed(live, queryFor(filter), throttleMs, limits.pageSize),
+  );
 }
 
 export const changeResolvers: Resolvers = {
@@ -43,15 +47,18 @@ export const changeResolvers: Resolvers = {
     },
   },
   Subscription: {
-    podAdded: podEvents('ADDED'),
-    podDeleted: podEvents('DELETED'),
-    podChanged: podEvents(),
-    nodeChanged: eventField((filter: NodeFilter) => ({ kind: 'node', matches: nodeMatcher(filter), scope: 'gpu' })),
-    deviceChanged: eventField((filter: DeviceFilter) => ({
-      kind: 'device',
-      matches: deviceMatcher(filter),
-      scope: 'gpu',
-    })),
+    podAdded: eventField(podQuery, 'ADDED'),
+    podDeleted: eventField(podQuery, 'DELETED'),
+    podChanged: eventField(podQuery),
+    nodeChanged: eventField(nodeQuery),
+    deviceChanged: eventField(deviceQuery),
+    livePods: liveField(podQuery),
+    liveNodes: liveField(nodeQuery),
+    liveDevices: liveField(deviceQuery),
+    liveCapacity: streamField(({ filter, throttleMs }: { filter: CapacityFilter; throttleMs: number }, { live }) =>
+      capacityFeed(live, filter, throttleMs),
+    ),
+    liveClusters: streamField((_: unknown, { live }) => clustersFeed(live)),
   },
   PodEvent: { pod: ({ subject }) => subject },
   NodeEvent: { node: ({ subject }) => subject },

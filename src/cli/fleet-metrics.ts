@@ -1,0 +1,54 @@
+import { Counter, Gauge, type Registry } from 'prom-client';
+import type { Cluster } from '../inventory/cluster.js';
+import { CLUSTER_STATES } from '../inventory/cluster-health.js';
+import type { Fleet } from '../inventory/fleet.js';
+import { problemsOf } from '../inventory/problems.js';
+import { groupBy } from '../model/values.js';
+
+type Sample = readonly [labels: Record<string, string>, value: number];
+
+/** Metrics that are read off the clusters at each scrape. */
+export function registerFleetMetrics(fleet: Fleet, registry: Registry): void {
+  function register(name: string, help: string, labelNames: string[], samplesOf: (cluster: Cluster) => Sample[]): void {
+    const metric = new (name.endsWith('_total') ? Counter : Gauge)({
+      name,
+      help,
+      labelNames: ['cluster', ...labelNames],
+      registers: [registry],
+      collect() {
+        metric.reset();
+        for (const cluster of fleet.clusters) {
+          for (const [labels, value] of samplesOf(cluster)) metric.inc({ cluster: cluster.name, ...labels }, value);
+        }
+      },
+    }) as Gauge;
+  }
+
+  register('gpugraph_cluster_state', "1 for the cluster's state, and 0 for the others.", ['state'], (cluster) =>
+    CLUSTER_STATES.map((state) => [{ state }, Number(state === cluster.state)]),
+  );
+  register('gpugraph_watch_up', 'Whether the resource is being kept current.', ['resource'], ({ watches }) =>
+    watches.map(({ resource, current }) => [{ resource }, Number(current)]),
+  );
+  register(
+    'gpugraph_watch_age_seconds',
+    'Time since the API server was last heard from about the resource.',
+    ['resource'],
+    ({ watches }) =>
+      watches.flatMap(({ resource, lastContactAt }) =>
+        lastContactAt === null ? [] : [[{ resource }, Math.max(0, fleet.clock.now() - lastContactAt) / 1000]],
+      ),
+  );
+  register('gpugraph_watch_relists_total', 'Whole lists after the first.', ['resource'], ({ watches }) =>
+    watches.map(({ resource, lists }) => [{ resource }, Math.max(0, lists - 1)]),
+  );
+  register('gpugraph_watch_failures_total', 'Lists and watches that failed.', ['resource', 'reason'], ({ watches }) =>
+    watches.flatMap(({ resource, failures }) =>
+      [...failures].map(([reason, count]): Sample => [{ resource, reason }, count]),
+    ),
+  );
+  register('gpugraph_problems', 'Entries in Cluster.problems.', ['kind'], ({ problems, contents }) => {
+    const byKind = groupBy([...problems, ...(contents ? problemsOf(contents) : [])], ({ kind }) => kind);
+    return [...new Set(['Node', 'Pod', ...byKind.keys()])].map((kind) => [{ kind }, byKind.get(kind)?.length ?? 0]);
+  });
+}

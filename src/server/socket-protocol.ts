@@ -1,0 +1,67 @@
+import type { ExecutionResult, GraphQLError } from 'graphql';
+import { makeServer, type Server, type SubscribePayload } from 'graphql-ws';
+import { codedError } from '../graph/errors.js';
+import { isSubscription, type Pipeline } from '../graph/pipeline.js';
+import { withEnd } from '../graph/stream.js';
+import type { Metrics } from './metrics.js';
+import type { TransportLimits } from './options.js';
+
+/** What all the sockets of a server have running. */
+export class SocketLoad {
+  subscriptions = 0;
+  readonly queries = new Set<Promise<unknown>>();
+}
+
+/** What one socket has running: by operation id, the size of the request that is being kept for it. */
+export type SocketState = Map<string, number>;
+
+/** `graphql-transport-ws` over a pipeline, within the limits. */
+export function protocolServer(
+  pipeline: Pipeline,
+  limits: TransportLimits,
+  load: SocketLoad,
+  metrics: Metrics,
+): Server<SocketState> {
+  function refusalOf(sizes: SocketState, running: object, id: string, request: SubscribePayload): string | null {
+    for (const earlier of sizes.keys()) if (!(earlier in running)) sizes.delete(earlier);
+    sizes.set(id, JSON.stringify(request).length);
+    if (sizes.size > limits.operationsPerSocket) {
+      return `A socket runs at most ${limits.operationsPerSocket} operations at once (limits.operationsPerSocket).`;
+    }
+    const bytes = [...sizes.values()].reduce((sum, size) => sum + size);
+    return bytes > limits.bodyBytes
+      ? `The operations running on a socket may together have ${limits.bodyBytes} bytes (limits.bodyBytes).`
+      : null;
+  }
+
+  const limitErrors = (message: string): GraphQLError[] => [codedError('LIMIT_EXCEEDED', message)];
+
+  return makeServer<Record<string, unknown> | undefined, SocketState>({
+    onSubscribe({ subscriptions, extra }, id, request) {
+      const refusal = refusalOf(extra, subscriptions, id, request);
+      if (refusal !== null) return limitErrors(refusal);
+      const prepared = pipeline.prepare(request);
+      if ('errors' in prepared) return prepared.errors;
+      if (isSubscription(prepared.operation) && load.subscriptions >= limits.subscriptions) {
+        return limitErrors(`The gateway already has ${limits.subscriptions} subscriptions (limits.subscriptions).`);
+      }
+      return { ...prepared.operation, schema: pipeline.schema };
+    },
+    execute(operation) {
+      const stopTimer = metrics.operationSeconds.startTimer({ transport: 'websocket' });
+      const query: Promise<ExecutionResult> = pipeline.execute(operation).finally(() => {
+        stopTimer();
+        load.queries.delete(query);
+      });
+      load.queries.add(query);
+      return query;
+    },
+    async subscribe(operation) {
+      const results = await pipeline.subscribe(operation);
+      metrics.subscribers.set(++load.subscriptions);
+      return withEnd(results, () => metrics.subscribers.set(--load.subscriptions));
+    },
+    onNext: (_context, _id, _request, _args, { errors }) => metrics.countRefusalsIn(errors),
+    onError: (_context, _id, _request, errors) => metrics.countRefusalsIn(errors),
+  });
+}
