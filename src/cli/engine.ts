@@ -22,6 +22,8 @@ const DEFAULT_SUBGRAPH_POLL_MS = 10_000;
 /** The graph over its clusters and subgraphs, without any transport. */
 export interface Engine {
   readonly fleet: RunningFleet;
+  /** Resolves once each subgraph has joined, or has failed to for now. */
+  readonly composed: Promise<unknown>;
   /** The whole graph. */
   readonly pipeline: Pipeline;
   /** Our part alone, for another's router. */
@@ -35,7 +37,6 @@ export interface EngineListener extends Pick<ClusterOptions, 'onStateChange' | '
   readonly onInternalError: (error: unknown) => void;
 }
 
-/** Resolves once each subgraph has joined or failed to. The clusters go on syncing. */
 export async function startEngine(config: Config, listener: EngineListener): Promise<Engine> {
   const clock = systemClock;
   const sources = await openSources(config, clock, listener.onNotice);
@@ -81,6 +82,7 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
 
   return {
     fleet,
+    composed: supergraph?.firstPoll ?? Promise.resolve(),
     pipeline: new Pipeline(runner, () => supergraph?.current ?? ownGraph),
     subgraphPipeline: new Pipeline(runner, () => ownSubgraph),
     async stop() {
@@ -95,9 +97,7 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
 async function startSupergraph(options: SupergraphOptions): Promise<Supergraph | null> {
   if (options.subgraphs.length === 0) return null;
   // The composer and the planner are slow to load, and most gateways need neither.
-  const supergraph = new (await import('../graph/federation/supergraph.js')).Supergraph(options);
-  await supergraph.firstPoll;
-  return supergraph;
+  return new (await import('../graph/federation/supergraph.js')).Supergraph(options);
 }
 
 function settingsOf(config: Config): ProviderSettings {

@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Cluster } from '../inventory/cluster.js';
 import { isReady } from '../inventory/fleet.js';
@@ -11,6 +12,9 @@ import type { Config } from './config-schema.js';
 import { startEngine } from './engine.js';
 import { registerFleetMetrics } from './fleet-metrics.js';
 import { Failure } from './terminal.js';
+
+/** The first client should see the whole graph, but a subgraph that hangs must not fail the liveness probe. */
+const MAX_WAIT_FOR_SUBGRAPHS_MS = 2_000;
 
 const LISTEN_ERRORS: Readonly<Record<string, (portFlag: string) => string>> = {
   EADDRINUSE: (flag) => `the port is already in use. Choose another with ${flag}`,
@@ -35,6 +39,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   registerFleetMetrics(engine.fleet, metrics.registry);
+  await Promise.race([engine.composed, delay(MAX_WAIT_FOR_SUBGRAPHS_MS, undefined, { ref: false })]);
 
   /** Stopped in the reverse order. */
   const started: { stop(): Promise<void> }[] = [engine];

@@ -24,6 +24,7 @@ export async function connectLocally(config: Config): Promise<Connection> {
 
   return {
     async *run(request, until) {
+      await engine.composed;
       const prepared = engine.pipeline.prepare(request);
       if ('errors' in prepared) {
         yield { result: prepared, streamed: false };

@@ -11,10 +11,17 @@ export interface Operation {
   readonly variableValues?: Readonly<Record<string, unknown>> | null | undefined;
 }
 
+/** Another document to run in the caller's stead, and the way back to the answer that the caller asked for. */
+export interface Rewrite {
+  readonly document: DocumentNode;
+  restore(result: ExecutionResult): ExecutionResult;
+}
+
 /** A schema to execute on, and what to make of errors there that have no code. */
 export interface Target {
   readonly schema: GraphQLSchema;
   readonly masking: Masking;
+  readonly rewrite?: Rewrite | undefined;
 }
 
 /** Executes operations that have been checked, each with its own budget, and presents their errors. */
@@ -33,9 +40,11 @@ export class Runner {
   ): Promise<ExecutionResult> {
     const contextValue = context ?? createContext(this.environment);
     const staleClusters = contextValue.view.staleClusters();
-    const executed = await execute({ ...operation, schema: target.schema, rootValue, contextValue });
+    const executed = await execute({ ...argumentsFor(target, operation), rootValue, contextValue });
     const { refusal } = contextValue.budget;
-    const { errors, ...result } = refusal ? { data: null, errors: [refusal] } : executed;
+    const { errors, ...result } = refusal
+      ? { data: null, errors: [refusal] }
+      : (target.rewrite?.restore(executed) ?? executed);
     return {
       ...(errors && { errors: errors.map((error) => presentError(error, target.masking)) }),
       ...result,
@@ -47,7 +56,7 @@ export class Runner {
   async subscribe(target: Target, operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
     const present = (error: unknown): GraphQLError => presentError(error, target.masking);
     const contextValue = createContext(this.environment);
-    const source = await createSourceEventStream({ ...operation, schema: target.schema, contextValue }).catch(
+    const source = await createSourceEventStream({ ...argumentsFor(target, operation), contextValue }).catch(
       (error: unknown) => ({ errors: [error] }),
     );
     if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
@@ -62,4 +71,8 @@ export class Runner {
     };
     return mapStream(source, executeEvent, present);
   }
+}
+
+function argumentsFor({ schema, rewrite }: Target, operation: Operation): Operation & { schema: GraphQLSchema } {
+  return { ...operation, schema, document: rewrite?.document ?? operation.document };
 }

@@ -1,14 +1,22 @@
 import {
-  getNamedType,
+  getNullableType,
   getOperationAST,
   GraphQLError,
+  isAbstractType,
   isLeafType,
+  isListType,
+  isObjectType,
   Kind,
-  TypeInfo,
-  visit,
-  visitWithTypeInfo,
 } from 'graphql';
-import type { DocumentNode, ExecutionResult, FieldNode, GraphQLLeafType, GraphQLSchema } from 'graphql';
+import type {
+  DocumentNode,
+  ExecutionResult,
+  FieldNode,
+  GraphQLObjectType,
+  GraphQLOutputType,
+  GraphQLSchema,
+  SelectionSetNode,
+} from 'graphql';
 import { quote } from '../../kube/errors.js';
 import { isRecord } from '../../kube/objects.js';
 import { RemoteFailure } from './remote.js';
@@ -19,76 +27,135 @@ export interface Question {
   readonly variables: Readonly<Record<string, unknown>> | undefined;
 }
 
-/** By response key, the leaf types that it is used for, with null for a use that has a selection. */
-type Asked = ReadonlyMap<string, ReadonlySet<GraphQLLeafType | null>>;
+type Fields = Record<string, unknown>;
+
+/** The uses of one response key. `conditional` when `@skip` or `@include` may leave it out. */
+interface Selected {
+  readonly nodes: [FieldNode, ...FieldNode[]];
+  conditional: boolean;
+}
 
 const MAX_ERRORS = 1_000;
 const MAX_MESSAGE_LENGTH = 1_000;
-/** Far deeper than any operation, and shallow enough to walk by recursion. */
-const MAX_DEPTH = 200;
 
 const unusable = (detail: string): RemoteFailure => new RemoteFailure('sent an unusable answer', detail);
 
-/** Checks what a subgraph sent against what it was asked, and throws a `RemoteFailure` if it is no answer to that. */
-export function checkedAnswer(answer: unknown, question: Question): ExecutionResult {
-  const { data, errors } = isRecord(answer) ? answer : ({} as Record<string, unknown>);
-  const reported = Array.isArray(errors) ? errors.filter(isRecord).slice(0, MAX_ERRORS) : [];
-  // An error with no path is about our request, and may quote it.
-  const ofFields = reported.filter(({ path }) => Array.isArray(path)).map(fieldError);
-  if (!isRecord(data)) {
-    if (ofFields.length > 0) return { data: null, errors: ofFields };
-    throw unusable(reported.length > 0 ? quote(reported[0]?.message, 300) : 'it has no data');
-  }
-
-  for (const field of getOperationAST(question.document)?.selectionSet.selections ?? []) {
-    if (field.kind === Kind.FIELD) checkRootField(field, data[(field.alias ?? field.name).value], question);
-  }
-  return { data: asAsked(data, askedIn(question), 0), ...(ofFields.length > 0 && { errors: ofFields }) };
-}
-
-/** Entities are matched to their keys by position, so a list of the wrong length would give pods each other's fields. */
-function checkRootField(field: FieldNode, value: unknown, { variables }: Question): void {
-  if (value === undefined && !field.directives?.length) throw unusable(`it lacks ${field.name.value}`);
-  if (field.name.value !== '_entities') return;
-  const argument = field.arguments?.[0]?.value;
-  const keys =
-    argument?.kind === Kind.VARIABLE
-      ? variables?.[argument.name.value]
-      : argument?.kind === Kind.LIST && argument.values;
-  if (!Array.isArray(value) || value.length !== (keys as unknown[]).length)
-    throw unusable('its entities do not match their keys');
-}
-
-function askedIn({ schema, document }: Question): Asked {
-  const asked = new Map<string, Set<GraphQLLeafType | null>>();
-  const types = new TypeInfo(schema);
-  const Field = ({ alias, name }: FieldNode): void => {
-    const [key, type] = [(alias ?? name).value, getNamedType(types.getType())];
-    asked.set(key, (asked.get(key) ?? new Set<GraphQLLeafType | null>()).add(isLeafType(type) ? type : null));
-  };
-  visit(document, visitWithTypeInfo(types, { Field }));
-  return asked;
-}
-
 /**
- * The planner would turn a value of the wrong type into a null without a word. It also merges entities into our own
- * objects, where a field that nobody asked for could replace ours.
+ * What a subgraph sent, cut down to what it was asked, or a `RemoteFailure` if it is no answer to that. The planner would
+ * turn a missing or mistyped value into a null without a word, and would merge a stray field over one of ours.
  */
-function asAsked(object: Record<string, unknown>, asked: Asked, depth: number): Record<string, unknown> {
-  const checked = (key: string, value: unknown, level: number): unknown => {
-    const uses = [...(asked.get(key) ?? [])];
-    if (value === null || uses.some((type) => type && accepts(type, value))) return value;
-    if (level < MAX_DEPTH && Array.isArray(value)) return value.map((item) => checked(key, item, level + 1));
-    if (level < MAX_DEPTH && isRecord(value) && uses.includes(null)) return asAsked(value, asked, level + 1);
-    throw unusable(`its ${key} is of the wrong type`);
+export function checkedAnswer(answer: unknown, question: Question): ExecutionResult {
+  const { data, errors } = isRecord(answer) ? answer : ({} as Fields);
+  const operation = getOperationAST(question.document);
+  const root = operation && question.schema.getRootType(operation.operation);
+  if (!root) throw new Error('The planner sent an operation that the subgraph cannot have.');
+  const checker = new AnswerChecker(question);
+
+  const reported = Array.isArray(errors)
+    ? errors.slice(0, MAX_ERRORS).map((error: unknown) => (isRecord(error) ? error : {}))
+    : [];
+  const rootKeys = checker.select(root, [operation.selectionSet]);
+  // An error that belongs to no field is about the request or the server, and may quote either.
+  const general = reported.find(({ path }) => !Array.isArray(path) || !rootKeys.has(path[0] as string));
+  if (general) throw unusable(quote(general.message, 300));
+  if (!isRecord(data) && reported.length === 0) throw unusable('it has no data');
+  return {
+    data: isRecord(data) ? checker.object(data, root, [operation.selectionSet]) : null,
+    ...(reported.length > 0 && { errors: reported.map(fieldError) }),
   };
-  const entries = Object.entries(object).filter(([key]) => asked.has(key));
-  return Object.fromEntries(entries.map(([key, value]) => [key, checked(key, value, depth)]));
 }
 
-function accepts(type: GraphQLLeafType, value: unknown): boolean {
+/** The representations that an `_entities` field is given, and the variable that holds them. */
+export function representationsOf(
+  { name, arguments: args }: FieldNode,
+  { variables }: Pick<Question, 'variables'>,
+): { variable: string; list: Fields[] } | null {
+  const argument = name.value === '_entities' ? args?.[0]?.value : undefined;
+  return argument?.kind === Kind.VARIABLE
+    ? { variable: argument.name.value, list: variables?.[argument.name.value] as Fields[] }
+    : null;
+}
+
+class AnswerChecker {
+  constructor(private readonly question: Question) {}
+
+  object(value: Fields, type: GraphQLObjectType, sets: readonly SelectionSetNode[]): Fields {
+    const entries = [...this.select(type, sets)].flatMap(([key, { nodes, conditional }]): [string, unknown][] => {
+      const field = type.getFields()[nodes[0].name.value];
+      // `__typename` is the only field that has no definition.
+      if (!field) return [[key, type.name]];
+      if (!Object.hasOwn(value, key)) {
+        if (conditional) return [];
+        throw unusable(`it lacks ${key}`);
+      }
+      const keys = representationsOf(nodes[0], this.question)?.list;
+      const inner = nodes.flatMap(({ selectionSet }) => selectionSet ?? []);
+      return [[key, this.value(key, keys ? withKeys(value[key], keys) : value[key], field.type, inner)]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  select(
+    type: GraphQLObjectType,
+    sets: readonly SelectionSetNode[],
+    conditional = false,
+    found = new Map<string, Selected>(),
+  ): Map<string, Selected> {
+    const { schema, document } = this.question;
+    for (const selection of sets.flatMap(({ selections }) => selections)) {
+      const optional = conditional || Boolean(selection.directives?.length);
+      if (selection.kind === Kind.FIELD) {
+        const key = (selection.alias ?? selection.name).value;
+        const earlier = found.get(key);
+        found.set(key, {
+          nodes: [selection, ...(earlier?.nodes ?? [])],
+          conditional: optional && (earlier?.conditional ?? true),
+        });
+        continue;
+      }
+      const fragment =
+        selection.kind === Kind.INLINE_FRAGMENT
+          ? selection
+          : document.definitions
+              .filter((it) => it.kind === Kind.FRAGMENT_DEFINITION)
+              .find(({ name }) => name.value === selection.name.value);
+      const condition = schema.getType(fragment?.typeCondition?.name.value ?? type.name);
+      const applies = condition === type || (isAbstractType(condition) && schema.isSubType(condition, type));
+      if (fragment && applies) this.select(type, [fragment.selectionSet], optional, found);
+    }
+    return found;
+  }
+
+  private value(key: string, value: unknown, declared: GraphQLOutputType, sets: readonly SelectionSetNode[]): unknown {
+    const type = getNullableType(declared);
+    if (value === null) return null;
+    if (isListType(type)) {
+      if (Array.isArray(value)) return value.map((item) => this.value(key, item, type.ofType, sets));
+    } else if (isLeafType(type)) {
+      if (accepts(() => type.parseValue(value))) return value;
+    } else if (isRecord(value)) {
+      const actual = isAbstractType(type) ? this.question.schema.getType(String(value.__typename)) : type;
+      if (isObjectType(actual)) return this.object(value, actual, sets);
+    }
+    throw unusable(`its ${key} is of the wrong type`);
+  }
+}
+
+/** Entities are matched to their keys by position, so a list that is short or shuffled would give pods each other's fields. */
+function withKeys(entities: unknown, keys: readonly Fields[]): unknown[] {
+  const differs = (entity: unknown, i: number): boolean =>
+    isRecord(entity) &&
+    ['id', 'uid'].some(
+      (key) => [entity[key], keys[i]?.[key]].every((it) => typeof it === 'string') && entity[key] !== keys[i]?.[key],
+    );
+  if (!Array.isArray(entities) || entities.length !== keys.length || entities.some(differs))
+    throw unusable('its entities do not match their keys');
+  return entities.map((entity: unknown, i) => (isRecord(entity) ? { ...keys[i], ...entity } : entity));
+}
+
+function accepts(parse: () => unknown): boolean {
   try {
-    type.parseValue(value);
+    parse();
     return true;
   } catch {
     return false;
@@ -96,7 +163,7 @@ function accepts(type: GraphQLLeafType, value: unknown): boolean {
 }
 
 /** A resolver's own error is meant for callers, but other extensions, such as stack traces, are not. */
-function fieldError({ message, path, extensions }: Record<string, unknown>): GraphQLError {
+function fieldError({ message, path, extensions }: Fields): GraphQLError {
   const code = isRecord(extensions) && typeof extensions.code === 'string' ? extensions.code : 'INTERNAL_SERVER_ERROR';
   const steps = (path as unknown[]).filter((step) => typeof step === 'string' || typeof step === 'number');
   return new GraphQLError(String(message).slice(0, MAX_MESSAGE_LENGTH), { path: steps, extensions: { code } });

@@ -7,6 +7,7 @@ import type { Context } from '../context.js';
 import { codedError } from '../errors.js';
 import { mapStream, openStream } from '../stream.js';
 import { checkedAnswer } from './answers.js';
+import { sparingFailedInputs } from './failed-inputs.js';
 import { RemoteFailure, type RemoteSubgraph } from './remote.js';
 import { postToSubgraph } from './remote-http.js';
 import { RemoteSocket } from './remote-socket.js';
@@ -58,19 +59,26 @@ export class RemoteClient {
   /** `schema` is the subgraph's part of the composed graph. */
   async run(request: PlannedRequest, schema: GraphQLSchema): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
     const { document, variables, context } = request;
-    const body = { query: print(document), variables };
+    const query = print(document);
     if (request.operationType === OperationTypeNode.SUBSCRIPTION) {
       const check = (answer: unknown): Promise<ExecutionResult> =>
         Promise.resolve(checkedAnswer(answer, { schema, document, variables }));
-      return mapStream(openStream(this.socket.feed(body)), check, (error) => this.masked(error));
+      return mapStream(openStream(this.socket.feed({ query, variables })), check, (error) => this.masked(error));
     }
 
     context?.budget.scan(COST_PER_CALL);
     if (this.isKnownToHang(request)) throw this.masked(new RemoteFailure('did not answer in time'));
     try {
-      const answer = await postToSubgraph(this.subgraph, body, this.clock, this.stopping.signal);
-      this.lastTimeoutAt = -Infinity;
-      return checkedAnswer(answer, { schema, document, variables });
+      return await sparingFailedInputs({ document, variables }, async (sound) => {
+        const answer = await postToSubgraph(
+          this.subgraph,
+          { query, variables: sound },
+          this.clock,
+          this.stopping.signal,
+        );
+        this.lastTimeoutAt = -Infinity;
+        return checkedAnswer(answer, { schema, document, variables: sound });
+      });
     } catch (error) {
       if (error instanceof RemoteFailure && error.summary === 'did not answer in time') {
         this.lastTimeoutAt = this.clock.now();

@@ -4,6 +4,7 @@ import type { DocumentNode, ExecutionResult, GraphQLSchema } from 'graphql';
 import { chargeForResults } from '../budget.js';
 import type { Graph } from '../pipeline.js';
 import type { Runner, Target } from '../runner.js';
+import { hideAliases } from './aliases.js';
 import { urlOf, type Composition } from './compose.js';
 import { restoreErrorPaths } from './error-paths.js';
 import type { PlannedRequest, RemoteClient } from './remote-client.js';
@@ -41,12 +42,17 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
     masking: { code: 'UPSTREAM_UNAVAILABLE', message: MISFIT, report: parts.onMisfit },
   };
 
+  // The supergraph's text also has the keys that clients cannot see.
+  const fieldNames = new Set(supergraphSdl.match(/\w+(?=\s*[:(])/g));
   const targets = new WeakMap<DocumentNode, Target>();
   return {
     schema,
     targetFor(document) {
       const target =
-        targets.get(document) ?? (isOursAlone(document, parts.own.schema, overridden) ? parts.own : planned);
+        targets.get(document) ??
+        (isOursAlone(document, parts.own.schema, overridden)
+          ? parts.own
+          : { ...planned, rewrite: hideAliases(document, fieldNames) });
       targets.set(document, target);
       return target;
     },

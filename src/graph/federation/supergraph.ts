@@ -1,6 +1,5 @@
 import { sleep, type Clock } from '../../kube/clock.js';
 import { messageOf } from '../../kube/errors.js';
-import { equal } from '../../model/values.js';
 import { plainGraph, type Graph } from '../pipeline.js';
 import { compose, type Sdls } from './compose.js';
 import type { RemoteSubgraph } from './remote.js';
@@ -18,11 +17,11 @@ export interface SupergraphOptions extends Pick<StitchParts, 'runner' | 'own' | 
 export class Supergraph {
   current: Graph;
   /** Resolves once each subgraph has been asked for its schema, whether or not it answered. */
-  readonly firstPoll: Promise<void>;
+  readonly firstPoll: Promise<unknown>;
 
   private readonly remotes: readonly RemoteClient[];
   private readonly stopping = new AbortController();
-  private readonly polling: Promise<void>;
+  private readonly polling: Promise<unknown>;
   /** The schemas in `current`, and the latest that were seen. */
   private serving: Sdls = new Map();
   private latest: Sdls = new Map();
@@ -34,8 +33,10 @@ export class Supergraph {
     this.remotes = subgraphs.map(
       (subgraph) => new RemoteClient(subgraph, clock, (message) => onMessage('warn', message)),
     );
-    this.firstPoll = this.poll();
-    this.polling = this.firstPoll.then(() => this.keepPolling());
+    // Each is polled on its own, so that one that hangs holds back no other's change.
+    const polls = this.remotes.map((remote) => ({ remote, first: this.poll(remote) }));
+    this.firstPoll = Promise.all(polls.map(({ first }) => first));
+    this.polling = Promise.all(polls.map(({ remote, first }) => first.then(() => this.keepPolling(remote))));
   }
 
   async stop(): Promise<void> {
@@ -43,24 +44,21 @@ export class Supergraph {
     await Promise.all([this.polling, ...this.remotes.map((remote) => remote.stop())]);
   }
 
-  private async keepPolling(): Promise<void> {
+  private async keepPolling(remote: RemoteClient): Promise<void> {
     const { signal } = this.stopping;
     for (;;) {
       await sleep(this.options.clock, this.options.pollMs, signal);
       if (signal.aborted) return;
-      await this.poll();
+      await this.poll(remote);
     }
   }
 
   /** A subgraph that does not answer keeps the schema that it last had. */
-  private async poll(): Promise<void> {
-    const answers = await Promise.all(
-      this.remotes.map(async (remote) => [remote.name, await this.sdlOf(remote)] as const),
-    );
-    const latest = new Map(answers.flatMap(([name, sdl]) => (sdl === undefined ? [] : [[name, sdl]])));
-    if (equal([...latest], [...this.latest])) return;
-    this.latest = latest;
-    if (this.tryServing(latest) !== null) this.takeWhatComposes();
+  private async poll(remote: RemoteClient): Promise<void> {
+    const sdl = await this.sdlOf(remote);
+    if (sdl === undefined || sdl === this.latest.get(remote.name)) return;
+    this.latest = new Map([...this.latest, [remote.name, sdl]]);
+    if (this.tryServing(this.latest) !== null) this.takeWhatComposes();
   }
 
   private async sdlOf(remote: RemoteClient): Promise<string | undefined> {
@@ -74,7 +72,7 @@ export class Supergraph {
       if (complaint !== this.lastComplaints.get(remote.name) && !this.stopping.signal.aborted)
         this.options.onMessage('warn', complaint);
       this.lastComplaints.set(remote.name, complaint);
-      return this.latest.get(remote.name);
+      return undefined;
     }
   }
 

@@ -95,6 +95,33 @@ describe('a remote subgraph', () => {
     });
   });
 
+  it("gets the real keys and required fields, whatever the caller's aliases", async () => {
+    expect(
+      await (await start()).query('{ pod(name: "p") { name: namespace owner uid: cards _as_name: name } }'),
+    ).toEqual({
+      pod: { name: 'default', owner: 'red p', uid: 0.0025, _as_name: 'p' },
+    });
+  });
+
+  it("is not sent another subgraph's error as a required field", async () => {
+    const { remote } = await start();
+    const sdl =
+      'type Pod @key(fields: "uid") { uid: String! owner: String @external shout: String @requires(fields: "owner") }';
+    const second = await startSubgraph('second', sdl, { Pod: { shout: ({ owner }) => `${owner}!` } });
+    const graph = await startGraph([gpuNode('n', ['a']), holder('p'), holder('secret')], {
+      subgraphs: [remote, second],
+    });
+    expect(await graph.request('{ pods { items { shout } } }')).toMatchObject({
+      data: { pods: { items: [{ shout: 'red p!' }, { shout: null }] } },
+      errors: [{ message: 'Not yours.', extensions: { code: 'FORBIDDEN' } }],
+    });
+    remote.fault = (response) => response.destroy();
+    expect(await graph.request('{ pod(name: "p") { name shout } }')).toMatchObject({
+      data: { pod: { name: 'p', shout: null } },
+      errors: [{ extensions: { code: 'UPSTREAM_UNAVAILABLE' } }],
+    });
+  });
+
   it('can take over one of our fields', async () => {
     const remote = await startSubgraph(
       'tasks',
@@ -194,6 +221,10 @@ describe('a subgraph that fails', () => {
     ['sends JSON that is no answer', sends(() => [1, 2])],
     ['sends empty data', sends(() => ({ data: {} }))],
     ['quotes the request in an error', sends((_, query) => ({ errors: [{ message: `Bad query ${query}` }] }))],
+    ['blames no field', sends(({ data }, query) => ({ data, errors: [{ message: query, path: [] }] }))],
+    ['leaves a field out', withEntities((entities) => entities.map(() => ({})))],
+    ['sends a list for a string', withEntities((entities) => entities.map((entity) => ({ ...entity, owner: ['a'] })))],
+    ['answers for another key', withEntities((entities) => entities.map((entity) => ({ ...entity, uid: 'other' })))],
     ['sends too few entities', withEntities((entities) => entities.slice(1))],
     [
       'sends values of the wrong type',
