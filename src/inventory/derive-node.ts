@@ -50,7 +50,7 @@ export function deriveNode(hardware: Hardware, pods: readonly Pod[], claims: rea
 
 /** A node that is gone, and so has no cards and no pods. */
 export function departedNode(host: NodeRecord): Node {
-  return deriveNode({ host, cards: [], pools: [], claimTargets: new Map(), problems: [] }, [], []);
+  return deriveNode({ host, cards: [], pools: [], displacedPools: [], claimTargets: new Map(), problems: [] }, [], []);
 }
 
 /** As kube-scheduler counts: every pod that is bound and has not finished, terminating or not. */

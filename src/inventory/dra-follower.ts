@@ -29,12 +29,15 @@ export interface DraHost {
 const DISCOVERY_INTERVAL_MS = 30_000;
 const DISCOVERY_RETRY_MS = 5_000;
 const GROUP = 'resource.k8s.io';
+const WITHOUT_CARDS = 'Any cards under DRA are left out.';
+const WITHOUT_RULES = 'Cards that a DeviceTaintRule taints may not show as cordoned.';
 
 /** Follows whichever resources of dynamic resource allocation the cluster serves. It works without any of them. */
 export class DraFollower {
   private readonly stores: ReadonlyMap<string, Store<RawObject>>;
   private readonly following = new Map<string, { apiPath: string; stop(): Promise<void> }>();
-  private readonly refused = new Set<string>();
+  /** Those that are served, but are forbidden or have yet to be listed. */
+  private readonly unread = new Set<string>();
   private discovered = false;
   private impatience = new AbortController();
 
@@ -50,18 +53,18 @@ export class DraFollower {
   async discover(): Promise<void> {
     const { api, clock, signal } = this.host;
     try {
-      const served = await discoverDra(api, clock, signal);
-      for (const [plural, store] of this.stores)
-        await this.follow(
-          plural,
-          store,
-          served.find((it) => it.plural === plural),
-        );
+      const { resources, failure } = await discoverDra(api, clock, signal);
+      for (const [plural, store] of this.stores) {
+        const resource = resources.find((it) => it.plural === plural);
+        if (resource ?? !failure) await this.follow(plural, store, resource);
+      }
       this.discovered = true;
-      this.host.setProblem(GROUP, null);
+      this.host.setProblem(
+        GROUP,
+        failure && !this.following.has(TAINT_RULES.plural) ? `${failure.message} ${WITHOUT_RULES}` : null,
+      );
     } catch (error) {
-      if (!this.discovered && !signal.aborted)
-        this.host.setProblem(GROUP, `${messageOf(error)} Any cards under DRA are left out.`);
+      if (!this.discovered && !signal.aborted) this.host.setProblem(GROUP, `${messageOf(error)} ${WITHOUT_CARDS}`);
     }
   }
 
@@ -89,6 +92,7 @@ export class DraFollower {
     this.following.delete(plural);
     await current?.stop();
     if (resource) {
+      if (!current) this.setUnread(plural, true);
       this.following.set(plural, this.start(resource, store));
     } else {
       await store.beginList().commit();
@@ -115,14 +119,17 @@ export class DraFollower {
   }
 
   private setRefusal(plural: string, message: string | null): void {
+    this.setUnread(plural, message !== null);
+    this.host.setProblem(
+      `${plural}.${GROUP}`,
+      message && `${message} ${plural === TAINT_RULES.plural ? WITHOUT_RULES : WITHOUT_CARDS}`,
+    );
+  }
+
+  private setUnread(plural: string, unread: boolean): void {
     const { index } = this.host;
-    if (message === null) this.refused.delete(plural);
-    else this.refused.add(plural);
-    index.refresh(index.dra.setReadable(!this.refused.has(SLICES.plural) && !this.refused.has(CLAIMS.plural)));
-    const effect =
-      plural === TAINT_RULES.plural
-        ? 'Cards that its rules taint may not show as cordoned.'
-        : 'Any cards under DRA are left out.';
-    this.host.setProblem(`${plural}.${GROUP}`, message && `${message} ${effect}`);
+    if (unread) this.unread.add(plural);
+    else this.unread.delete(plural);
+    index.refresh(index.dra.setReadable(!this.unread.has(SLICES.plural) && !this.unread.has(CLAIMS.plural)));
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock } from './clock.js';
-import type { ClusterApi, Resource } from './cluster-api.js';
+import { ApiError, type ClusterApi, type Resource } from './cluster-api.js';
 import { withDeadline } from './deadline.js';
 
 const GROUP = '/apis/resource.k8s.io';
@@ -17,17 +17,29 @@ const VERSIONS = new Map([
   ['v1alpha3', [TAINT_RULES]],
 ]);
 
-/** Each resource of dynamic resource allocation that is served, at its newest version. All show the same objects. */
-export async function discoverDra(api: ClusterApi, clock: Clock, signal: AbortSignal): Promise<Resource[]> {
-  const found: Resource[] = [];
+export interface Discovery {
+  /** Each at its newest version. All versions show the same objects. */
+  readonly resources: readonly Resource[];
+  /** Why an older version could not be asked. Taint rules may then be served, although they are not listed. */
+  readonly failure: ApiError | null;
+}
+
+/** Finds the resources of dynamic resource allocation that are served. */
+export async function discoverDra(api: ClusterApi, clock: Clock, signal: AbortSignal): Promise<Discovery> {
+  const found = new Map<string, Resource>();
   for (const [version, resources] of VERSIONS) {
+    const wanted = resources.filter(({ plural }) => !found.has(plural));
+    if (wanted.length === 0) continue;
     const apiPath = `${GROUP}/${version}`;
-    const limits = { clock, ms: DEADLINE_MS, signal, action: `get ${apiPath}` };
-    const served = await withDeadline(limits, (deadline) => api.resourcesAt(apiPath, deadline.signal));
-    const fresh = resources.filter(
-      ({ plural }) => served.includes(plural) && !found.some((known) => known.plural === plural),
-    );
-    found.push(...fresh.map((resource) => ({ ...resource, apiPath })));
+    try {
+      const limits = { clock, ms: DEADLINE_MS, signal, action: `get ${apiPath}` };
+      const served = await withDeadline(limits, (deadline) => api.resourcesAt(apiPath, deadline.signal));
+      for (const resource of wanted)
+        if (served.includes(resource.plural)) found.set(resource.plural, { ...resource, apiPath });
+    } catch (error) {
+      if (!(error instanceof ApiError) || wanted.some((resource) => resource !== TAINT_RULES)) throw error;
+      return { resources: [...found.values()], failure: error };
+    }
   }
-  return found;
+  return { resources: [...found.values()], failure: null };
 }

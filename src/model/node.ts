@@ -57,6 +57,8 @@ export interface Hardware {
   readonly host: NodeRecord;
   readonly cards: readonly Card[];
   readonly pools: readonly UnitPool[];
+  /** Those of the record that DRA describes instead. */
+  readonly displacedPools: readonly UnitPool[];
   /** By `targetKey`, what each DRA device of the node is. */
   readonly claimTargets: ReadonlyMap<string, ClaimTarget>;
   /** The record's own, and those of the node's DRA pools. */

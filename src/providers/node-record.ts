@@ -4,7 +4,7 @@ import { matchesSelector } from '../kube/selector.js';
 import type { HostResources, NodeRecord, NodeSystem } from '../model/node.js';
 import { compact } from '../model/values.js';
 import { readCards } from './node-cards.js';
-import { problemCollector, projectSafely, textOrNull } from './project.js';
+import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import type { ProviderSettings } from './provider.js';
 
 /** Never throws. Nothing that a heartbeat touches is kept, so a heartbeat leaves the record equal. */
@@ -28,7 +28,7 @@ function project({ metadata, spec, status }: RawNode, cluster: string, settings:
     uid: metadata.uid,
     name: metadata.name,
     internalIp: textOrNull(status?.addresses?.find(({ type }) => type === 'InternalIP')?.address),
-    ready: status?.conditions?.some((condition) => condition.type === 'Ready' && condition.status === 'True') ?? false,
+    ready: status?.conditions?.some((condition) => condition.type === 'Ready' && isTrue(condition.status)) ?? false,
     schedulable: spec?.unschedulable !== true,
     joined,
     isGpuNode: found.recognised || joined || selected,

@@ -8,7 +8,7 @@ import type { ResourceRequest, Workload } from '../model/pod.js';
 import { compact, NONE } from '../model/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { internData, internText } from './interning.js';
-import { problemCollector, projectSafely, textOrNull } from './project.js';
+import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
 import { isReadAnnotation, PROVIDERS } from './registry.js';
 
@@ -21,7 +21,6 @@ const PHASES = new Map<unknown, PodPhase>([
 ]);
 
 const NODE_ANNOTATIONS = [...new Set(PROVIDERS.flatMap((provider) => provider.assignedNodeAnnotation ?? []))];
-const UNIT_ANNOTATIONS = PROVIDERS.flatMap((provider) => provider.unitNamesAnnotation ?? []);
 
 /** Never throws. Environment values, commands and annotations are not kept. */
 export function projectPod(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
@@ -63,6 +62,8 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     );
   }
 
+  const vendors = vendorsOf(containers, grants, settings);
+
   return {
     cluster,
     uid: metadata.uid,
@@ -85,12 +86,10 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
       memoryBytes: effectiveRequest(raw, sources, 'memory', report),
       ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
     },
-    vendors: vendorsOf(containers, grants, settings),
+    vendors,
     grants: finished ? NONE : compact(grants),
     claims: claimUsesOf(raw, sources),
-    unitNames: compact(
-      UNIT_ANNOTATIONS.flatMap((key) => textOrNull(annotations[key])?.split(',', MAX_CARDS_PER_NODE) ?? []),
-    ),
+    unitNames: vendors.length === 1 ? unitNamesOf(annotations, vendors) : NONE,
     initialized: sources.every((source) => source.role !== 'INIT' || source.status?.state?.terminated?.exitCode === 0),
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),
@@ -102,6 +101,13 @@ function readGrants(pod: PodInput): Grant[] {
   if (grants.length <= MAX_GRANTS_PER_POD) return grants;
   pod.report(`Its annotations grant it more than ${MAX_GRANTS_PER_POD} cards or slices, and are ignored.`);
   return [];
+}
+
+function unitNamesOf(annotations: StringMap, [vendor]: readonly Vendor[]): readonly string[] {
+  const key = PROVIDERS.find(
+    (provider) => provider.vendor === vendor && provider.unitNamesAnnotation,
+  )?.unitNamesAnnotation;
+  return (key === undefined ? null : textOrNull(annotations[key]))?.split(',', MAX_CARDS_PER_NODE) ?? NONE;
 }
 
 function containerOf(
@@ -174,7 +180,7 @@ function workloadOf({ metadata }: RawPod, labels: StringMap): Workload | null {
 }
 
 function becameTrueAt({ status }: RawPod, type: string): number | null {
-  const condition = status?.conditions?.find((candidate) => candidate.type === type && candidate.status === 'True');
+  const condition = status?.conditions?.find((candidate) => candidate.type === type && isTrue(candidate.status));
   return instantOf(condition?.lastTransitionTime);
 }
 

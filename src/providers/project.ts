@@ -43,3 +43,8 @@ export function projectSafely<Raw extends RawObject, Result extends { readonly p
 export function textOrNull(value: unknown): string | null {
   return typeof value === 'string' && value !== '' ? value : null;
 }
+
+/** Of a condition's status. YAML reads an unquoted `True` as a boolean. */
+export function isTrue(status: unknown): boolean {
+  return status === 'True' || status === true;
+}

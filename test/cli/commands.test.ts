@@ -1,3 +1,4 @@
+import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import { buildSchema } from 'graphql';
 import { describe, expect, it } from 'vitest';
 import { gpugraph, run, serve } from '../support/cli.js';
@@ -123,6 +124,17 @@ describe('snapshot', () => {
     expect(await gateway.request('{ capacity { cards } clusters { name state simulated } }')).toEqual({
       data: { ...data, clusters: [{ name: 'snapshot', state: 'SNAPSHOT', simulated: true }] },
     });
+  });
+
+  it('writes through a link, and keeps the mode of the file that it replaces', async () => {
+    const folder = scratchFolder();
+    const [target, link] = [folder.write('cluster.json', 'old', 0o600), `${folder.path}/link`];
+    symlinkSync(target, link);
+    await run(['snapshot', '--demo', '-o', link]);
+    expect([readFileSync(target, 'utf8').includes('formatVersion'), statSync(target).mode & 0o777]).toEqual([
+      true,
+      0o600,
+    ]);
   });
 
   it('that cannot be read is refused in one line, with exit code 2', async () => {

@@ -103,6 +103,27 @@ describe('DRA', () => {
     expect(await graph.query(STATE)).toEqual(state(0));
   });
 
+  it('shows no card as free while its claims have not been listed', async () => {
+    const graph = await start({ test: [[node('d')]] });
+    const { list } = graph.test.api;
+    graph.test.api.list = (resource, ...rest) =>
+      resource.plural === 'resourceclaims' ? refuse('unavailable')() : list(resource, ...rest);
+    await graph.test.put(...dra);
+    await graph.clock.advance(30_000);
+    expect((await graph.query(STATE)).capacity).toEqual({ cards: 0 });
+    graph.test.api.list = list;
+    await graph.clock.advance(10_000);
+    expect(await graph.query(STATE)).toEqual(state(1));
+  });
+
+  it('works when only an older version cannot be asked', async () => {
+    const resourcesAt = async (path) =>
+      path.endsWith('/v1') ? ['resourceslices', 'resourceclaims'] : refuse('unavailable')();
+    expect(await (await start({ test: [[node('d'), ...dra], { resourcesAt }] })).query(STATE)).toEqual(
+      state(1, 'resource.k8s.io'),
+    );
+  });
+
   it('that cannot be discovered is a problem at first, and is not taken for absent later', async () => {
     const graph = await start({ test: [[...objects(0), node('d'), ...dra], { resourcesAt: refuse('unavailable') }] });
     expect(await graph.query(STATE)).toEqual(state(1, 'resource.k8s.io'));

@@ -7,6 +7,7 @@ import { JsonSplitter } from '../../src/offline/snapshot/json-splitter.js';
 import { readSnapshot } from '../../src/offline/snapshot/read.js';
 import { trimObject } from '../../src/providers/trim.js';
 import { CASE_QUERY, CASES, expectAnswers } from '../support/cases.js';
+import { claimingPod, draCard, slice } from '../support/dra-objects.js';
 import { startGraph } from '../support/graph.js';
 import { gpuNode, gpuPod, waitingPod } from '../support/objects.js';
 
@@ -47,7 +48,7 @@ describe('a file as people save it', () => {
     null,
   ];
   const QUERY =
-    '{ clusterNodes { items { name label(key: "note") capacity { allocatedCards } pods { name createdAt } } } clusters { state problems { message } } }';
+    '{ clusterNodes { items { name ready label(key: "note") capacity { allocatedCards } pods { name createdAt } } } clusters { state problems { message } } }';
 
   it.each([
     ['a JSON list', json(list(both))],
@@ -73,6 +74,9 @@ describe('a file as people save it', () => {
     ['other kinds mixed in', json(list([...others, ...both, ...others]))],
     ['a warning from kubectl first', `Warning: v1 ComponentStatus is deprecated: "x"\n${json(list(both))}`],
     ['kinds typed in lower case', json(both).replace('"Node"', '"node"')],
+    ['YAML with an unquoted condition', dump(list(both)).replace("'True'", 'True')],
+    ['a list with no kind', json({ apiVersion: 'v1', items: both })],
+    ['beside another kind that has items', json([{ apiVersion: 'a.io/v1', kind: 'Cart', items: [1] }, ...both])],
     ['without UIDs', json(list(both)).replace(/"uid": ".*"/g, '"uid": null')],
     ['with one UID copied to all', json(list(both)).replace(/"uid": ".*"/g, '"uid": "1"')],
   ])('reads the same as %s, in any encoding and in pieces of any size', async (_, text) => {
@@ -89,6 +93,7 @@ describe('a file as people save it', () => {
           items: [
             {
               name: 'n',
+              ready: true,
               label: '显卡 "{[\\',
               capacity: { allocatedCards: 0.25 },
               pods: [{ name: 'p', createdAt: '2026-03-02T09:00:00Z' }],
@@ -114,6 +119,12 @@ describe('a file as people save it', () => {
     });
   });
 
+  it("can be in YAML's flow style", async () => {
+    expect(
+      await (await graphOf('{ kind: Node, metadata: { name: n } }')).query('{ clusterNode(name: "n") { name } }'),
+    ).toEqual({ clusterNode: { name: 'n' } });
+  });
+
   it('is listed whole when it has several pages', async () => {
     const graph = await graphOf(JSON.stringify(Array.from({ length: 1200 }, (_, i) => waitingPod(`p${i}`))));
     expect(await graph.query('{ pods { totalCount } }')).toEqual({ pods: { totalCount: 1200 } });
@@ -121,6 +132,11 @@ describe('a file as people save it', () => {
 
   it.each([
     ['an object without a name', json([host, { kind: 'Pod', metadata: {} }]), 'has no name'],
+    [
+      'pods that use claims, which were not saved',
+      json([host, slice('n', [draCard('gpu-0', 'b')]), claimingPod('p', 'c', { on: 'n' })]),
+      'resourceslices,resourceclaims',
+    ],
     [
       'only the first page of a list',
       json({ kind: 'NodeList', metadata: { continue: 'abc' }, items: [host] }),
@@ -138,6 +154,17 @@ describe('a file as people save it', () => {
     ['cut-off YAML', dump(list(both)).replace(/ {2}status:\n {4}phase.*/s, ''), 'it is cut off'],
     ['broken JSON', json(list(both)).replace('"p",', '"p"'), 'the JSON between lines'],
     ['broken YAML', 'kind: Node\nmetadata:\n  name: [n\n', 'is not valid YAML'],
+    ['cut off in a second output', `${dump(list([host]))}apiVersion: v1\n`, 'it is cut off'],
+    [
+      'followed by an error from kubectl',
+      `${json(host)}error: You must be logged in to the server\n`,
+      'an error from kubectl',
+    ],
+    [
+      'followed by a refusal',
+      json(host) + json({ kind: 'Status', status: 'Failure', message: 'forbidden' }),
+      'an error from the API server',
+    ],
     ['a table', 'NAME   STATUS   ROLES\nn      Ready    <none>\n', "kubectl's table output"],
     ['a table as JSON', json({ kind: 'Table', rows: [] }), "kubectl's table output"],
     ['a description', 'Name:   n\nRoles:  <none>\n', 'kubectl describe'],

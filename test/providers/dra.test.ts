@@ -32,6 +32,17 @@ describe('cards', () => {
     ]);
   });
 
+  it('displace only the same hardware, and report a pod that holds it through the plugin', async () => {
+    const resources = { 'gpu.intel.com/xe': '1', 'habana.ai/gaudi': '8' };
+    const holder = pod('p', { on: 'n', containers: [container('main', { 'gpu.intel.com/xe': '1' })] });
+    const { capacity, problems } = await read([
+      node('n', { resources }),
+      slice('n', [draDevice('card', {})], { driver: 'gpu.intel.com' }),
+      holder,
+    ]);
+    expect([capacity.cards, problems]).toEqual([9, [expect.stringContaining('may show as free')]]);
+  });
+
   it('are one card however many overlapping ways it is offered', async () => {
     const counters = { consumesCounters: [{ counterSet: 'set' }] };
     const offers = [
@@ -147,6 +158,19 @@ describe('claims', () => {
     expect([pods.p.allocations, capacity.allocatedCards]).toMatchObject([
       [{ container: { name: 'main' }, deviceUuid: 'b' }],
       1,
+    ]);
+  });
+
+  it('still show when their device is no longer published', async () => {
+    const { pods, problems } = await read([
+      host,
+      twoCards,
+      claim('c', 'n', ['gpu-9']),
+      claimingPod('p', 'c', { on: 'n' }),
+    ]);
+    expect([pods.p.allocations, problems]).toMatchObject([
+      [{ device: null, vendor: 'NVIDIA' }],
+      [expect.stringContaining('does not publish')],
     ]);
   });
 

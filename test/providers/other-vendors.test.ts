@@ -131,6 +131,15 @@ it('whole cards that are taken without HAMi are counted, and the unnamed ones ar
   expect(devices.map(({ allocated }) => allocated?.cards ?? null)).toEqual([1, null, null]);
 });
 
+it('a pod that names fewer whole cards than it requests is charged for all of them', async () => {
+  const understating = holder('p', 'kunlunxin.com/xpu', 'hami.io/kunlun-allocated', 'n-kunlun-0,kunlun,98304,100:;');
+  understating.spec.containers[0].resources.limits['kunlunxin.com/xpu'] = '8';
+  expect((await read([node('n', { resources: { 'kunlunxin.com/xpu': '8' } }), understating])).capacity).toMatchObject({
+    allocatedCards: 8,
+    emptyCards: 0,
+  });
+});
+
 describe('Volcano', () => {
   const annotations = { 'volcano.sh/node-vgpu-register': 'a,10,40000,NVIDIA-NVIDIA A40,true,hami-core:' };
   const twice = pod('p', {

@@ -229,6 +229,23 @@ it.each([
   expect([capacity.cards, problems]).toEqual([cards, [expect.stringContaining(problem)]]);
 });
 
+it('cards that have just been sliced are not counted whole as well', async () => {
+  const status = { allocatable: { [GPU]: '0', 'nvidia.com/mig-1g.5gb': '14' } };
+  const host = node('n', {
+    labels: features({ ...L4, 'gpu.count': 2 }),
+    resources: { [GPU]: '2', 'nvidia.com/mig-1g.5gb': '14' },
+    status,
+  });
+  expect((await read([host])).capacity).toMatchObject({ cards: 2, unhealthyCards: 0 });
+});
+
+it("Ascend's annotation names no other vendor's card", async () => {
+  const holder = asking('p', { [GPU]: '1' }, { annotations: { 'huawei.com/AscendReal': 'forged' } });
+  expect((await read([node('n', { resources: { [GPU]: '1' } }), holder])).pods.p.allocations).toMatchObject([
+    { deviceUuid: null },
+  ]);
+});
+
 it("Ascend's plugin names the cards that a pod holds", async () => {
   const holder = asking(
     'p',

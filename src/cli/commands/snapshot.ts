@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { systemClock } from '../../kube/clock.js';
 import { ApiError } from '../../kube/cluster-api.js';
@@ -46,13 +46,19 @@ async function take(config: Config): Promise<Snapshot> {
   return taken;
 }
 
+/** A file is replaced only by a whole one, keeping its mode and any link to it. A pipe or device is just written to. */
 async function writeWhole(path: string, lines: Iterable<string>): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
+  const existing = await stat(path).catch(() => null);
+  const target = existing?.isFile() ? await realpath(path) : path;
+  const partial = existing && !existing.isFile() ? null : `${target}.${process.pid}.partial`;
   try {
-    await pipeline(lines, createWriteStream(partial, { flags: 'wx' }));
-    await rename(partial, path);
+    await pipeline(
+      lines,
+      partial === null ? createWriteStream(target) : createWriteStream(partial, { flags: 'wx', mode: existing?.mode }),
+    );
+    if (partial !== null) await rename(partial, target);
   } catch (error) {
-    await rm(partial, { force: true }).catch(() => undefined);
+    if (partial !== null) await rm(partial, { force: true }).catch(() => undefined);
     throw new Failure(`Cannot write ${path}: ${messageOf(error).replace(/, \w+ '.*/, '')}.`);
   }
 }

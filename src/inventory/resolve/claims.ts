@@ -1,8 +1,11 @@
+import type { Report } from '../../kube/amounts.js';
+import { quote } from '../../kube/errors.js';
 import { targetKey, type ClaimRecord, type ClaimResult, type ClaimTarget } from '../../model/dra.js';
 import { deviceId } from '../../model/ids.js';
 import type { Hardware } from '../../model/node.js';
 import { isFinished, stillHolds, type Charge, type ClaimUse, type PodRecord } from '../../model/pod.js';
 import { fractionOfCard } from '../../model/share.js';
+import { vendorOfDriver } from '../../providers/dra/drivers.js';
 import { NO_HOLDS, UNKNOWN_CARD, type Holds } from './holds.js';
 
 export interface UsedClaim {
@@ -45,11 +48,20 @@ function consumed(result: ClaimResult, { device }: ClaimTarget): Pick<Charge, 'm
 }
 
 /** A row for each container that names a device, or one for the pod as a whole when none does. */
-export function claimedHolds(record: PodRecord, hardware: Hardware | undefined, claims: readonly UsedClaim[]): Holds {
+export function claimedHolds(
+  record: PodRecord,
+  hardware: Hardware | undefined,
+  claims: readonly UsedClaim[],
+  report: Report,
+): Holds {
   if (!hardware || claims.length === 0 || isFinished(record)) return NO_HOLDS;
-  const held = claims
-    .filter(({ claim }) => claim.reservedFor?.includes(record.name) ?? true)
-    .flatMap(({ use, claim }) => resultsOn(hardware, claim).map((onNode) => ({ use, ...onNode })));
+  const reserved = claims.filter(({ claim }) => claim.reservedFor?.includes(record.name) ?? true);
+  const held = reserved.flatMap(({ use, claim }) => resultsOn(hardware, claim).map((onNode) => ({ use, ...onNode })));
+  const lost = reserved.flatMap(({ claim }) =>
+    claim.results.filter((result) => !hardware.claimTargets.has(targetKey(result))),
+  );
+  for (const result of lost)
+    report(`The pod's claim has the device ${quote(targetKey(result))}, which its node does not publish.`);
 
   const allocations = held.flatMap(({ use, result, target, charge }) => {
     const users = use.containers.filter(
@@ -69,5 +81,20 @@ export function claimedHolds(record: PodRecord, hardware: Hardware | undefined, 
       priority: null,
     }));
   });
-  return { allocations, charges: held.map(({ charge }) => charge) };
+  const unknown = {
+    containerName: null,
+    deviceId: null,
+    deviceUuid: null,
+    memoryMiB: null,
+    corePercent: null,
+    cards: 0,
+    profile: null,
+    priority: null,
+  };
+  const withoutDevice = lost.map(({ driver }) => ({
+    ...unknown,
+    vendor: vendorOfDriver(driver) ?? 'OTHER',
+    allocator: 'DRA' as const,
+  }));
+  return { allocations: [...allocations, ...withoutDevice], charges: held.map(({ charge }) => charge) };
 }

@@ -19,7 +19,7 @@ export function resolvePod(record: PodRecord, hardware: Hardware | undefined, cl
   const parts = [
     counted.charges.length > 0 && granted.charges.every(({ deviceId }) => deviceId === null) ? null : granted,
     counted,
-    claimedHolds(record, hardware, claims),
+    claimedHolds(record, hardware, claims, report),
   ];
 
   const rowsOfContainer = new Map<string | null, number>();

@@ -11,15 +11,16 @@ const MAX_UNITS = 1024;
 /** What a device plugin gave a bound pod: as many units as it requested, on cards that the API server cannot name. */
 export function countedHolds(record: PodRecord, hardware: Hardware | undefined, report: Report): Holds {
   if (!hardware || record.vendors.length === 0 || record.nodeName === null || isFinished(record)) return NO_HOLDS;
-  // Where the pod names its cards of a pool, the grants have it all.
-  const isNamed = (pool: UnitPool): boolean =>
-    hardware.cards.some(
-      (card) =>
-        card.pool === pool.key && record.grants.some(({ cardKey }) => cardKey === card.key && card.uuid !== null),
-    );
-  const parts = hardware.pools
-    .filter((pool) => !isNamed(pool))
-    .flatMap((pool) => pool.units.map((unit) => holdsOf(record, pool, unit, report)));
+  for (const { resource } of record.claims.length === 0 ? hardware.displacedPools.flatMap(({ units }) => units) : []) {
+    if (record.containers.some((container) => requestOf(container, resource) > 0)) {
+      report(
+        `The pod holds ${resource} through a device plugin, but DRA describes its node's cards, so they may show as free.`,
+      );
+    }
+  }
+  const parts = hardware.pools.flatMap((pool) =>
+    pool.units.map((unit) => holdsOf(record, hardware, pool, unit, report)),
+  );
 
   const allocations = parts.flatMap((part) => part.allocations);
   const named = record.unitNames.length === allocations.length;
@@ -32,9 +33,17 @@ export function countedHolds(record: PodRecord, hardware: Hardware | undefined, 
 }
 
 /** Kubernetes charges the pod's peak for its whole life, even after the init container that needed it has ended. */
-function holdsOf(record: PodRecord, pool: UnitPool, unit: Unit, report: Report): Holds {
-  const unitsOf = ({ deviceRequests }: Container): number =>
-    deviceRequests.find(({ resource }) => resource === unit.resource)?.quantity ?? 0;
+function holdsOf(record: PodRecord, { cards: allCards }: Hardware, pool: UnitPool, unit: Unit, report: Report): Holds {
+  // The units whose cards the pod names are the grants' to charge.
+  const named = record.grants.filter(({ cardKey }) =>
+    allCards.some((card) => card.pool === pool.key && card.uuid !== null && card.key === cardKey),
+  );
+  const unitsOf = (container: Container): number =>
+    Math.max(
+      0,
+      requestOf(container, unit.resource) -
+        named.filter(({ containerName }) => containerName === container.name).length,
+    );
   const peak = peakDemand(record.containers, unitsOf);
   if (peak === 0) return NO_HOLDS;
   const rows = record.containers.reduce((sum, container) => sum + unitsOf(container), 0);
@@ -73,4 +82,8 @@ function holdsOf(record: PodRecord, pool: UnitPool, unit: Unit, report: Report):
     cards: cards * peak,
   };
   return { allocations, charges: [{ deviceId: null, pool: pool.key, ...charge }] };
+}
+
+function requestOf({ deviceRequests }: Container, resource: string): number {
+  return deviceRequests.find((request) => request.resource === resource)?.quantity ?? 0;
 }

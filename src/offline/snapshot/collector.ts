@@ -1,6 +1,6 @@
 import { NODES, PODS, type Resource } from '../../kube/cluster-api.js';
 import { CLAIMS, SLICES } from '../../kube/discovery.js';
-import { InputError } from '../../kube/errors.js';
+import { InputError, quote } from '../../kube/errors.js';
 import { isRecord } from '../../kube/objects.js';
 import { readHeader } from './format.js';
 import type { JsonSink } from './json-splitter.js';
@@ -14,6 +14,8 @@ type Fields = Record<string, unknown>;
 export class Collector implements JsonSink {
   /** How many objects of each kind the file had. */
   readonly counts = new Map<Resource, number>();
+  /** A running pod of the file uses a claim, so its cards are under DRA. */
+  usesClaims = false;
   /** Items with no kind and no telling shape, until their list says what it is a list of. */
   private untyped: Fields[] = [];
 
@@ -36,9 +38,11 @@ export class Collector implements JsonSink {
     if (Array.isArray(value)) for (const item of value) this.collect(item, listedKind);
     if (!isRecord(value)) return;
     if (value.kind === 'Table') throw new InputError(TABLE_OUTPUT);
+    if (value.kind === 'Status' && value.status === 'Failure')
+      throw new InputError(`it holds an error from the API server: ${quote(value.message, 200)}`);
     if ('gpugraph' in value) readHeader(value.gpugraph, this.snapshot.facts);
-    if ('items' in value) {
-      this.checkWhole(value);
+    if ('items' in value && (typeof value.kind !== 'string' || value.kind.endsWith('List'))) {
+      this.checkLastPage(value);
       this.collect(value.items, itemKindOf(value));
       return;
     }
@@ -48,11 +52,7 @@ export class Collector implements JsonSink {
     else if (resource) this.add(resource, value);
   }
 
-  /** YAML that is cut short is usually still YAML, but kubectl writes a list's kind after its items. */
-  private checkWhole({ apiVersion, kind, metadata }: Fields): void {
-    if (apiVersion !== undefined && !(typeof kind === 'string' && kind.endsWith('List'))) {
-      throw new InputError('it is cut off: a list ends before its "kind: List" line');
-    }
+  private checkLastPage({ kind, metadata }: Fields): void {
     if (isRecord(metadata) && typeof metadata.continue === 'string' && metadata.continue !== '') {
       const message =
         'A list in the file says that it has further pages. Unless they are there too, objects are missing.';
@@ -72,6 +72,13 @@ export class Collector implements JsonSink {
     const name = textOf(metadata.name) ?? (prefix && `${prefix}${this.snapshot.count(resource) + 1}`);
     const namespace = textOf(metadata.namespace);
     this.counts.set(resource, count);
+    const { spec, status } = object;
+    this.usesClaims ||=
+      isRecord(spec) &&
+      Array.isArray(spec.resourceClaims) &&
+      spec.resourceClaims.length > 0 &&
+      isRecord(status) &&
+      status.phase === 'Running';
     if (name === undefined)
       this.report(
         resource.kind,

@@ -41,6 +41,8 @@ export class JsonSplitter {
         this.inString = this.escaped || code !== QUOTE;
         this.escaped = !this.escaped && code === BACKSLASH;
       } else if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
+        // YAML's flow style starts like JSON, but does not quote its keys.
+        if (this.depth === 0 && /^[[\s]*\{\s*[A-Za-z]/.test(text.slice(at, at + 64))) return text.slice(at);
         if (this.depth++ === 0) [start, this.startLine] = [at, this.line];
         if (code === OPEN_ARRAY && this.itemDepth === 0 && this.opensItems(text.slice(start, at))) {
           this.envelope += text.slice(start, (start = at + 1));

@@ -58,6 +58,10 @@ export class Snapshot {
     this.texts.get(resource.kind)?.set(key, JSON.stringify({ apiVersion, kind: resource.kind, ...trimmed }));
   }
 
+  drop({ kind }: Resource): void {
+    this.texts.get(kind)?.clear();
+  }
+
   *allTexts(): Generator<string> {
     for (const texts of this.texts.values()) yield* texts.values();
   }

@@ -1,5 +1,7 @@
 import { NODES, PODS } from '../../kube/cluster-api.js';
-import { InputError } from '../../kube/errors.js';
+import { CLAIMS, SLICES } from '../../kube/discovery.js';
+import { InputError, quote } from '../../kube/errors.js';
+import { isRecord } from '../../kube/objects.js';
 import { decodeText, openBytes, reading } from '../../kube/text-file.js';
 import { parseYaml } from '../../kube/yaml.js';
 import { Collector, TABLE_OUTPUT } from './collector.js';
@@ -16,9 +18,11 @@ const KUBECTL_CHATTER = /^(Warning: |No resources found|[IWE]\d{4} \d\d:).*$/gm;
 /** Reads files, or `-` for standard input, into one snapshot. Where two name the same object, the later wins. */
 export async function readSnapshot(paths: readonly string[], trim: Trim, open = openBytes): Promise<Snapshot> {
   const snapshot = new Snapshot(trim);
+  const collectors: Collector[] = [];
   for (const [position, path] of paths.entries()) {
     await reading(WHAT, path, async () => {
       const collector = new Collector(snapshot);
+      collectors.push(collector);
       await readValues(decodeText(open(path)), collector);
       // A file of DRA objects alone is welcome beside one with the nodes.
       const last = position === paths.length - 1;
@@ -26,7 +30,19 @@ export async function readSnapshot(paths: readonly string[], trim: Trim, open = 
         throw new InputError(NOTHING_USEFUL);
     });
   }
+  // What `gpugraph snapshot` wrote has its own account of what is missing.
+  if (snapshot.facts.takenAt === null && collectors.some(({ usesClaims }) => usesClaims)) requireAllOfDra(snapshot);
   return snapshot;
+}
+
+/** Cards whose claims were not saved would look free. */
+function requireAllOfDra(snapshot: Snapshot): void {
+  if (snapshot.count(SLICES) > 0 && snapshot.count(CLAIMS) > 0) return;
+  snapshot.drop(SLICES);
+  snapshot.drop(CLAIMS);
+  const message =
+    'Pods use DRA claims, so any cards under DRA are left out. Save with: kubectl get nodes,pods,resourceslices,resourceclaims -A -o json';
+  snapshot.facts.problems.push({ kind: 'APIResource', namespace: null, name: 'resource.k8s.io', message });
 }
 
 /** Streams JSON values for as long as that is what the text holds, and takes the rest for YAML. */
@@ -54,10 +70,24 @@ function readYaml(source: string, firstLine: number, collector: Collector): void
   if (/^\s*(NAMESPACE|NAME)\s+[A-Z]/.test(text)) throw new InputError(TABLE_OUTPUT);
   if (/^\s*Name: +\S+\r?\n(Roles|Namespace): /.test(text))
     throw new InputError('it is the output of kubectl describe. Use kubectl get -o json');
+  const failure = /^(error: |Error from server|Unable to connect|The connection to the server).*/m.exec(text)?.[0];
+  if (failure !== undefined) throw new InputError(`it holds an error from kubectl: ${quote(failure, 200)}`);
   if (text.includes('\0')) throw new InputError('it is not JSON or YAML text. If it is compressed, unpack it first');
   for (const part of appendedOutputs(text)) {
-    for (const document of parseYaml(part.text, firstLine + part.line)) collector.onValue(document);
+    for (const document of parseYaml(part.text, firstLine + part.line)) {
+      checkWhole(document);
+      collector.onValue(document);
+    }
   }
+}
+
+/** YAML that is cut short is usually still YAML, but kubectl writes `apiVersion` first and a list's kind after its items. */
+function checkWhole(document: unknown): void {
+  if (!isRecord(document)) return;
+  const { apiVersion, kind = null } = document;
+  const unfinished = kind === null || (typeof kind === 'string' && kind !== 'List' && 'List'.startsWith(kind));
+  if (apiVersion !== undefined && unfinished && !('spec' in document))
+    throw new InputError('it is cut off: a list ends before its "kind: List" line');
 }
 
 /** Outputs that were appended have no `---` between them. One begins where a top-level key comes round again. */

@@ -46,7 +46,8 @@ export async function takeSnapshot(
 
   // Cards whose claims are missing would look free, so slices and claims are kept together or not at all.
   const dra = new Map<Resource, RawObject[]>();
-  for (const resource of (await discoverDra(api, clock, signal).catch(unlessForbidden('resource.k8s.io'))) ?? []) {
+  for (const resource of (await discoverDra(api, clock, signal).catch(unlessForbidden('resource.k8s.io')))?.resources ??
+    []) {
     const objects: RawObject[] = [];
     const listed = await listAll({ api, resource, clock, signal }, (page) => objects.push(...page)).catch(
       unlessForbidden(`${resource.plural}.resource.k8s.io`),

@@ -26,3 +26,8 @@ export function vendorOfDriver(driver: unknown): Vendor | undefined {
 export function vendorOfClass(deviceClass: unknown): Vendor | undefined {
   return DEVICE_CLASSES.get(deviceClass);
 }
+
+/** Whether a driver's cards are those that a device plugin offers under a resource of the same vendor. Intel has two kinds. */
+export function isSameHardware(driver: string, resource: string): boolean {
+  return (driver === 'gaudi.intel.com') === resource.startsWith('habana.ai/');
+}

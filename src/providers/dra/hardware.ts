@@ -8,10 +8,10 @@ import {
   type TaintRuleRecord,
 } from '../../model/dra.js';
 import type { Hardware, NodeRecord } from '../../model/node.js';
-import { groupBy } from '../../model/values.js';
+import { groupBy, NONE } from '../../model/values.js';
 import { problemCollector } from '../project.js';
 import { isPlausibleCount, MAX_CARD_MEMORY_MIB } from '../provider.js';
-import { FAULT_TAINTS } from './drivers.js';
+import { FAULT_TAINTS, isSameHardware } from './drivers.js';
 
 /** A device, with what its slice and the taint rules add. */
 interface Listed {
@@ -33,7 +33,14 @@ export function hardwareOf(
   rules: readonly TaintRuleRecord[],
 ): Hardware {
   if (slices.length === 0)
-    return { host, cards: host.cards, pools: host.pools, claimTargets: NO_TARGETS, problems: host.problems };
+    return {
+      host,
+      cards: host.cards,
+      pools: host.pools,
+      displacedPools: NONE,
+      claimTargets: NO_TARGETS,
+      problems: host.problems,
+    };
   const { report, problems } = problemCollector(host.problems);
   for (const [key, pool] of groupBy(slices, poolKey)) {
     if (pool.length < pool[0].sliceCount)
@@ -41,6 +48,7 @@ export function hardwareOf(
   }
 
   const draCards: Card[] = [];
+  const draSlices = new Set<SliceRecord>();
   const claimTargets = new Map<string, ClaimTarget>();
   for (const [vendor, listed] of groupBy(devicesOn(host, slices, rules), (entry) => entry.vendor)) {
     const byCard = groupBy(listed, (entry) => cardKeyOf(entry, listed));
@@ -50,17 +58,24 @@ export function hardwareOf(
       const card = closed
         ? host.cards.find((own) => own.vendor === vendor && own.key === key)
         : cardOf(key, members, slices);
-      if (card && !closed) draCards.push(card);
+      if (card && !closed) {
+        draCards.push(card);
+        draSlices.add(members[0].slice);
+      }
       for (const { slice, device } of members)
         claimTargets.set(targetKey({ ...slice, device: device.name }), { vendor, device, card });
     }
   }
 
-  const isKept = ({ vendor }: { vendor: Vendor }): boolean => !draCards.some((card) => card.vendor === vendor);
+  const displacedPools = host.pools.filter((pool) =>
+    [...draSlices].some(({ vendor, driver }) => vendor === pool.vendor && isSameHardware(driver, pool.key)),
+  );
+  const cards = [...host.cards.filter((card) => !displacedPools.some(({ key }) => key === card.pool)), ...draCards];
   return {
     host,
-    cards: [...host.cards.filter(isKept), ...draCards],
-    pools: host.pools.filter(isKept),
+    cards,
+    pools: host.pools.filter((pool) => !displacedPools.includes(pool)),
+    displacedPools,
     claimTargets,
     problems: problems(),
   };

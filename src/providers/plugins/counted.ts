@@ -68,7 +68,7 @@ export function countedCards(node: NodeInput, vendor: Vendor, offers: readonly O
   return { cards, pools };
 }
 
-function cardsNeeded(units: readonly Unit[], countOf: (unit: Unit) => number): number {
+export function cardsNeeded(units: readonly Unit[], countOf: (unit: Unit) => number): number {
   return Math.ceil(sumFractions(units, (unit) => countOf(unit) * unit.cards));
 }
 

@@ -3,6 +3,7 @@ import { fractionOfCard } from '../../model/share.js';
 import { migCorePercent } from '../mig.js';
 import { capacityOf, MAX_CARD_MEMORY_MIB, MAX_CARDS_PER_NODE, type NodeInput, type Provider } from '../provider.js';
 import {
+  cardsNeeded,
   cloudModel,
   countedCards,
   firstLabel,
@@ -64,12 +65,18 @@ function mixedOffers(node: NodeInput, facts: CardFacts): Offer[] {
   // On a node of several models the labels describe only one, and nothing says which a pod was given.
   const described =
     labelled === null || labelled >= cardsIn(node.allocatable) ? facts : { driverVersion: facts.driverVersion };
+  // After cards are sliced, the kubelet goes on listing them whole for a while, as failed. The count label tells.
+  const leftOver =
+    slices.length > 0 &&
+    labelled !== null &&
+    cardsIn(node.capacity) + cardsNeeded(slices, (unit) => unit.capacity) > labelled;
+  const present = leftOver ? { ...node, capacity: node.allocatable } : node;
   const whole = offered.map(({ resource, replicas, mode }) =>
-    wholeCards(node, resource, { ...described, mode }, replicas, mode === 'mps'),
+    wholeCards(present, resource, { ...described, mode }, replicas, mode === 'mps'),
   );
   if (slices.length === 0) return whole;
   // The count label covers sliced and whole cards alike.
-  const sliced = (labelled ?? 0) - cardsIn(node.capacity);
+  const sliced = (labelled ?? 0) - cardsIn(present.capacity);
   return [...whole, { ...facts, mode: 'mig', units: slices, ...(sliced > 0 && { count: sliced }) }];
 }
 
