@@ -10,8 +10,11 @@ const mayImport = {
   providers: ['kube', 'model'],
   inventory: ['kube', 'model', 'providers'],
   offline: ['kube'],
-  graph: ['kube', 'model', 'providers', 'inventory'],
-  server: ['graph'],
+  planning: ['kube'],
+  operations: ['kube', 'model', 'providers', 'inventory', 'planning'],
+  access: ['kube', 'inventory'],
+  graph: ['kube', 'model', 'providers', 'inventory', 'operations'],
+  server: ['graph', 'access'],
   web: [],
 };
 const folders = [...Object.keys(mayImport), 'cli'];

@@ -111,6 +111,7 @@ const subgraph = mapping({
   subscriptionUrl: url('a ws or wss', /^wss?:\/\//i),
   headers,
   tokenFile: text,
+  userHeader: parsed('a header name such as x-user', (input) => (/^[\w-]+$/.test(input) ? input.toLowerCase() : null)),
   timeoutMs: integer(1, 600_000),
   maxResponseBytes: integer(1024, 2 ** 28),
 });
@@ -160,7 +161,17 @@ export const configSchema = mapping({
   shutdownDelayMs: integer(0, 600_000),
   watchSeconds: integer(2, 3_600),
   basePath,
-  auth: oneOf(['none']),
+  tlsCert: text,
+  tlsKey: text,
+  auth: oneOf(['none', 'kubernetes']),
+  homeCluster: text,
+  clusters: z.record(text, mapping({ trustHomeIdentities: boolean }), {
+    error: 'must map cluster names to their settings',
+  }),
+  nodeAccess: oneOf(['list-nodes', 'authenticated']),
+  accessCacheMs: integer(0, 300_000),
+  accessRecheckMs: integer(100, 3_600_000),
+  allowMutations: boolean,
   allowedHosts: listOf(hostName),
   corsOrigins: listOf(origin),
   logLevel: oneOf(['debug', 'info', 'warn', 'error', 'silent']),
@@ -171,6 +182,7 @@ export const configSchema = mapping({
   nodeSelectors: perVendor(parsed('a label selector', parseSelector)),
   resourceNames: perVendor(listOf(resourceName)),
   joinLabel: label,
+  knownNodes: listOf(text),
   taskLabel: labelKey,
 
   limits: mapping({

@@ -46,12 +46,14 @@ function readConfigFile(path: string): Promise<Config> {
     const config = validated(withoutBlanks(document), (keys) => keys.join('.') || 'it');
     // A path in the file means the same wherever the command is run.
     const absolute = (relative: string): string => (relative === '-' ? relative : resolve(dirname(path), relative));
-    const { kubeconfig, snapshots, subgraphs = {} } = config;
+    const { snapshots, subgraphs = {} } = config;
+    for (const key of ['kubeconfig', 'tlsCert', 'tlsKey'] as const)
+      if (config[key]) config[key] = absolute(config[key]);
     for (const subgraph of Object.values(subgraphs))
       if (subgraph.tokenFile) subgraph.tokenFile = absolute(subgraph.tokenFile);
     return {
       ...config,
-      ...(kubeconfig && { kubeconfig: absolute(kubeconfig) }),
+
       ...(snapshots && { snapshots: snapshots.map(absolute) }),
     };
   });

@@ -10,9 +10,10 @@ import { ChangeLog } from '../inventory/change-log.js';
 import type { ClusterOptions } from '../inventory/cluster.js';
 import { startFleet, type RunningFleet } from '../inventory/fleet.js';
 import { systemClock } from '../kube/clock.js';
+import { NodeOperations, type AuditEntry } from '../operations/node-operations.js';
 import { DEFAULT_SETTINGS, type ProviderSettings } from '../providers/provider.js';
 import type { Config } from './config-schema.js';
-import { openSources } from './sources.js';
+import { openSources, type Source } from './sources.js';
 import { openSubgraphs } from './subgraphs.js';
 
 /** Over a minute of changes at 250 a second, which is a busy cluster at Kubernetes' limit. */
@@ -22,6 +23,8 @@ const DEFAULT_SUBGRAPH_POLL_MS = 10_000;
 /** The graph over its clusters and subgraphs, without any transport. */
 export interface Engine {
   readonly fleet: RunningFleet;
+  readonly sources: readonly Source[];
+  readonly operations: NodeOperations;
   /** Resolves once each subgraph has joined, or has failed to for now. */
   readonly composed: Promise<unknown>;
   /** The whole graph. */
@@ -34,6 +37,7 @@ export interface Engine {
 export interface EngineListener extends Pick<ClusterOptions, 'onStateChange' | 'onNotice'> {
   readonly onSubgraphMessage: SupergraphOptions['onMessage'];
   readonly onEventSent: (observedAt: number) => void;
+  readonly onMutation: (entry: AuditEntry) => void;
   readonly onInternalError: (error: unknown) => void;
 }
 
@@ -49,17 +53,27 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
     randomBytes(6).toString('hex'),
     config.limits?.changeLog ?? DEFAULT_CHANGE_LOG_ENTRIES,
   );
+  const settings = settingsOf(config);
   const fleet = startFleet(sources.clusters, {
     ...listener,
-    settings: settingsOf(config),
+    settings,
     log,
     clock,
     random: Math.random,
     watchSeconds: config.watchSeconds,
   });
 
+  const operations = new NodeOperations({
+    fleet,
+    settings,
+    allowed: config.allowMutations ?? config.demo ?? false,
+    knownNodes: config.knownNodes ?? [],
+    operators: new Map(sources.clusters.map(({ name, operatorFor }) => [name, operatorFor])),
+    audit: listener.onMutation,
+  });
   const runner = new Runner({
     fleet,
+    operations,
     limits: { ...DEFAULT_OPERATION_LIMITS, ...config.limits },
     onEventSent: listener.onEventSent,
   });
@@ -82,10 +96,13 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
 
   return {
     fleet,
+    sources: sources.clusters,
+    operations,
     composed: supergraph?.firstPoll ?? Promise.resolve(),
     pipeline: new Pipeline(runner, () => supergraph?.current ?? ownGraph),
     subgraphPipeline: new Pipeline(runner, () => ownSubgraph),
     async stop() {
+      operations.stopWaiting();
       const stopped = Promise.all([fleet.stop(), supergraph?.stop()]);
       sources.stop();
       await stopped;

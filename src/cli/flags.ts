@@ -60,8 +60,11 @@ export const SERVE_FLAGS: readonly Flag[] = [
     name: 'auth',
     key: 'auth',
     value: 'mode',
-    help: '"none" lets anyone who can connect read everything; needed off loopback',
+    help: '"kubernetes" shows each caller what their token may list; "none" shows anyone everything; needed off loopback',
   },
+  { name: 'allow-mutations', key: 'allowMutations', help: 'let callers cordon, join and drain nodes' },
+  { name: 'tls-cert', key: 'tlsCert', value: 'file', help: 'serve HTTPS with this PEM certificate chain' },
+  { name: 'tls-key', key: 'tlsKey', value: 'file', help: "the certificate's PEM key" },
   {
     name: 'allowed-host',
     key: 'allowedHosts',

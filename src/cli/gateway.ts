@@ -1,16 +1,18 @@
-import { BlockList, isIP } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import type { Authenticate } from '../access/session.js';
 import type { Cluster } from '../inventory/cluster.js';
 import { isReady } from '../inventory/fleet.js';
 import { systemClock } from '../kube/clock.js';
-import { InputError, messageOf } from '../kube/errors.js';
+import { messageOf } from '../kube/errors.js';
 import { Metrics, serveMetrics } from '../server/metrics.js';
-import { DEFAULT_TRANSPORT_LIMITS, type ServerOptions } from '../server/options.js';
+
 import { startServer, type RunningServer } from '../server/server.js';
+import { authenticatorOf } from './authentication.js';
 import type { Config } from './config-schema.js';
 import { startEngine } from './engine.js';
 import { registerFleetMetrics } from './fleet-metrics.js';
+import { isLoopback, serverOptionsOf } from './server-options.js';
 import { Failure } from './terminal.js';
 
 /** The first client should see the whole graph, but a subgraph that hangs must not fail the liveness probe. */
@@ -29,13 +31,19 @@ export interface RunningGateway extends RunningServer {
 
 /** The engine behind a server. It is ready when its clusters are. */
 export async function startGateway(config: Config, logger: Logger): Promise<RunningGateway> {
-  const options = serverOptionsOf(config);
+  const options = await serverOptionsOf(config);
+  if (config.auth === 'kubernetes' && !options.tls && !isLoopback(options.host)) {
+    logger.warn("Callers' tokens arrive unencrypted. Pass --tls-cert and --tls-key, unless a proxy in front ends TLS.");
+  }
+  // No log level may hide who changed what.
+  const auditLog = logger.child({ audit: true }, { level: 'info' });
   const metrics = new Metrics();
   const engine = await startEngine(config, {
     onStateChange: (cluster) => logState(cluster, logger),
     onNotice: (cluster, message) => logger.warn({ cluster }, message),
     onSubgraphMessage: (level, message) => logger[level](message),
     onEventSent: (observedAt) => metrics.eventLagSeconds.observe((systemClock.now() - observedAt) / 1000),
+    onMutation: (entry) => auditLog.info(entry, 'A mutation was called.'),
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   registerFleetMetrics(engine.fleet, metrics.registry);
@@ -44,6 +52,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   /** Stopped in the reverse order. */
   const started: { stop(): Promise<void> }[] = [engine];
   async function stop(): Promise<void> {
+    engine.operations.stopWaiting();
     for (const part of started.toReversed()) await part.stop();
   }
   async function listening<Part extends { stop(): Promise<void> }>(
@@ -64,46 +73,21 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
     }
   }
 
+  let authenticate: Authenticate;
+  try {
+    authenticate = authenticatorOf(config, engine, (cluster, message) => logger.warn({ cluster }, message));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
   const { metricsPort } = config;
   const exporter =
     metricsPort === undefined
       ? null
       : await listening(metricsPort, '--metrics-port', serveMetrics(metrics, metricsPort, options));
-  const parts = { ...engine, isReady: () => isReady(engine.fleet), metrics, logger };
+  const parts = { ...engine, authenticate, isReady: () => isReady(engine.fleet), metrics, logger };
   const { url } = await listening(options.port, '--port', startServer(parts, options));
   return { url, metricsUrl: exporter && `http://${new URL(url).hostname}:${exporter.port}/metrics`, stop };
-}
-
-function serverOptionsOf(config: Config): ServerOptions {
-  const {
-    host = '127.0.0.1',
-    port = 4000,
-    basePath = '',
-    allowedHosts = [],
-    corsOrigins = [],
-    shutdownDelayMs = 0,
-  } = config;
-  if (!isLoopback(host) && config.auth === undefined) {
-    throw new InputError(
-      `Listening on ${host} would show every pod of the cluster to anyone who can connect. If that is intended, add --auth none.`,
-    );
-  }
-  return {
-    host,
-    port,
-    basePath,
-    allowedHosts,
-    corsOrigins,
-    shutdownDelayMs,
-    limits: { ...DEFAULT_TRANSPORT_LIMITS, ...config.limits },
-  };
-}
-
-function isLoopback(host: string): boolean {
-  const loopback = new BlockList();
-  loopback.addSubnet('127.0.0.0', 8);
-  loopback.addAddress('::1', 'ipv6');
-  return host === 'localhost' || (isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
 }
 
 function logState({ name: cluster, state, stateMessage, contents }: Cluster, logger: Logger): void {

@@ -1,4 +1,5 @@
 import { isSubscription } from '../graph/pipeline.js';
+import { ANYONE } from '../inventory/caller.js';
 import { messageOf } from '../kube/errors.js';
 import type { Config } from './config-schema.js';
 import type { Connection } from './connection.js';
@@ -19,6 +20,7 @@ export async function connectLocally(config: Config): Promise<Connection> {
       if (level === 'warn') printMessage(message);
     },
     onEventSent() {},
+    onMutation: (entry) => printMessage(`Audit: ${JSON.stringify(entry)}`),
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
 
@@ -32,10 +34,10 @@ export async function connectLocally(config: Config): Promise<Connection> {
       }
       await engine.fleet.settled;
       if (!isSubscription(prepared.operation)) {
-        yield { result: await engine.pipeline.execute(prepared.operation), streamed: false };
+        yield { result: await engine.pipeline.execute(prepared.operation, ANYONE), streamed: false };
         return;
       }
-      const results = await engine.pipeline.subscribe(prepared.operation);
+      const results = await engine.pipeline.subscribe(prepared.operation, ANYONE);
       void whenAborted(until()).then(() => results.return?.());
       try {
         for await (const result of results) yield { result, streamed: true };

@@ -4,15 +4,24 @@ import type { Clock } from '../kube/clock.js';
 import type { Credentials } from '../kube/credentials.js';
 import { InputError } from '../kube/errors.js';
 import { HttpClusterApi } from '../kube/http-api.js';
+import { HttpNodeOperator } from '../kube/node-operator.js';
 import { groupBy } from '../model/values.js';
 import { SCENARIOS } from '../offline/demo/scenario.js';
 import { startSimulation } from '../offline/demo/simulation.js';
 import { readSnapshot } from '../offline/snapshot/read.js';
+import type { OperatorFor } from '../operations/node-operations.js';
 import { trimObject } from '../providers/trim.js';
 import type { Config } from './config-schema.js';
 
+export interface Source extends ClusterSource {
+  /** Only a real cluster has them. */
+  readonly credentials?: Credentials;
+  /** A snapshot has none. */
+  readonly operatorFor?: OperatorFor;
+}
+
 export interface Sources {
-  readonly clusters: readonly ClusterSource[];
+  readonly clusters: readonly Source[];
   stop(): void;
 }
 
@@ -30,7 +39,12 @@ export async function openSources(config: Config, clock: Clock, onPluginOutput: 
 function openDemo({ demoSeed = 1 }: Config, clock: Clock): Sources {
   const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed: demoSeed }));
   return {
-    clusters: simulations.map(({ name, api }) => ({ name, api, simulated: true })),
+    clusters: simulations.map(({ name, api, operator }) => ({
+      name,
+      api,
+      simulated: true,
+      operatorFor: () => operator,
+    })),
     stop: () => simulations.forEach((simulation) => simulation.stop()),
   };
 }
@@ -51,7 +65,10 @@ async function openLive(config: Config, clock: Clock, onPluginOutput: PluginOutp
     );
   }
   const named = config.allContexts ? kubeconfig.contextNames() : (config.contexts ?? []);
-  const wanted = named.length > 0 ? named : [kubeconfig.defaultContext()];
+  // Of two names for one cluster the first is kept, and that has to be the home cluster's.
+  const wanted = (named.length > 0 ? named : [kubeconfig.defaultContext()]).toSorted(
+    (a, b) => Number(b === config.homeCluster) - Number(a === config.homeCluster),
+  );
   // The fleet finds duplicates of every kind, but only after listing them. These can be seen beforehand.
   const names = [...groupBy(wanted, (name) => kubeconfig.routeOf(name)).values()].map(([first]) => first);
   const contexts = names.map((name) => {
@@ -59,7 +76,12 @@ async function openLive(config: Config, clock: Clock, onPluginOutput: PluginOutp
     return { name, credentials: config.allContexts ? credentialsOrFailure(open) : open() };
   });
   return {
-    clusters: contexts.map(({ name, credentials }) => ({ name, api: new HttpClusterApi(credentials) })),
+    clusters: contexts.map(({ name, credentials }) => ({
+      name,
+      api: new HttpClusterApi(credentials),
+      credentials,
+      operatorFor: (token) => new HttpNodeOperator(token === null ? credentials : credentials.withToken(token)),
+    })),
     stop: () => contexts.forEach(({ credentials }) => credentials.stop()),
   };
 }
@@ -70,6 +92,13 @@ function credentialsOrFailure(open: () => Credentials): Credentials {
     return open();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { server: 'https://unusable.invalid', requestOptions: () => Promise.reject(error), forget() {}, stop() {} };
+    const unusable: Credentials = {
+      server: 'https://unusable.invalid',
+      requestOptions: () => Promise.reject(error),
+      withToken: () => unusable,
+      forget() {},
+      stop() {},
+    };
+    return unusable;
   }
 }

@@ -45,6 +45,7 @@ function remoteOf(name: string, config: SubgraphConfig): RemoteSubgraph {
     socketUrl: config.subscriptionUrl ?? url.replace(/^http/i, 'ws'),
     timeoutMs,
     maxResponseBytes,
+    userHeader: config.userHeader,
     headers: async () =>
       tokenFile === undefined ? headers : { ...headers, authorization: `Bearer ${await readToken(tokenFile)}` },
   };

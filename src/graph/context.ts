@@ -1,6 +1,8 @@
+import { whenSettled, type Caller } from '../inventory/caller.js';
 import type { Fleet } from '../inventory/fleet.js';
 import type { LiveSource } from '../inventory/live.js';
 import { FleetView } from '../inventory/view.js';
+import type { NodeOperations } from '../operations/node-operations.js';
 import { Budget } from './budget.js';
 import type { OperationLimits } from './limits.js';
 import { Loaders } from './loaders.js';
@@ -8,6 +10,7 @@ import { Loaders } from './loaders.js';
 /** What is the same for every operation. */
 export interface Environment {
   readonly fleet: Fleet;
+  readonly operations: NodeOperations;
   readonly limits: OperationLimits;
   /** Told when each event was observed, as it goes out to a subscriber. */
   readonly onEventSent: (observedAt: number) => void;
@@ -15,15 +18,21 @@ export interface Environment {
 
 /** Lasts for one operation, or for one event of a subscription, so that nothing cached in it can grow old. */
 export interface Context extends Omit<Environment, 'fleet'> {
+  readonly caller: Caller;
   readonly view: FleetView;
   readonly live: LiveSource;
   readonly loaders: Loaders;
   readonly budget: Budget;
 }
 
-export function createContext({ fleet, limits, onEventSent }: Environment): Context {
-  const budget = new Budget(limits.cost);
-  const view = new FleetView(fleet, budget);
-  const live = { log: fleet.log, clock: fleet.clock, view: () => new FleetView(fleet, new Budget(limits.cost)) };
-  return { view, live, loaders: new Loaders(view), budget, limits, onEventSent };
+export function createContext({ fleet, ...environment }: Environment, caller: Caller): Context {
+  const { cost } = environment.limits;
+  const budget = new Budget(cost);
+  const view = new FleetView(fleet, budget, caller);
+  const live: LiveSource = {
+    log: fleet.log,
+    clock: fleet.clock,
+    withView: (read) => whenSettled(caller, null, () => read(new FleetView(fleet, new Budget(cost), caller))),
+  };
+  return { ...environment, caller, view, live, loaders: new Loaders(view), budget };
 }

@@ -1,8 +1,10 @@
 import { getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
+import type { Identity } from '../inventory/caller.js';
 import { sizeFault } from './document-size.js';
 import { codedError, parseError, withCode } from './errors.js';
 import type { OperationLimits } from './limits.js';
+import { namedNamespaces } from './named-namespaces.js';
 import type { Operation, Runner, Target } from './runner.js';
 import { hasConditionalSubscriptionRoot } from './subscription-root.js';
 
@@ -77,12 +79,20 @@ export class Pipeline {
       : [codedError('GRAPHQL_VALIDATION_FAILED', `The schema has no ${type}s.`)];
   }
 
-  execute(operation: Operation): Promise<ExecutionResult> {
-    return this.runner.execute(this.currentGraph().targetFor(operation.document), operation);
+  execute(operation: Operation, identity: Identity): Promise<ExecutionResult> {
+    return this.runner.execute(
+      this.currentGraph().targetFor(operation.document),
+      operation,
+      identity.callerFor(() => namedNamespaces(operation)),
+    );
   }
 
-  subscribe(operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
-    return this.runner.subscribe(this.currentGraph().targetFor(operation.document), operation);
+  subscribe(operation: Operation, identity: Identity): Promise<AsyncIterableIterator<ExecutionResult>> {
+    return this.runner.subscribe(
+      this.currentGraph().targetFor(operation.document),
+      operation,
+      identity.callerFor(() => namedNamespaces(operation)),
+    );
   }
 
   private checkDocument(document: DocumentNode): readonly GraphQLError[] {

@@ -1,5 +1,6 @@
 import { createSourceEventStream, execute } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
+import { whenSettled, type Caller } from '../inventory/caller.js';
 import { createContext, type Context, type Environment } from './context.js';
 import { presentError, type Masking } from './errors.js';
 import type { OperationLimits } from './limits.js';
@@ -32,13 +33,21 @@ export class Runner {
     this.limits = environment.limits;
   }
 
-  /** `context` is given for a part of a larger operation, which then shares its budget. */
-  async execute(
+  async execute(target: Target, operation: Operation, caller: Caller, rootValue?: unknown): Promise<ExecutionResult> {
+    try {
+      return await this.withContext(caller, (context) => this.executeWithin(context, target, operation, rootValue));
+    } catch (error) {
+      return { errors: [presentError(error, target.masking)], data: null };
+    }
+  }
+
+  /** For a part of a larger operation, which shares its caller and its budget. */
+  async executeWithin(
+    contextValue: Context,
     target: Target,
     operation: Operation,
-    { rootValue, context }: { rootValue?: unknown; context?: Context } = {},
+    rootValue?: unknown,
   ): Promise<ExecutionResult> {
-    const contextValue = context ?? createContext(this.environment);
     const staleClusters = contextValue.view.staleClusters();
     const executed = await execute({ ...argumentsFor(target, operation), rootValue, contextValue });
     const { refusal } = contextValue.budget;
@@ -53,15 +62,20 @@ export class Runner {
   }
 
   /** A result for each event. A stream that cannot start, or cannot go on without a gap, throws a `GraphQLError`. */
-  async subscribe(target: Target, operation: Operation): Promise<AsyncIterableIterator<ExecutionResult>> {
+  async subscribe(
+    target: Target,
+    operation: Operation,
+    caller: Caller,
+  ): Promise<AsyncIterableIterator<ExecutionResult>> {
     const present = (error: unknown): GraphQLError => presentError(error, target.masking);
-    const contextValue = createContext(this.environment);
-    const source = await createSourceEventStream({ ...argumentsFor(target, operation), contextValue }).catch(
-      (error: unknown) => ({ errors: [error] }),
-    );
+    const source = await this.withContext(caller, (contextValue) =>
+      createSourceEventStream({ ...argumentsFor(target, operation), contextValue }),
+    ).catch((error: unknown) => ({ errors: [error] }));
     if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
     const executeEvent = async (rootValue: unknown): Promise<ExecutionResult> => {
-      const result = await this.execute(target, operation, { rootValue });
+      const result = await this.withContext(caller, (context) =>
+        this.executeWithin(context, target, operation, rootValue),
+      );
       // An event that was too costly to answer would be a gap.
       const refusal = result.data
         ? undefined
@@ -70,6 +84,10 @@ export class Runner {
       return result;
     };
     return mapStream(source, executeEvent, present);
+  }
+
+  private withContext<T>(caller: Caller, run: (context: Context) => Promise<T>): Promise<T> {
+    return whenSettled(caller, null, () => run(createContext(this.environment, caller)));
   }
 }
 

@@ -6,6 +6,7 @@ import { changeResolvers } from './resolvers/changes.js';
 import { entityResolvers } from './resolvers/entities.js';
 import { inventoryResolvers } from './resolvers/inventory.js';
 import { lookupResolvers } from './resolvers/lookups.js';
+import { operationResolvers } from './resolvers/operations.js';
 import { DateTime, LabelSelector, WatchRevision } from './scalars.js';
 import { clientDocument } from './sdl.js';
 
@@ -15,6 +16,7 @@ export const resolvers: Resolvers[] = [
   lookupResolvers,
   entityResolvers,
   changeResolvers,
+  operationResolvers,
 ];
 
 export function buildClientSchema(): GraphQLSchema {

@@ -17,6 +17,10 @@ export interface ClusterContents {
   readonly dra: Readonly<Pick<DraIndex, 'slices' | 'claims' | 'rules'>>;
   /** A running total: copy it to keep it. */
   readonly capacity: Capacity;
+  readonly podsByNamespace: ReadonlyMap<string, ReadonlyMap<string, Pod>>;
+  /** What a record comes to, without storing it: for an object that the watch may not have brought yet. */
+  previewNode(record: NodeRecord): Node;
+  previewPod(record: PodRecord): Pod;
   podNamed(namespace: string, name: string): Pod | undefined;
   /** The pods bound or assigned to a node, whether or not the node exists. */
   podsOn(nodeName: string): ReadonlySet<Pod>;
@@ -34,7 +38,7 @@ export class ClusterIndex implements ClusterContents {
   readonly podsWithProblems = new Set<Pod>();
   readonly dra = new DraIndex();
   readonly capacity = new Tally();
-  private readonly podsByNamespace = new Map<string, Map<string, Pod>>();
+  readonly podsByNamespace = new Map<string, Map<string, Pod>>();
   private readonly podsByHost = new Multimap<Pod>();
   private readonly podsByClaim = new Multimap<Pod>();
 
@@ -47,6 +51,14 @@ export class ClusterIndex implements ClusterContents {
 
   podsOn(nodeName: string): ReadonlySet<Pod> {
     return this.podsByHost.get(nodeName);
+  }
+
+  previewNode(record: NodeRecord): Node {
+    return this.derive(this.dra.hardwareOf(record));
+  }
+
+  previewPod(record: PodRecord): Pod {
+    return this.resolve(record, this.hostOf(record)?.hardware);
   }
 
   putNode(record: NodeRecord): void {
@@ -65,7 +77,7 @@ export class ClusterIndex implements ClusterContents {
   putPod(record: PodRecord): void {
     const namesake = this.podNamed(record.namespace, record.name);
     if (namesake && namesake.record.uid !== record.uid) this.removePod(namesake.record.uid);
-    this.setPod(this.podsByUid.get(record.uid) ?? null, this.resolve(record, this.hostOf(record)?.hardware));
+    this.setPod(this.podsByUid.get(record.uid) ?? null, this.previewPod(record));
   }
 
   removePod(uid: string): void {

@@ -22,6 +22,8 @@ export interface EntityEvent<T> {
 export interface EventQuery<Kind extends EntityKind> {
   readonly kind: Kind;
   readonly matches: Predicate<Entities[Kind]>;
+  /** Whether the subscriber may see it. */
+  readonly admits: (subject: Entities[Kind]) => Promise<boolean>;
   readonly scope: Scope;
   /** The clusters whose resets matter. All, when not given. */
   readonly clusters: readonly string[] | null | undefined;
@@ -64,7 +66,7 @@ export function eventFeed<Kind extends EntityKind>(
       }
       position = entry.sequence;
       const event = eventOf(entry, query);
-      if (!event || (query.type && event.type !== query.type)) continue;
+      if (!event || (query.type && event.type !== query.type) || !(await query.admits(event.subject))) continue;
       yield event;
       if (++sent % EVENTS_PER_TURN === 0) await yieldToEventLoop();
     }

@@ -66,7 +66,7 @@ export function isReady({ clusters }: Fleet): boolean {
   return clusters.some(({ contents }) => contents !== null) && clusters.every(({ state }) => state !== 'SYNCING');
 }
 
-/** The clusters whose part of an answer may be old or missing. A snapshot is as current as it ever claimed to be. */
-export function staleClusterNames({ clusters }: Fleet): string[] {
-  return clusters.filter(({ state }) => state !== 'LIVE' && state !== 'SNAPSHOT').map(({ name }) => name);
+/** Its part of an answer may be old or missing. A snapshot is as current as it ever claimed to be. */
+export function isStale({ state }: Cluster): boolean {
+  return state !== 'LIVE' && state !== 'SNAPSHOT';
 }

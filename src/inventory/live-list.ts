@@ -20,6 +20,8 @@ export interface ListQuery<Kind extends EntityKind, T = Entities[Kind]> {
   readonly scope: Scope;
   readonly clusters: readonly string[] | null | undefined;
   readonly matches: Predicate<T>;
+  /** It is a list of pods that does not name its namespaces. */
+  readonly needsEveryNamespace: boolean;
   readonly idOf: (item: T) => string;
   readonly changedFields: (before: T, after: T) => readonly string[];
   readonly all: (view: FleetView) => readonly T[];
@@ -47,6 +49,7 @@ export function listFeed<Kind extends EntityKind>(
   let lastStale: readonly string[] = NONE;
 
   return inRounds<Batch<Entities[Kind]>>(source, query.touchedBy ? 'all' : query.scope, throttleMs, (view) => {
+    if (query.needsEveryNamespace) view.requireEveryNamespace(query.clusters);
     const staleClusters = view.staleClusters();
     const staleChanged = !equal(staleClusters, lastStale);
     const delta = position === null ? null : deltaSince(position, source.log, query, view);
@@ -94,11 +97,9 @@ function deltaSince<Kind extends EntityKind>(
   view: FleetView,
 ): Pick<Batch<Entities[Kind]>, 'upserted' | 'removedIds'> | null {
   const changes = log.since(position, query.scope);
-  if (
-    !changes ||
-    changes.some((change) => change.kind === 'reset' && (query.clusters?.includes(change.cluster) ?? true))
-  )
-    return null;
+  const clusters = view.namesAmong(query.clusters);
+  if (!changes || changes.some((change) => change.kind === 'reset' && clusters.includes(change.cluster))) return null;
+  const isListed = (item: Entities[Kind]): boolean => view.sees(item) && query.matches(item);
 
   // An item's first version is what the client was last sent of it, if it matched then.
   const net = new Map<string, Pick<EntityChange<Kind>, 'before' | 'after'>>();
@@ -110,8 +111,8 @@ function deltaSince<Kind extends EntityKind>(
   const upserted = new Map<string, Entities[Kind]>();
   const removedIds: string[] = [];
   for (const [id, { before, after }] of net) {
-    const sent = before && query.matches(before) ? before : null;
-    if (after && query.matches(after)) {
+    const sent = before && isListed(before) ? before : null;
+    if (after && isListed(after)) {
       if (!sent || query.changedFields(sent, after).length > 0) upserted.set(id, after);
     } else if (sent) {
       removedIds.push(id);

@@ -13,7 +13,8 @@ import type { FleetView } from './view.js';
 export interface LiveSource {
   readonly log: ChangeLog;
   readonly clock: Clock;
-  view(): FleetView;
+  /** Runs `read` on a new view, as soon as the caller's rights are known. */
+  withView<T>(read: (view: FleetView) => T): Promise<T>;
 }
 
 export interface CapacityUpdate {
@@ -41,8 +42,11 @@ export function inRounds<T>(
   const { log, clock } = source;
   return async function* (signal) {
     while (!signal.aborted) {
-      const changed = log.changed(scope, signal);
-      for (const result of round(source.view())) {
+      const { changed, results } = await source.withView((view) => ({
+        changed: log.changed(scope, signal),
+        results: round(view),
+      }));
+      for (const result of results) {
         yield result;
         await yieldToEventLoop();
       }

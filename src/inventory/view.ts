@@ -2,7 +2,8 @@ import { Tally, type Capacity } from '../model/capacity.js';
 import type { Device } from '../model/device.js';
 import { partsOfId } from '../model/ids.js';
 import type { Node } from '../model/node.js';
-import type { Pod } from '../model/pod.js';
+import type { Hold, Pod } from '../model/pod.js';
+import { whenSettled, type Caller, type Sight } from './caller.js';
 import type { Entities, EntityKind } from './change.js';
 import type { Revision } from './change-log.js';
 import type { Cluster } from './cluster.js';
@@ -10,7 +11,7 @@ import type { ClusterContents } from './cluster-index.js';
 import { eventFeed, type EntityEvent, type EventQuery, type Feed } from './events.js';
 import { deviceMatcher, groupMatcher, nodeMatcher, podMatcher } from './filters.js';
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter, Predicate } from './filters.js';
-import { staleClusterNames, type Fleet } from './fleet.js';
+import { isStale, type Fleet } from './fleet.js';
 import { problemsOf, type Problem } from './problems.js';
 import { Refusal } from './refusal.js';
 import { capacityGroups, totalCapacity, type CapacityGroup, type CapacityKey } from './totals.js';
@@ -27,8 +28,8 @@ const COST_PER_TALLY = 15;
 type ClusterNames = readonly string[] | null | undefined;
 
 /**
- * The fleet as one operation sees it, and the only way from a resolver to the data. It reads memory and nothing else.
- * Lists come in no particular order.
+ * The fleet as one operation's caller may see it, and the only way from a resolver to the data. It reads memory and
+ * nothing else, so it is to be made right after the caller has `settled`. Lists come in no particular order.
  */
 export class FleetView {
   /** Where the change log stood when the view was made. */
@@ -37,32 +38,52 @@ export class FleetView {
   constructor(
     private readonly fleet: Fleet,
     private readonly meter: Meter,
+    private readonly caller: Caller,
   ) {
     this.revision = fleet.log.revision;
   }
 
   /** Unlike the rest, this answers before any cluster has synced: it is how a caller learns why. */
   clusters(): readonly Cluster[] {
-    return this.fleet.clusters;
+    return this.fleet.clusters.filter(({ name }) => this.sightOf(name).listed);
+  }
+
+  sightOf(cluster: string): Sight {
+    return this.caller.sightOf(cluster);
+  }
+
+  sees(entity: Entities[EntityKind]): boolean {
+    if ('card' in entity) return this.sightOf(entity.host.cluster).seesNodes;
+    const sight = this.sightOf(entity.record.cluster);
+    return 'hardware' in entity ? sight.seesNodes : sight.seesPodsIn(entity.record.namespace);
   }
 
   cluster(name: string): Cluster {
     return this.fleet.cluster(name);
   }
 
-  problems({ contents, problems }: Cluster): Problem[] {
-    if (!contents) return [...problems];
-    const { nodesByName, podsWithProblems, dra } = contents;
-    this.meter.scan(nodesByName.size + podsWithProblems.size + dra.slices.size + dra.claims.size);
-    return [...problems, ...problemsOf(contents)];
+  problems({ name, contents, problems }: Cluster): Problem[] {
+    if (contents) {
+      const { nodesByName, podsWithProblems, dra } = contents;
+      this.meter.scan(nodesByName.size + podsWithProblems.size + dra.slices.size + dra.claims.size);
+    }
+    const sight = this.sightOf(name);
+    return [...problems, ...(contents ? problemsOf(contents) : [])].filter(({ namespace }) =>
+      namespace === null ? sight.seesNodes : sight.seesPodsIn(namespace),
+    );
   }
 
   node(cluster: string, name: string): Node | undefined {
-    return this.contentsOf(cluster)?.nodesByName.get(name);
+    return this.ifSeen(this.contentsOf(cluster)?.nodesByName.get(name));
   }
 
   pod(cluster: string, uid: string): Pod | undefined {
-    return this.contentsOf(cluster)?.podsByUid.get(uid);
+    return this.ifSeen(this.contentsOf(cluster)?.podsByUid.get(uid));
+  }
+
+  holdsOn({ host, holds }: Device): Hold[] | null {
+    if (!this.caller.namesNamespaces) this.requireEveryNamespace([host.cluster]);
+    return holds && holds.filter(({ pod }) => this.sees(pod));
   }
 
   device(id: string): Device | undefined {
@@ -71,21 +92,23 @@ export class FleetView {
   }
 
   nodesWithUid(uid: string, clusters?: ClusterNames): Node[] {
-    return this.synced(clusters).flatMap((contents) => contents.nodesByUid.get(uid) ?? []);
+    return this.withNodes(clusters).flatMap((contents) => contents.nodesByUid.get(uid) ?? []);
   }
 
   podsWithUid(uid: string, clusters?: ClusterNames): Pod[] {
-    return this.synced(clusters).flatMap((contents) => contents.podsByUid.get(uid) ?? []);
+    const found = this.synced(clusters).flatMap((contents) => this.ifSeen(contents.podsByUid.get(uid)) ?? []);
+    if (found.length === 0 && !this.caller.namesNamespaces) this.requireEveryNamespace(clusters);
+    return found;
   }
 
   podsNamed(namespace: string, name: string, clusters?: ClusterNames): Pod[] {
-    return this.synced(clusters).flatMap((contents) => contents.podNamed(namespace, name) ?? []);
+    return this.synced(clusters).flatMap((contents) => this.ifSeen(contents.podNamed(namespace, name)) ?? []);
   }
 
   nodes(filter: NodeFilter): Node[] {
     this.chargeFor(filter);
     const names = filter.names && [...new Set(filter.names)];
-    const sources = this.synced(filter.clusters).map(({ nodesByName }) =>
+    const sources = this.withNodes(filter.clusters).map(({ nodesByName }) =>
       names ? names.flatMap((name) => nodesByName.get(name) ?? []) : nodesByName,
     );
     return this.scan(sources, nodeMatcher(filter), filter.selector?.length);
@@ -106,17 +129,23 @@ export class FleetView {
         ? nodeNames.map((name) => contents.podsOn(name))
         : [filter.gpuOnly ? contents.gpuPods : contents.podsByUid],
     );
-    return this.scan(sources, podMatcher(filter), filter.selector?.length);
+    return this.scan(sources, this.podMatcher(filter), filter.selector?.length);
   }
 
   podsOn({ record }: Node, filter: PodFilter): Pod[] {
     this.chargeFor(filter);
     const pods = this.contentsOf(record.cluster)?.podsOn(record.name) ?? [];
-    return this.scan([pods], podMatcher(filter), filter.selector?.length);
+    return this.scan([pods], this.podMatcher(filter, [record.cluster]), filter.selector?.length);
+  }
+
+  /** Null while it is not known. */
+  capacityOf({ name, contents }: Cluster): Capacity | null {
+    return contents && this.sightOf(name).decided ? this.capacity({ clusters: [name] }) : null;
   }
 
   capacity(filter: CapacityFilter): Capacity {
     this.chargeFor(filter);
+    this.requireTotals(filter.clusters);
     if (filter.nodeSelector ?? filter.vendors ?? filter.models) {
       return totalCapacity(this.nodesForCapacity(filter), groupMatcher(filter));
     }
@@ -125,31 +154,84 @@ export class FleetView {
 
   capacityBy(by: CapacityKey, labelKey: string | null | undefined, filter: CapacityFilter): CapacityGroup[] {
     this.chargeFor(filter);
+    this.requireTotals(filter.clusters);
     return capacityGroups(this.nodesForCapacity(filter), groupMatcher(filter), by, labelKey);
   }
 
   /** Without `after`, the stream starts from this view's revision. */
   events<Kind extends EntityKind>(
-    query: Omit<EventQuery<Kind>, 'after'>,
+    query: Omit<EventQuery<Kind>, 'after' | 'admits'> & { readonly needsEveryNamespace: boolean },
     after: Revision | null | undefined,
   ): Feed<EntityEvent<Entities[Kind]>> {
     this.requireReady();
-    return eventFeed(this.fleet.log, { ...query, after: after ?? this.revision });
+    const checkScope = (): void => {
+      if (query.needsEveryNamespace) this.requireEveryNamespace(query.clusters);
+    };
+    checkScope();
+    return eventFeed(this.fleet.log, {
+      ...query,
+      clusters: this.namesAmong(query.clusters),
+      after: after ?? this.revision,
+      // A pod can come in a namespace that nobody had yet had reason to ask about.
+      admits: (subject) =>
+        whenSettled(this.caller, 'charges' in subject ? subject.record : null, () => {
+          checkScope();
+          return this.sees(subject);
+        }),
+    });
   }
 
+  /** Those of some clusters that exist for the caller. */
+  namesAmong(names: ClusterNames): string[] {
+    return this.clusters().flatMap(({ name }) => ((names?.includes(name) ?? true) ? [name] : []));
+  }
+
+  /** With the clusters that could not say what the caller may see. */
   staleClusters(): string[] {
-    return staleClusterNames(this.fleet);
+    return this.clusters()
+      .filter((cluster) => isStale(cluster) || !this.sightOf(cluster.name).decided)
+      .map(({ name }) => name);
   }
 
   hasSynced(): boolean {
-    return this.fleet.clusters.some(({ contents }) => contents !== null);
+    return this.clusters().some(({ contents }) => contents !== null);
+  }
+
+  /** Pods must not go missing unremarked because their namespace was never asked about. */
+  requireEveryNamespace(clusters: ClusterNames): void {
+    const crowded = this.namesAmong(clusters).find((name) => !this.sightOf(name).coversEveryNamespace);
+    if (crowded === undefined) return;
+    throw new Refusal(
+      'FORBIDDEN',
+      `You may not list pods in all of ${crowded}, and it has too many namespaces to ask about each. Name yours in "namespaces".`,
+    );
   }
 
   /** An empty answer would be a lie while no cluster has been read. */
   requireReady(): void {
     if (this.hasSynced()) return;
-    const reasons = this.fleet.clusters.map(({ name, stateMessage }) => `${name}: ${stateMessage ?? ''}`);
+    const reasons = this.clusters().map(({ name, stateMessage }) => `${name}: ${stateMessage ?? ''}`);
     throw new Refusal('NOT_READY', `No cluster has synced yet. ${reasons.join(' ')}`);
+  }
+
+  /** A total of only some of what was asked for would be a wrong one. */
+  private requireTotals(clusters: ClusterNames): void {
+    const closed = this.namesAmong(clusters).filter(
+      (name) => this.sightOf(name).decided && !this.sightOf(name).seesNodes,
+    );
+    if (closed.length > 0)
+      throw new Refusal('FORBIDDEN', `Totals need the right to list nodes in ${closed.join(', ')}.`);
+  }
+
+  private ifSeen<T extends Node | Pod>(entity: T | undefined): T | undefined {
+    return entity && this.sees(entity) ? entity : undefined;
+  }
+
+  private podMatcher(filter: PodFilter, clusters = filter.clusters): Predicate<Pod> {
+    const matches = podMatcher(filter);
+    if (this.namesAmong(clusters).every((name) => this.sightOf(name).seesAllPods)) return matches;
+    if (!filter.namespaces) this.requireEveryNamespace(clusters);
+    return (pod) => this.sees(pod) && matches(pod);
   }
 
   /** Setting up a filter takes time in proportion to its lists, which a variable can make long and aliases can repeat. */
@@ -168,11 +250,15 @@ export class FleetView {
     return this.fleet.clusters.find((cluster) => cluster.name === name)?.contents;
   }
 
-  private synced(names: ClusterNames): ClusterContents[] {
+  private synced(names: ClusterNames, allows = (sight: Sight): boolean => sight.decided): ClusterContents[] {
     this.requireReady();
-    return this.fleet.clusters.flatMap(({ name, contents }) =>
-      contents && (names?.includes(name) ?? true) ? [contents] : [],
+    return this.clusters().flatMap(({ name, contents }) =>
+      contents && (names?.includes(name) ?? true) && allows(this.sightOf(name)) ? [contents] : [],
     );
+  }
+
+  private withNodes(names: ClusterNames): ClusterContents[] {
+    return this.synced(names, ({ seesNodes }) => seesNodes);
   }
 
   /** Each term of a selector is one more look at every item. */

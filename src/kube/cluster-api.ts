@@ -61,8 +61,18 @@ export type ApiFailure =
   /** No connection, throttling or a server error: try again later. */
   | 'unavailable';
 
+/** What a server said in refusing. */
+export interface ApiStatus {
+  readonly code: number;
+  readonly message: string;
+  readonly causes: readonly { readonly reason: string; readonly message: string }[];
+}
+
 /** The message is one sentence for an operator, and never holds a credential. */
 export class ApiError extends Error {
+  /** Null when no refusal came from the server. */
+  status: ApiStatus | null = null;
+
   constructor(
     readonly failure: ApiFailure,
     message: string,

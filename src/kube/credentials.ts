@@ -11,6 +11,8 @@ export interface Credentials {
   readonly server: string;
   /** Asked for on every request, so that rotated tokens and certificates are picked up. */
   requestOptions(signal: AbortSignal): Promise<AuthenticatedOptions>;
+  /** The same server, as the bearer of this token alone: none of our certificates or impersonation goes along. */
+  withToken(token: string): Credentials;
   /** Drops whatever is cached, after the server has refused it. */
   forget(): void;
   /** Ends any credential plugin that is still running. */
@@ -41,6 +43,7 @@ export function clientCredentials(
   return {
     server: cluster.server,
     requestOptions: (signal) => unlessAborted(authenticate(), signal),
+    withToken: (token) => clientCredentials(cluster, { name: user.name, token }, newConfig),
     forget() {
       client = newConfig();
       plugin?.forget();

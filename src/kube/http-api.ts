@@ -1,7 +1,4 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import type { Readable } from 'node:stream';
 import {
   ApiError,
   type ClusterApi,
@@ -12,7 +9,7 @@ import {
   type WatchRequest,
 } from './cluster-api.js';
 import type { Credentials } from './credentials.js';
-import { messageOf, printable } from './errors.js';
+import { callJson, connectionError, parseJson, send } from './http-transport.js';
 import { LineSplitter } from './lines.js';
 import { isRawObject, isRecord } from './objects.js';
 import { errorFromStatus } from './status.js';
@@ -20,8 +17,6 @@ import { errorFromStatus } from './status.js';
 const MIB = 1024 * 1024;
 /** etcd holds an object to 1.5 MiB, which JSON can inflate a few times. */
 const MAX_EVENT_BYTES = 16 * MIB;
-/** A usual page is 3 MiB. The reflector asks for smaller pages when one passes this. */
-const MAX_PAGE_BYTES = 128 * MIB;
 const EVENT_TYPES: readonly unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 /** A real API server. */
@@ -46,7 +41,7 @@ export class HttpClusterApi implements ClusterApi {
   async list(resource: Resource, { limit, continueToken }: ListRequest, signal: AbortSignal): Promise<ListPage> {
     const action = `list ${resource.plural}`;
     const query = { limit: String(limit), ...(continueToken !== null && { continue: continueToken }) };
-    const list = await readJson(await this.get(action, pathOf(resource), query, signal), action);
+    const list = await callJson(this.credentials, { action, path: pathOf(resource), query }, signal);
     const items: unknown = isRecord(list) && (list.items ?? []);
     const metadata = isRecord(list) && isRecord(list.metadata) ? list.metadata : {};
     if (!Array.isArray(items) || typeof metadata.resourceVersion !== 'string') {
@@ -67,95 +62,23 @@ export class HttpClusterApi implements ClusterApi {
       resourceVersion: request.resourceVersion,
       timeoutSeconds: String(request.timeoutSeconds),
     };
-    return readEvents(await this.get(action, pathOf(resource), query, signal), action);
+    return readEvents(await send(this.credentials, { action, path: pathOf(resource), query }, signal), action);
   }
 
   /** Null when there is no such thing. */
   private async getObject(action: string, path: string, signal: AbortSignal): Promise<Record<string, unknown> | null> {
     try {
-      const value = await readJson(await this.get(action, path, {}, signal), action);
+      const value = await callJson(this.credentials, { action, path }, signal);
       return isRecord(value) ? value : null;
     } catch (error) {
       if (error instanceof ApiError && error.failure === 'not-found') return null;
       throw error;
     }
   }
-
-  /** Resolves to the body of a successful answer. Redirects are refused, so credentials go to one server only. */
-  private async get(
-    action: string,
-    path: string,
-    query: Record<string, string>,
-    signal: AbortSignal,
-  ): Promise<Readable> {
-    const url = new URL(this.credentials.server + path);
-    url.search = new URLSearchParams(query).toString();
-    const options = await this.credentials.requestOptions(signal).catch((error: unknown) => {
-      throw new ApiError(
-        'unauthorized',
-        `Cannot ${action}, for want of credentials: ${printable(messageOf(error).replace(/\.$/, ''))}.`,
-      );
-    });
-    const headers = {
-      ...options.headers,
-      accept: 'application/json',
-      // A proxy that compressed a watch would hold its events back.
-      'accept-encoding': 'watch' in query ? 'identity' : 'gzip',
-      'user-agent': 'gpugraph',
-    };
-
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      (url.protocol === 'http:' ? http : https).get(url, { ...options, headers, signal }, resolve).on('error', reject);
-    }).catch((error: unknown) => {
-      throw connectionError(action, error);
-    });
-    // Errors reach whoever reads the body, so the callback has nothing to do.
-    const body =
-      response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
-    if (response.statusCode === 200) return body;
-
-    if (response.statusCode === 401) this.credentials.forget();
-    const status = await readJson(body, action).catch(() => null);
-    throw errorFromStatus(action, response.statusCode ?? 0, status, response.headers['retry-after']);
-  }
 }
 
 function pathOf(resource: Resource): string {
   return `${resource.apiPath}/${resource.plural}`;
-}
-
-function connectionError(action: string, error: unknown): ApiError {
-  if (error instanceof ApiError) return error;
-  return new ApiError(
-    'unavailable',
-    `Cannot ${action}: the connection to the API server failed (${messageOf(error)}).`,
-  );
-}
-
-function parseJson(text: string, action: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The text stays out of the message: it may be part of a pod, with its environment.
-    throw new ApiError('garbled', `Cannot ${action}: the answer is not JSON.`);
-  }
-}
-
-async function readJson(body: Readable, action: string): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      bytes += chunk.length;
-      if (bytes > MAX_PAGE_BYTES) {
-        throw new ApiError('too-large', `Cannot ${action}: one answer is over ${MAX_PAGE_BYTES / MIB} MiB.`);
-      }
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw connectionError(action, error);
-  }
-  return parseJson(Buffer.concat(chunks, bytes).toString('utf8'), action);
 }
 
 async function* readEvents(body: Readable, action: string): AsyncGenerator<WatchEvent[]> {

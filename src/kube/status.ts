@@ -9,7 +9,23 @@ const MAX_DETAIL_LENGTH = 300;
  * `action` is the verb and resource, such as `list pods`.
  */
 export function errorFromStatus(action: string, code: number, status: unknown, retryAfter?: string): ApiError {
-  const serverMessage = isRecord(status) && typeof status.message === 'string' ? status.message : '';
+  const { message, details } = isRecord(status) ? status : {};
+  const causes = isRecord(details) && Array.isArray(details.causes) ? details.causes.filter(isRecord) : [];
+  const error = explained(action, code, status, retryAfter);
+  error.status = {
+    code,
+    message: textOf(message),
+    causes: causes.map((cause) => ({ reason: textOf(cause.reason), message: textOf(cause.message) })),
+  };
+  return error;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+function explained(action: string, code: number, status: unknown, retryAfter?: string): ApiError {
+  const serverMessage = isRecord(status) ? textOf(status.message) : '';
   const detail = serverMessage && ` It said: ${quote(serverMessage.replaceAll('"', "'"), MAX_DETAIL_LENGTH)}`;
   const explain = (cause: string): string => `Cannot ${action}: the API server ${cause}.${detail}`;
 

@@ -8,17 +8,22 @@ import {
 } from '@apollo/server/plugin/disabled';
 import type { ExecutionResult } from 'graphql';
 import type { Logger } from 'pino';
+import type { Session } from '../access/session.js';
 import { codedError, parseError } from '../graph/errors.js';
 import { isSubscription, type Pipeline } from '../graph/pipeline.js';
 import type { Operation } from '../graph/runner.js';
 import type { Metrics } from './metrics.js';
 
+export interface RequestContext {
+  readonly session: Session;
+}
+
 /**
  * Apollo Server speaks GraphQL over HTTP: methods, media types, CSRF prevention and the cache of parsed documents.
  * Checking and running an operation is left to the pipeline, which it takes in the place of a gateway.
  */
-export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger: Logger): ApolloServer {
-  return new ApolloServer({
+export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger: Logger): ApolloServer<RequestContext> {
+  return new ApolloServer<RequestContext>({
     gateway: {
       onSchemaLoadOrUpdate(update) {
         update({ apiSchema: pipeline.schema, coreSupergraphSdl: '' });
@@ -26,9 +31,13 @@ export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger:
       },
       load: () =>
         Promise.resolve({
-          async executor({ document, request: { operationName, variables } }) {
+          async executor({ document, context, request: { operationName, variables } }) {
             const stopTimer = metrics.operationSeconds.startTimer({ transport: 'http' });
-            const result = await run(pipeline, { document, operationName, variableValues: variables });
+            const result = await run(
+              pipeline,
+              { document, operationName, variableValues: variables },
+              (context as RequestContext).session,
+            );
             stopTimer();
             metrics.countRefusalsIn(result.errors);
             return result;
@@ -60,10 +69,10 @@ export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger:
   });
 }
 
-async function run(pipeline: Pipeline, operation: Operation): Promise<ExecutionResult> {
+async function run(pipeline: Pipeline, operation: Operation, session: Session): Promise<ExecutionResult> {
   const errors = pipeline.check(operation);
   if (errors.length > 0) return { errors };
-  if (!isSubscription(operation)) return pipeline.execute(operation);
+  if (!isSubscription(operation)) return pipeline.execute(operation, session);
   return {
     errors: [codedError('BAD_REQUEST', 'Subscriptions need a WebSocket: connect to this URL with graphql-ws.')],
   };

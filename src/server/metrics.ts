@@ -10,6 +10,7 @@ const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10];
 /** A fixed list, because a subgraph's errors can carry any code. */
 const REFUSAL_CODES = [
   'LIMIT_EXCEEDED',
+  'UNAUTHENTICATED',
   'FORBIDDEN',
   'NOT_READY',
   'REVISION_EXPIRED',

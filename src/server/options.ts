@@ -20,6 +20,10 @@ export interface ServerOptions {
   readonly port: number;
   /** Empty, or a path such as `/gpu` with no trailing slash. */
   readonly basePath: string;
+  /** A certificate chain and its key, as PEM. */
+  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  /** Where callers need a token, a page that has turned its DNS name on us gains nothing by it. */
+  readonly anyHost?: boolean;
   /** Names, beyond `localhost`, by which clients may address the server. */
   readonly allowedHosts: readonly string[];
   /** Origins of other sites whose pages may call the server. */

@@ -9,6 +9,7 @@ import type { ServerOptions } from './options.js';
 export function hostRefusal({ host }: IncomingHttpHeaders, options: ServerOptions): string | null {
   const name = urlOf(`http://${host ?? 'localhost'}`)?.hostname ?? '';
   const known =
+    options.anyHost === true ||
     isIP(name.replace(/^\[|\]$/g, '')) !== 0 ||
     /(^|\.)localhost$/.test(name) ||
     name === options.host.toLowerCase() ||

@@ -1,13 +1,14 @@
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { ApolloServer } from '@apollo/server';
-import { fastifyApolloHandler } from '@as-integrations/fastify';
+
 import fastifyCors from '@fastify/cors';
-import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest } from 'fastify';
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
+import type { Authenticate } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
 import type { Pipeline } from '../graph/pipeline.js';
 import { createApolloServer } from './apollo.js';
+import { IDLE_TIMEOUT_MS, serveGraph } from './graph-route.js';
 import type { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import { hostRefusal } from './origins.js';
@@ -17,6 +18,7 @@ import { startSocketServer } from './sockets.js';
 export interface ServerParts {
   readonly pipeline: Pipeline;
   readonly subgraphPipeline: Pipeline;
+  readonly authenticate: Authenticate;
   readonly isReady: () => boolean;
   readonly metrics: Metrics;
   readonly logger: Logger;
@@ -30,13 +32,12 @@ export interface RunningServer {
 }
 
 const REQUEST_TIMEOUT_MS = 30_000;
-/** A client that stops reading holds its answer in memory until then. */
-const IDLE_TIMEOUT_MS = 120_000;
+
 const SHUTDOWN_GRACE_MS = 15_000;
 const SWEEP_INTERVAL_MS = 50;
 
 export async function startServer(
-  { pipeline, subgraphPipeline, isReady, metrics, logger }: ServerParts,
+  { pipeline, subgraphPipeline, authenticate, isReady, metrics, logger }: ServerParts,
   options: ServerOptions,
 ): Promise<RunningServer> {
   const { basePath } = options;
@@ -45,13 +46,14 @@ export async function startServer(
     [`${basePath}/subgraph`, subgraphPipeline],
   ]);
   const app = Fastify({
+    ...(options.tls && { https: options.tls }),
     bodyLimit: options.limits.bodyBytes,
     requestTimeout: REQUEST_TIMEOUT_MS,
     connectionTimeout: IDLE_TIMEOUT_MS,
   });
   const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, metrics, logger) }));
   await Promise.all(apollos.map(({ apollo }) => apollo.start()));
-  const sockets = startSocketServer(routes, options, metrics, logger);
+  const sockets = startSocketServer(routes, authenticate, options, metrics, logger);
   app.server.on('upgrade', sockets.upgrade);
 
   let stopping = false;
@@ -68,7 +70,7 @@ export async function startServer(
     if (options.corsOrigins.length > 0) {
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
     }
-    for (const { path, apollo } of apollos) serveGraph(guarded, path, apollo, basePath);
+    for (const { path, apollo } of apollos) serveGraph(guarded, { path, basePath, apollo, authenticate, metrics });
     await servePages(guarded, basePath);
   });
 
@@ -90,27 +92,13 @@ export async function startServer(
   }
   const host = options.host.includes(':') ? `[${options.host}]` : options.host;
   return {
-    url: `http://${host}:${(app.server.address() as AddressInfo).port}${basePath}`,
+    url: `${options.tls ? 'https' : 'http'}://${host}:${(app.server.address() as AddressInfo).port}${basePath}`,
     async stop() {
       stopping = true;
       await delay(options.shutdownDelayMs);
       await close();
     },
   };
-}
-
-function serveGraph(app: FastifyInstance, path: string, apollo: ApolloServer, basePath: string): void {
-  // GraphiQL asks which methods it may use.
-  app.options(path, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
-  app.route({
-    method: ['GET', 'POST'],
-    url: path,
-    async preHandler(request, reply) {
-      if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
-      else reply.header('cache-control', 'no-store');
-    },
-    handler: fastifyApolloHandler(apollo),
-  });
 }
 
 /** They tell nothing, so they answer to any Host; and the kubelet need not know the base path. */
@@ -138,8 +126,4 @@ function answerErrorsAsGraphQL(app: FastifyInstance, metrics: Metrics, logger: L
     metrics.countRefusalsIn([answer]);
     return reply.code(status).send({ errors: [answer] });
   });
-}
-
-function isBrowserVisit({ method, headers, url }: FastifyRequest): boolean {
-  return method === 'GET' && !url.includes('?') && (headers.accept?.includes('text/html') ?? false);
 }

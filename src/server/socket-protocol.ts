@@ -1,19 +1,18 @@
 import type { ExecutionResult, GraphQLError } from 'graphql';
 import { makeServer, type Server, type SubscribePayload } from 'graphql-ws';
+import type { Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
 import { isSubscription, type Pipeline } from '../graph/pipeline.js';
 import { withEnd } from '../graph/stream.js';
 import type { Metrics } from './metrics.js';
 import type { TransportLimits } from './options.js';
+import type { SocketState } from './socket-state.js';
 
 /** What all the sockets of a server have running. */
 export class SocketLoad {
   subscriptions = 0;
   readonly queries = new Set<Promise<unknown>>();
 }
-
-/** What one socket has running: by operation id, the size of the request that is being kept for it. */
-export type SocketState = Map<string, number>;
 
 /** `graphql-transport-ws` over a pipeline, within the limits. */
 export function protocolServer(
@@ -22,7 +21,12 @@ export function protocolServer(
   load: SocketLoad,
   metrics: Metrics,
 ): Server<SocketState> {
-  function refusalOf(sizes: SocketState, running: object, id: string, request: SubscribePayload): string | null {
+  function refusalOf(
+    { requestSizes: sizes }: SocketState,
+    running: object,
+    id: string,
+    request: SubscribePayload,
+  ): string | null {
     for (const earlier of sizes.keys()) if (!(earlier in running)) sizes.delete(earlier);
     sizes.set(id, JSON.stringify(request).length);
     if (sizes.size > limits.operationsPerSocket) {
@@ -37,6 +41,11 @@ export function protocolServer(
   const limitErrors = (message: string): GraphQLError[] => [codedError('LIMIT_EXCEEDED', message)];
 
   return makeServer<Record<string, unknown> | undefined, SocketState>({
+    async onConnect({ extra, connectionParams }) {
+      const refusal = await extra.admit(connectionParams);
+      if (refusal) metrics.countRefusalsIn([refusal]);
+      return !refusal;
+    },
     onSubscribe({ subscriptions, extra }, id, request) {
       const refusal = refusalOf(extra, subscriptions, id, request);
       if (refusal !== null) return limitErrors(refusal);
@@ -45,19 +54,21 @@ export function protocolServer(
       if (isSubscription(prepared.operation) && load.subscriptions >= limits.subscriptions) {
         return limitErrors(`The gateway already has ${limits.subscriptions} subscriptions (limits.subscriptions).`);
       }
-      return { ...prepared.operation, schema: pipeline.schema };
+      return { ...prepared.operation, schema: pipeline.schema, contextValue: extra.session };
     },
     execute(operation) {
       const stopTimer = metrics.operationSeconds.startTimer({ transport: 'websocket' });
-      const query: Promise<ExecutionResult> = pipeline.execute(operation).finally(() => {
-        stopTimer();
-        load.queries.delete(query);
-      });
+      const query: Promise<ExecutionResult> = pipeline
+        .execute(operation, operation.contextValue as Session)
+        .finally(() => {
+          stopTimer();
+          load.queries.delete(query);
+        });
       load.queries.add(query);
       return query;
     },
     async subscribe(operation) {
-      const results = await pipeline.subscribe(operation);
+      const results = await pipeline.subscribe(operation, operation.contextValue as Session);
       metrics.subscribers.set(++load.subscriptions);
       return withEnd(results, () => metrics.subscribers.set(--load.subscriptions));
     },

@@ -4,11 +4,13 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { CloseCode, handleProtocols, type Server } from 'graphql-ws';
 import type { Logger } from 'pino';
 import { WebSocketServer, type WebSocket } from 'ws';
+import type { Authenticate } from '../access/session.js';
 import type { Pipeline } from '../graph/pipeline.js';
 import type { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
 import { hostRefusal, originRefusal } from './origins.js';
-import { protocolServer, SocketLoad, type SocketState } from './socket-protocol.js';
+import { protocolServer, SocketLoad } from './socket-protocol.js';
+import { SocketState } from './socket-state.js';
 
 /** A peer that has not answered one ping by the next is taken for dead. */
 const PING_INTERVAL_MS = 15_000;
@@ -28,6 +30,7 @@ export interface SocketServer {
 /** Serves `graphql-transport-ws` at each path of `routes`. */
 export function startSocketServer(
   routes: ReadonlyMap<string, Pipeline>,
+  authenticate: Authenticate,
   options: ServerOptions,
   metrics: Metrics,
   logger: Logger,
@@ -58,7 +61,9 @@ export function startSocketServer(
         metrics.refused('LIMIT_EXCEEDED');
         refuse(connection, 503, `The gateway already has ${limits.sockets} sockets (limits.sockets).`);
       } else {
-        sockets.handleUpgrade(request, connection, head, (socket) => serve(socket, protocol, metrics, logger));
+        sockets.handleUpgrade(request, connection, head, (socket) =>
+          serve(socket, new SocketState(socket, request, authenticate), protocol, metrics, logger),
+        );
       }
     },
     async stop() {
@@ -74,7 +79,13 @@ export function startSocketServer(
 }
 
 /** Joins a socket to the protocol. The library's own adapter would do, but it writes faults to the console. */
-function serve(socket: WebSocket, protocol: Server<SocketState>, metrics: Metrics, logger: Logger): void {
+function serve(
+  socket: WebSocket,
+  state: SocketState,
+  protocol: Server<SocketState>,
+  metrics: Metrics,
+  logger: Logger,
+): void {
   metrics.sockets.inc();
   let answered = true;
   const pinger = setInterval(() => {
@@ -105,7 +116,7 @@ function serve(socket: WebSocket, protocol: Server<SocketState>, metrics: Metric
         });
       },
     },
-    new Map(),
+    state,
   );
 
   socket.on('pong', () => (answered = true));
@@ -115,6 +126,7 @@ function serve(socket: WebSocket, protocol: Server<SocketState>, metrics: Metric
   });
   socket.once('close', (code, reason) => {
     clearInterval(pinger);
+    state.end();
     metrics.sockets.dec();
     closed(code, reason.toString()).catch(fail);
   });

@@ -3,26 +3,44 @@ import 'graphiql/style.css';
 import './graphiql.css';
 import { createTransport } from '@graphiql/toolkit';
 import { GraphiQL } from 'graphiql';
-import { createClient } from 'graphql-ws';
+import { createClient, type Client } from 'graphql-ws';
 import { createRoot } from 'react-dom/client';
 import { Brand } from './brand.js';
 import { gatewayFacts } from './gateway-facts.js';
+import { TokenField } from './token-field.js';
 
 const endpoint = new URL('graphql', location.href).href;
-
-const transport = createTransport({
-  url: endpoint,
-  enableIncrementalDelivery: false,
-  // Reconnecting would drop the events in between without a word.
-  subscriptionClient: createClient({ url: endpoint.replace(/^http/, 'ws'), retryAttempts: 0 }),
-});
-
-const { simulated, hasCosts } = await gatewayFacts(endpoint);
 const examples = import.meta.glob<string>('./examples/*.graphql', { query: '?raw', import: 'default', eager: true });
-const tabs = Object.values(examples)
-  .filter((query) => hasCosts || !query.includes('costPerHour'))
-  .map((query) => ({ query }));
+const root = createRoot(document.getElementById('root') ?? document.body);
+let socket: Client | undefined;
 
-createRoot(document.getElementById('root') ?? document.body).render(
-  <GraphiQL transport={transport} defaultTabs={tabs} brand={<Brand simulated={simulated} />} />,
-);
+/** Another token is another caller, so nothing that was running goes on. */
+async function show(token: string): Promise<void> {
+  const headers: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
+  const { simulated, hasCosts, needsToken } = await gatewayFacts(endpoint, headers);
+  void socket?.dispose();
+  // Reconnecting would drop the events in between without a word.
+  socket = createClient({ url: endpoint.replace(/^http/, 'ws'), retryAttempts: 0, connectionParams: headers });
+  const transport = createTransport({
+    url: endpoint,
+    headers,
+    enableIncrementalDelivery: false,
+    subscriptionClient: socket,
+  });
+  const tabs = Object.values(examples)
+    .filter((query) => hasCosts || !query.includes('costPerHour'))
+    .map((query) => ({ query }));
+
+  root.render(
+    <>
+      {(needsToken || token !== '') && (
+        <TokenField token={token} required={needsToken} onToken={(next) => void show(next)} />
+      )}
+      {!needsToken && (
+        <GraphiQL key={token} transport={transport} defaultTabs={tabs} brand={<Brand simulated={simulated} />} />
+      )}
+    </>,
+  );
+}
+
+await show('');

@@ -4,6 +4,7 @@ import { serverAudits } from 'graphql-http';
 import pino from 'pino';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { admitAnyone } from '../../src/access/session.js';
 import { Metrics } from '../../src/server/metrics.js';
 import { DEFAULT_TRANSPORT_LIMITS } from '../../src/server/options.js';
 import { startServer } from '../../src/server/server.js';
@@ -14,7 +15,7 @@ import { gpuNode, waitingPod } from '../support/objects.js';
 async function start({ limits, isReady = () => true, changeLog, ...options } = {}) {
   const graph = await startGraph([gpuNode('n', ['a'])], { changeLog });
   const server = await startServer(
-    { ...graph, isReady, metrics: new Metrics(), logger: pino({ level: 'silent' }) },
+    { ...graph, authenticate: admitAnyone, isReady, metrics: new Metrics(), logger: pino({ level: 'silent' }) },
     {
       host: '127.0.0.1',
       port: 0,

@@ -8,10 +8,12 @@ import { DEFAULT_OPERATION_LIMITS } from '../../src/graph/limits.js';
 import { Pipeline, plainGraph } from '../../src/graph/pipeline.js';
 import { Runner } from '../../src/graph/runner.js';
 import { buildClientSchema } from '../../src/graph/schema.js';
+import { ANYONE } from '../../src/inventory/caller.js';
 import { ChangeLog } from '../../src/inventory/change-log.js';
 import { startFleet } from '../../src/inventory/fleet.js';
 import { MemoryCluster } from '../../src/offline/memory-cluster.js';
 import { SNAPSHOT_RESOURCES } from '../../src/offline/snapshot/objects.js';
+import { NodeOperations } from '../../src/operations/node-operations.js';
 import { DEFAULT_SETTINGS } from '../../src/providers/provider.js';
 import { dataOf } from './client.js';
 import { ManualClock } from './manual-clock.js';
@@ -57,7 +59,20 @@ export async function startGraph(
   onTestFinished(() => fleet.stop());
   if (wait) await fleet.settled;
   const internalErrors = [];
-  const runner = new Runner({ fleet, limits: { ...DEFAULT_OPERATION_LIMITS, ...limits }, onEventSent() {} });
+  const operations = new NodeOperations({
+    fleet,
+    settings: DEFAULT_SETTINGS,
+    allowed: true,
+    knownNodes: [],
+    operators: new Map(),
+    audit() {},
+  });
+  const runner = new Runner({
+    fleet,
+    operations,
+    limits: { ...DEFAULT_OPERATION_LIMITS, ...limits },
+    onEventSent() {},
+  });
   const masking = internalMasking((error) => internalErrors.push(error));
   const [own, subgraph] = [
     { schema: buildClientSchema(), masking },
@@ -79,13 +94,13 @@ export async function startGraph(
 
   async function request(query: string, variables?: object, operationName?: string) {
     const prepared = pipeline.prepare({ query, variables, operationName });
-    return overTheWire('errors' in prepared ? prepared : await pipeline.execute(prepared.operation));
+    return overTheWire('errors' in prepared ? prepared : await pipeline.execute(prepared.operation, ANYONE));
   }
 
   async function open(query: string, variables?: object) {
     const prepared = pipeline.prepare({ query, variables });
     if ('errors' in prepared) throw prepared.errors[0];
-    const results = await pipeline.subscribe(prepared.operation);
+    const results = await pipeline.subscribe(prepared.operation, ANYONE);
     onTestFinished(async () => void (await results.return?.()));
     return results;
   }

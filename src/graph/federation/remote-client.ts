@@ -71,7 +71,7 @@ export class RemoteClient {
     try {
       return await sparingFailedInputs({ document, variables }, async (sound) => {
         const answer = await postToSubgraph(
-          this.subgraph,
+          this.addressedBy(context?.caller.user ?? null),
           { query, variables: sound },
           this.clock,
           this.stopping.signal,
@@ -91,6 +91,13 @@ export class RemoteClient {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.socket.stop();
+  }
+
+  private addressedBy(user: string | null): RemoteSubgraph {
+    const { subgraph } = this;
+    const { userHeader } = subgraph;
+    if (userHeader === undefined || user === null) return subgraph;
+    return { ...subgraph, headers: async () => ({ ...(await subgraph.headers()), [userHeader]: encodeURI(user) }) };
   }
 
   /** Events are sent in order, so if each waited out the deadline, a subscriber would fall ever further behind. */

@@ -6,7 +6,9 @@ export interface RemoteSubgraph {
   readonly socketUrl: string;
   readonly timeoutMs: number;
   readonly maxResponseBytes: number;
-  /** Its own credentials, asked for at each request. Nothing of the caller's is ever sent. */
+  /** The header that carries the caller's name, if the subgraph is to know it. */
+  readonly userHeader?: string | undefined;
+  /** Its own credentials, asked for at each request. A caller's token is never sent. */
   headers(): Promise<Record<string, string>>;
 }
 

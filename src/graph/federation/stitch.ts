@@ -63,10 +63,11 @@ function runOurs(
   { document, variables, operationType, context }: PlannedRequest,
   { runner, subgraph }: StitchParts,
 ): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
+  if (!context) throw new Error('The planner has lost the caller of an operation.');
   const operation = { document, variableValues: variables };
   return operationType === OperationTypeNode.SUBSCRIPTION
-    ? runner.subscribe(subgraph, operation)
-    : runner.execute(subgraph, operation, { context });
+    ? runner.subscribe(subgraph, operation, context.caller)
+    : runner.executeWithin(context, subgraph, operation);
 }
 
 function isOursAlone(document: DocumentNode, own: GraphQLSchema, overridden: ReadonlySet<string>): boolean {

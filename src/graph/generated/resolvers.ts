@@ -337,6 +337,44 @@ export type DeviceVendor =
   | 'NVIDIA'
   | 'OTHER';
 
+export type DrainOptions = {
+  readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
+  /** Evict pods that no controller would recreate. */
+  readonly force?: Scalars['Boolean']['input'];
+  /** Leave pods without cards where they are. */
+  readonly gpuPodsOnly?: Scalars['Boolean']['input'];
+  readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type DrainOutcome =
+  | 'BLOCKS_LOCAL_DATA'
+  | 'BLOCKS_UNMANAGED'
+  | 'FAILED'
+  | 'GONE'
+  | 'REFUSED_BY_BUDGET'
+  | 'SKIPPED_DAEMON_SET'
+  | 'SKIPPED_MIRROR'
+  | 'SKIPPED_NO_CARDS'
+  | 'TERMINATING'
+  /** Not evicted yet: a dry run, or another pod blocks the drain. */
+  | 'TO_EVICT';
+
+export type DrainPayload = {
+  readonly __typename?: 'DrainPayload';
+  /** The API server has confirmed that every pod that had to go is gone. */
+  readonly complete: Scalars['Boolean']['output'];
+  readonly node?: Maybe<ClusterNode>;
+  readonly pods: ReadonlyArray<DrainedPod>;
+  readonly userErrors: ReadonlyArray<NodeActionError>;
+};
+
+export type DrainedPod = {
+  readonly __typename?: 'DrainedPod';
+  readonly message?: Maybe<Scalars['String']['output']>;
+  readonly outcome: DrainOutcome;
+  readonly pod: Pod;
+};
+
 /** Totals over cards. Sums are Float because a fleet's memory overflows Int. */
 export type GpuCapacity = {
   readonly __typename?: 'GpuCapacity';
@@ -389,6 +427,78 @@ export type KubeLabel = {
   readonly key: Scalars['String']['output'];
   readonly value: Scalars['String']['output'];
 };
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type Mutation = {
+  readonly __typename?: 'Mutation';
+  readonly nodeCordon: NodePayload;
+  /**
+   * Cordons the node and evicts its pods, honouring disruption budgets, until they are gone or `timeoutSeconds` pass.
+   * Call it again to go on. Follow it with `livePods`.
+   */
+  readonly nodeDrain: DrainPayload;
+  readonly nodeUncordon: NodePayload;
+  /** Sets the join label. One node's failure does not stop the others. */
+  readonly nodesJoin: NodesPayload;
+  readonly nodesLeave: NodesPayload;
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodeCordonArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  name: Scalars['String']['input'];
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodeDrainArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  name: Scalars['String']['input'];
+  options?: DrainOptions;
+  timeoutSeconds?: Scalars['Int']['input'];
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodeUncordonArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  name: Scalars['String']['input'];
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodesJoinArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  names: ReadonlyArray<Scalars['String']['input']>;
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodesLeaveArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  names: ReadonlyArray<Scalars['String']['input']>;
+};
+
+export type NodeActionError = {
+  readonly __typename?: 'NodeActionError';
+  readonly code: NodeActionErrorCode;
+  readonly message: Scalars['String']['output'];
+  readonly nodeName?: Maybe<Scalars['String']['output']>;
+};
+
+export type NodeActionErrorCode =
+  | 'AMBIGUOUS'
+  | 'BLOCKED'
+  | 'FORBIDDEN'
+  | 'NOT_FOUND'
+  | 'READ_ONLY'
+  | 'UNAVAILABLE';
 
 export type NodeBatch = {
   readonly __typename?: 'NodeBatch';
@@ -444,6 +554,12 @@ export type NodeOrder =
   | 'MOST_FREE'
   | 'NAME';
 
+export type NodePayload = {
+  readonly __typename?: 'NodePayload';
+  readonly node?: Maybe<ClusterNode>;
+  readonly userErrors: ReadonlyArray<NodeActionError>;
+};
+
 export type NodeResources = {
   readonly __typename?: 'NodeResources';
   readonly cpuCores: ResourceAmount;
@@ -468,6 +584,12 @@ export type NodeTaint = {
   readonly effect: Scalars['String']['output'];
   readonly key: Scalars['String']['output'];
   readonly value?: Maybe<Scalars['String']['output']>;
+};
+
+export type NodesPayload = {
+  readonly __typename?: 'NodesPayload';
+  readonly nodes: ReadonlyArray<ClusterNode>;
+  readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
 export type PageInfo = {
@@ -608,6 +730,8 @@ export type Query = {
   /** `uuid` also matches an alias. An ambiguous match is an error that lists the candidates. */
   readonly device?: Maybe<Device>;
   readonly devices: DeviceConnection;
+  /** Nodes that have not joined and whose name or address is not in the configured list of known nodes. */
+  readonly discoveredNodes: NodeConnection;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
   readonly pod?: Maybe<Pod>;
@@ -674,6 +798,13 @@ export type QueryDevicesArgs = {
   filter?: DeviceFilter;
   first?: Scalars['Int']['input'];
   orderBy?: DeviceOrder;
+};
+
+
+export type QueryDiscoveredNodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
 };
 
 
@@ -982,6 +1113,10 @@ export type ResolversTypes = {
   DeviceOrder: DeviceOrder;
   DeviceShare: ResolverTypeWrapper<DeviceShare>;
   DeviceVendor: DeviceVendor;
+  DrainOptions: DrainOptions;
+  DrainOutcome: DrainOutcome;
+  DrainPayload: ResolverTypeWrapper<Omit<DrainPayload, 'node' | 'pods'> & { node?: Maybe<ResolversTypes['ClusterNode']>, pods: ReadonlyArray<ResolversTypes['DrainedPod']> }>;
+  DrainedPod: ResolverTypeWrapper<Omit<DrainedPod, 'pod'> & { pod: ResolversTypes['Pod'] }>;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
   GpuCapacity: ResolverTypeWrapper<GpuCapacity>;
   GpuHolding: ResolverTypeWrapper<GpuHolding>;
@@ -990,15 +1125,20 @@ export type ResolversTypes = {
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   KubeLabel: ResolverTypeWrapper<KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Scalars['LabelSelector']['output']>;
+  Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  NodeActionError: ResolverTypeWrapper<NodeActionError>;
+  NodeActionErrorCode: NodeActionErrorCode;
   NodeBatch: ResolverTypeWrapper<Omit<NodeBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
   NodeConnection: ResolverTypeWrapper<PageModel<NodeModel>>;
   NodeEdge: ResolverTypeWrapper<Omit<NodeEdge, 'node'> & { node: ResolversTypes['ClusterNode'] }>;
   NodeEvent: ResolverTypeWrapper<EntityEventModel<NodeModel>>;
   NodeFilter: NodeFilter;
   NodeOrder: NodeOrder;
+  NodePayload: ResolverTypeWrapper<Omit<NodePayload, 'node'> & { node?: Maybe<ResolversTypes['ClusterNode']> }>;
   NodeResources: ResolverTypeWrapper<NodeResources>;
   NodeSystem: ResolverTypeWrapper<NodeSystem>;
   NodeTaint: ResolverTypeWrapper<NodeTaint>;
+  NodesPayload: ResolverTypeWrapper<Omit<NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
   PageInfo: ResolverTypeWrapper<PageInfo>;
   Pod: ResolverTypeWrapper<PodModel>;
   PodBatch: ResolverTypeWrapper<Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['Pod']> }>;
@@ -1040,6 +1180,9 @@ export type ResolversParentTypes = {
   DeviceEvent: EntityEventModel<DeviceModel>;
   DeviceFilter: DeviceFilter;
   DeviceShare: DeviceShare;
+  DrainOptions: DrainOptions;
+  DrainPayload: Omit<DrainPayload, 'node' | 'pods'> & { node?: Maybe<ResolversParentTypes['ClusterNode']>, pods: ReadonlyArray<ResolversParentTypes['DrainedPod']> };
+  DrainedPod: Omit<DrainedPod, 'pod'> & { pod: ResolversParentTypes['Pod'] };
   Float: Scalars['Float']['output'];
   GpuCapacity: GpuCapacity;
   GpuHolding: GpuHolding;
@@ -1047,14 +1190,18 @@ export type ResolversParentTypes = {
   Int: Scalars['Int']['output'];
   KubeLabel: KubeLabel;
   LabelSelector: Scalars['LabelSelector']['output'];
+  Mutation: Record<PropertyKey, never>;
+  NodeActionError: NodeActionError;
   NodeBatch: Omit<NodeBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   NodeConnection: PageModel<NodeModel>;
   NodeEdge: Omit<NodeEdge, 'node'> & { node: ResolversParentTypes['ClusterNode'] };
   NodeEvent: EntityEventModel<NodeModel>;
   NodeFilter: NodeFilter;
+  NodePayload: Omit<NodePayload, 'node'> & { node?: Maybe<ResolversParentTypes['ClusterNode']> };
   NodeResources: NodeResources;
   NodeSystem: NodeSystem;
   NodeTaint: NodeTaint;
+  NodesPayload: Omit<NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   PageInfo: PageInfo;
   Pod: PodModel;
   PodBatch: Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Pod']> };
@@ -1236,6 +1383,19 @@ export type DeviceShareResolvers<ContextType = Context, ParentType extends Resol
   slots?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
+export type DrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPayload'] = ResolversParentTypes['DrainPayload']> = {
+  complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  pods?: Resolver<ReadonlyArray<ResolversTypes['DrainedPod']>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+};
+
+export type DrainedPodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainedPod'] = ResolversParentTypes['DrainedPod']> = {
+  message?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+};
+
 export type GpuCapacityResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuCapacity'] = ResolversParentTypes['GpuCapacity']> = {
   allocatedCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   allocatedCorePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
@@ -1273,6 +1433,20 @@ export interface LabelSelectorScalarConfig extends GraphQLScalarTypeConfig<Resol
   name: 'LabelSelector';
 }
 
+export type MutationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
+  nodeCordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<MutationNodeCordonArgs, 'dryRun' | 'name'>>;
+  nodeDrain?: Resolver<ResolversTypes['DrainPayload'], ParentType, ContextType, RequireFields<MutationNodeDrainArgs, 'dryRun' | 'name' | 'options' | 'timeoutSeconds'>>;
+  nodeUncordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<MutationNodeUncordonArgs, 'dryRun' | 'name'>>;
+  nodesJoin?: Resolver<ResolversTypes['NodesPayload'], ParentType, ContextType, RequireFields<MutationNodesJoinArgs, 'dryRun' | 'names'>>;
+  nodesLeave?: Resolver<ResolversTypes['NodesPayload'], ParentType, ContextType, RequireFields<MutationNodesLeaveArgs, 'dryRun' | 'names'>>;
+};
+
+export type NodeActionErrorResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeActionError'] = ResolversParentTypes['NodeActionError']> = {
+  code?: Resolver<ResolversTypes['NodeActionErrorCode'], ParentType, ContextType>;
+  message?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  nodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type NodeBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeBatch'] = ResolversParentTypes['NodeBatch']> = {
   removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
   reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1302,6 +1476,11 @@ export type NodeEventResolvers<ContextType = Context, ParentType extends Resolve
   type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
 };
 
+export type NodePayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodePayload'] = ResolversParentTypes['NodePayload']> = {
+  node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+};
+
 export type NodeResourcesResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeResources'] = ResolversParentTypes['NodeResources']> = {
   cpuCores?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
   ephemeralStorageBytes?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
@@ -1323,6 +1502,11 @@ export type NodeTaintResolvers<ContextType = Context, ParentType extends Resolve
   effect?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   value?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type NodesPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodesPayload'] = ResolversParentTypes['NodesPayload']> = {
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
 };
 
 export type PageInfoResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
@@ -1400,6 +1584,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   containers?: Resolver<ResolversTypes['ContainerConnection'], ParentType, ContextType, RequireFields<QueryContainersArgs, 'filter' | 'first'>>;
   device?: Resolver<Maybe<ResolversTypes['Device']>, ParentType, ContextType, Partial<QueryDeviceArgs>>;
   devices?: Resolver<ResolversTypes['DeviceConnection'], ParentType, ContextType, RequireFields<QueryDevicesArgs, 'filter' | 'first' | 'orderBy'>>;
+  discoveredNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<QueryDiscoveredNodesArgs, 'first'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   pod?: Resolver<Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<QueryPodArgs>>;
   pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<QueryPodsArgs, 'filter' | 'first' | 'orderBy'>>;
@@ -1452,17 +1637,23 @@ export type Resolvers<ContextType = Context> = {
   DeviceEdge?: DeviceEdgeResolvers<ContextType>;
   DeviceEvent?: DeviceEventResolvers<ContextType>;
   DeviceShare?: DeviceShareResolvers<ContextType>;
+  DrainPayload?: DrainPayloadResolvers<ContextType>;
+  DrainedPod?: DrainedPodResolvers<ContextType>;
   GpuCapacity?: GpuCapacityResolvers<ContextType>;
   GpuHolding?: GpuHoldingResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;
+  Mutation?: MutationResolvers<ContextType>;
+  NodeActionError?: NodeActionErrorResolvers<ContextType>;
   NodeBatch?: NodeBatchResolvers<ContextType>;
   NodeConnection?: NodeConnectionResolvers<ContextType>;
   NodeEdge?: NodeEdgeResolvers<ContextType>;
   NodeEvent?: NodeEventResolvers<ContextType>;
+  NodePayload?: NodePayloadResolvers<ContextType>;
   NodeResources?: NodeResourcesResolvers<ContextType>;
   NodeSystem?: NodeSystemResolvers<ContextType>;
   NodeTaint?: NodeTaintResolvers<ContextType>;
+  NodesPayload?: NodesPayloadResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
   Pod?: PodResolvers<ContextType>;
   PodBatch?: PodBatchResolvers<ContextType>;

@@ -59,7 +59,7 @@ const Device: Required<Schema.DeviceResolvers> = {
   slots: ({ card }) => card.slots,
   allocated: ({ allocated }) => allocated,
   free: ({ free }) => free,
-  allocations: ({ holds }) => holds,
+  allocations: (device, _, { view }) => view.holdsOn(device),
 };
 
 const DeviceAllocation: Required<Schema.DeviceAllocationResolvers> = {

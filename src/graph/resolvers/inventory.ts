@@ -29,6 +29,15 @@ export const inventoryResolvers: Resolvers = {
   Query: {
     clusters: (_, __, { view }) => view.clusters(),
     clusterNodes: (_, args, context) => page(context.view.nodes(args.filter), NODE_ORDERS[args.orderBy], args, context),
+    discoveredNodes(_, args, context) {
+      const nodes = context.view.nodes({ clusters: args.cluster == null ? null : [args.cluster], joined: false });
+      return page(
+        nodes.filter((node) => !context.operations.isKnown(node)),
+        NODE_ORDERS.NAME,
+        args,
+        context,
+      );
+    },
     devices: (_, args, context) => page(context.view.devices(args.filter), DEVICE_ORDERS[args.orderBy], args, context),
     pods: (_, args, context) => page(context.view.pods(args.filter), POD_ORDERS[args.orderBy], args, context),
     containers(_, args, context) {
@@ -48,8 +57,16 @@ export const inventoryResolvers: Resolvers = {
 
   Cluster: {
     id: ({ name }) => clusterId(name),
-    access: () => ({ user: null, seesNodes: true, seesAllPods: true, changesNodes: false }),
-    capacity: ({ name, contents }, _, { view }) => contents && view.capacity({ clusters: [name] }),
+    access({ name }, _, { caller, view, operations }) {
+      const { seesNodes, seesAllPods, patchesNodes } = view.sightOf(name);
+      return {
+        user: caller.user,
+        seesNodes,
+        seesAllPods,
+        changesNodes: patchesNodes && operations.whyReadOnly(name, caller) === null,
+      };
+    },
+    capacity: (cluster, _, { view }) => view.capacityOf(cluster),
     problems(cluster, { first }, context) {
       checkPageSize(first, context);
       return context.view.problems(cluster).slice(0, first);

@@ -63,7 +63,7 @@ function deviceCandidates(
 }
 
 function podCandidates({ id, uid, namespace, name }: QueryPodArgs, { view, loaders }: Context): Pod[] | Promise<Pod[]> {
-  if (id != null) return view.podsWithUid(partsOfId('pod', id)[1] ?? '');
+  if (id != null) return view.podsWithUid(partsOfId('pod', id)[1] ?? '', partsOfId('pod', id).slice(0, 1));
   if (uid != null) return view.podsWithUid(uid);
   if (name != null) return namespace == null ? loaders.podsNamed(name) : view.podsNamed(namespace, name);
   throw new InputError('"pod" needs one of "id", "uid" and "name".');

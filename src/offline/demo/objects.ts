@@ -13,7 +13,9 @@ export interface SimulatedNode {
   readonly createdAt: number;
   readonly hardware: Hardware | null;
   readonly cards: readonly SimulatedCard[];
-  readonly cordoned: boolean;
+  cordoned: boolean;
+  /** Set, or with null removed, by an operator. */
+  labelChanges: Readonly<Record<string, string | null>>;
 }
 
 export interface SimulatedPod {
@@ -44,7 +46,14 @@ export function nodeObject({
   hardware,
   cards,
   cordoned,
+  labelChanges,
 }: SimulatedNode): RawNode {
+  const labels = Object.entries({
+    'kubernetes.io/hostname': name,
+    'topology.kubernetes.io/zone': ordinal % 2 === 0 ? 'zone-a' : 'zone-b',
+    ...hardware?.nodeLabels(cards.length),
+    ...labelChanges,
+  } as SimulatedNode['labelChanges']).filter((entry): entry is [string, string] => entry[1] !== null);
   const host = {
     cpu: hardware ? '96' : '16',
     memory: hardware ? '768Gi' : '64Gi',
@@ -56,11 +65,7 @@ export function nodeObject({
       name,
       uid,
       creationTimestamp: timestamp(createdAt),
-      labels: {
-        'kubernetes.io/hostname': name,
-        'topology.kubernetes.io/zone': ordinal % 2 === 0 ? 'zone-a' : 'zone-b',
-        ...hardware?.nodeLabels(cards.length),
-      },
+      labels: Object.fromEntries(labels),
       annotations: hardware?.nodeAnnotations(cards),
     },
     spec: cordoned

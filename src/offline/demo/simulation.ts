@@ -1,6 +1,8 @@
 import type { Clock } from '../../kube/clock.js';
-import { NODES, PODS, type ClusterApi } from '../../kube/cluster-api.js';
+import { ApiError, NODES, PODS, type ClusterApi } from '../../kube/cluster-api.js';
 import { CLAIMS, SLICES } from '../../kube/discovery.js';
+import type { NodeOperator, NodePatch } from '../../kube/node-operator.js';
+import type { RawNode, RawPod } from '../../kube/objects.js';
 import { MemoryCluster } from '../memory-cluster.js';
 import { claimObject, sliceObject } from './dra-objects.js';
 import { nodeObject, podObject, SIMULATED_VERSION, type SimulatedNode, type SimulatedPod } from './objects.js';
@@ -22,6 +24,7 @@ const WARM_UP_TICKS = 45;
 export interface SimulatedCluster {
   readonly name: string;
   readonly api: ClusterApi;
+  readonly operator: NodeOperator;
   stop(): void;
 }
 
@@ -46,7 +49,13 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
       cancel = scheduleTick();
     });
   let cancel = scheduleTick();
-  return { name: scenario.name, api, stop: () => cancel() };
+  const operator: NodeOperator = {
+    patchNode: (name, patch, dryRun) => new Promise((resolve) => resolve(simulation.patchNode(name, patch, dryRun))),
+    podsOn: (name) => Promise.resolve(simulation.podsOn(name)),
+    daemonSetExists: () => Promise.resolve(false),
+    evict: ({ metadata }) => Promise.resolve(simulation.evict(metadata.uid, clock.now())),
+  };
+  return { name: scenario.name, api, operator, stop: () => cancel() };
 }
 
 /** Plays the scheduler, the kubelets and the users of one cluster. */
@@ -76,7 +85,13 @@ class Simulation {
           ordinal: this.nodes.length,
           createdAt: start - 720 * HOUR_MS,
         };
-        this.nodes.push({ ...identity, hardware, cards, cordoned: scenario.cordonedNodes.includes(name) });
+        this.nodes.push({
+          ...identity,
+          hardware,
+          cards,
+          cordoned: scenario.cordonedNodes.includes(name),
+          labelChanges: {},
+        });
       }
     }
     for (const node of this.nodes) this.publishNode(node);
@@ -98,6 +113,35 @@ class Simulation {
     ) {
       this.submit(this.random.pick(this.scenario.jobs), null, now);
     }
+  }
+
+  patchNode(name: string, { metadata, spec }: NodePatch, dryRun: boolean): RawNode {
+    const node = this.nodes.find((candidate) => candidate.name === name);
+    if (!node) throw new ApiError('not-found', `Cannot patch nodes: there is no ${name}.`);
+    const changes = {
+      cordoned: spec?.unschedulable ?? node.cordoned,
+      labelChanges: { ...node.labelChanges, ...metadata?.labels },
+    };
+    if (!dryRun) this.publishNode(Object.assign(node, changes));
+    return nodeObject({ ...node, ...changes });
+  }
+
+  podsOn(name: string): RawPod[] {
+    return this.pods.filter(({ binding }) => binding?.node.name === name).map(podObject);
+  }
+
+  /** A Deployment replaces its pod. */
+  evict(uid: string, now: number): void {
+    const pod = this.pods.find((candidate) => candidate.uid === uid);
+    if (!pod) return;
+    this.remove(pod);
+    if (pod.hash !== null) this.submit(pod.template, pod.hash, now);
+  }
+
+  private remove(pod: SimulatedPod): void {
+    this.pods = this.pods.filter((other) => other !== pod);
+    this.api.delete(PODS, podObject(pod));
+    if (pod.template.hardware?.draProductName) this.api.delete(CLAIMS, claimObject(pod));
   }
 
   private submit(template: WorkloadTemplate, hash: string | null, now: number): SimulatedPod {
@@ -133,9 +177,7 @@ class Simulation {
       if (pod.hash === null && this.random.between(1, MEAN_JOB_TICKS) === 1)
         enter(this.random.between(1, 8) === 1 ? 'failed' : 'succeeded');
     } else if (now - pod.stageSince >= FINISHED_POD_LIFETIME_MS) {
-      this.pods = this.pods.filter((other) => other !== pod);
-      this.api.delete(PODS, podObject(pod));
-      if (pod.template.hardware?.draProductName) this.api.delete(CLAIMS, claimObject(pod));
+      this.remove(pod);
     }
   }
 

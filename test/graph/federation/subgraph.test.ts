@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { ANYONE } from '../../../src/inventory/caller.js';
 import { memoryCluster, startGraph } from '../../support/graph.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { gpuNode, gpuPod } from '../../support/objects.js';
@@ -10,7 +11,7 @@ const ENTITIES = `query ($keys: [_Any!]!) { _entities(representations: $keys) {
 
 async function entities(graph, keys) {
   const { operation } = graph.subgraphPipeline.prepare({ query: ENTITIES, variables: { keys } });
-  return JSON.parse(JSON.stringify(await graph.subgraphPipeline.execute(operation)));
+  return JSON.parse(JSON.stringify(await graph.subgraphPipeline.execute(operation, ANYONE)));
 }
 
 it('resolves every key, in order, with null for the missing', async () => {

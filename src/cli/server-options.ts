@@ -1,0 +1,57 @@
+import { BlockList, isIP } from 'node:net';
+import { createSecureContext } from 'node:tls';
+import { InputError, messageOf } from '../kube/errors.js';
+import { reading, readText } from '../kube/text-file.js';
+import { DEFAULT_TRANSPORT_LIMITS, type ServerOptions } from '../server/options.js';
+import type { Config } from './config-schema.js';
+
+const MAX_PEM_MIB = 1;
+
+export async function serverOptionsOf(config: Config): Promise<ServerOptions> {
+  const {
+    host = '127.0.0.1',
+    port = 4000,
+    basePath = '',
+    allowedHosts = [],
+    corsOrigins = [],
+    shutdownDelayMs = 0,
+  } = config;
+  if (!isLoopback(host) && config.auth === undefined) {
+    throw new InputError(
+      `Listening on ${host} would show every pod of the cluster to anyone who can connect. Add --auth kubernetes, or --auth none if that is intended.`,
+    );
+  }
+  return {
+    host,
+    port,
+    basePath,
+    tls: await tlsOf(config),
+    anyHost: config.auth === 'kubernetes',
+    allowedHosts,
+    corsOrigins,
+    shutdownDelayMs,
+    limits: { ...DEFAULT_TRANSPORT_LIMITS, ...config.limits },
+  };
+}
+
+export function isLoopback(host: string): boolean {
+  const loopback = new BlockList();
+  loopback.addSubnet('127.0.0.0', 8);
+  loopback.addAddress('::1', 'ipv6');
+  return host === 'localhost' || (isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
+}
+
+async function tlsOf({ tlsCert, tlsKey }: Config): Promise<ServerOptions['tls']> {
+  if (tlsCert === undefined && tlsKey === undefined) return undefined;
+  if (tlsCert === undefined || tlsKey === undefined) throw new InputError('Give --tls-cert and --tls-key together.');
+  const tls = {
+    cert: await reading('the TLS certificate', tlsCert, () => readText(tlsCert, MAX_PEM_MIB)),
+    key: await reading('the TLS key', tlsKey, () => readText(tlsKey, MAX_PEM_MIB)),
+  };
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw new InputError(`${tlsCert} and ${tlsKey} are not a PEM certificate and its key (${messageOf(error)}).`);
+  }
+  return tls;
+}

@@ -1,0 +1,98 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { ApiError } from './cluster-api.js';
+import type { Credentials } from './credentials.js';
+import { messageOf, printable } from './errors.js';
+import { errorFromStatus } from './status.js';
+
+const MIB = 1024 * 1024;
+/** A usual page is 3 MiB. The reflector asks for smaller pages when one passes this. */
+const MAX_PAGE_BYTES = 128 * MIB;
+
+export interface ApiRequest {
+  /** The verb and resource, such as `list pods`, for messages. */
+  readonly action: string;
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string>>;
+  /** A PATCH is a JSON merge patch. */
+  readonly method?: 'GET' | 'POST' | 'PATCH';
+  readonly body?: object;
+}
+
+export async function callJson(credentials: Credentials, request: ApiRequest, signal: AbortSignal): Promise<unknown> {
+  return readJson(await send(credentials, request, signal), request.action);
+}
+
+/** Resolves to the body of a successful answer. Redirects are refused, so credentials go to one server only. */
+export async function send(credentials: Credentials, request: ApiRequest, signal: AbortSignal): Promise<Readable> {
+  const { action, path, query = {}, method = 'GET' } = request;
+  const url = new URL(credentials.server + path);
+  url.search = new URLSearchParams(query).toString();
+  const options = await credentials.requestOptions(signal).catch((error: unknown) => {
+    throw new ApiError(
+      'unauthorized',
+      `Cannot ${action}, for want of credentials: ${printable(messageOf(error).replace(/\.$/, ''))}.`,
+    );
+  });
+  const headers = {
+    ...options.headers,
+    accept: 'application/json',
+    // A proxy that compressed a watch would hold its events back.
+    'accept-encoding': 'watch' in query ? 'identity' : 'gzip',
+    'user-agent': 'gpugraph',
+    ...(request.body && { 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' }),
+  };
+
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    (url.protocol === 'http:' ? http : https)
+      .request(url, { ...options, method, headers, signal }, resolve)
+      .on('error', reject)
+      .end(request.body && JSON.stringify(request.body));
+  }).catch((error: unknown) => {
+    throw connectionError(action, error);
+  });
+  // Errors reach whoever reads the body, so the callback has nothing to do.
+  const body =
+    response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+  if (response.statusCode === 200 || response.statusCode === 201) return body;
+
+  if (response.statusCode === 401) credentials.forget();
+  const status = await readJson(body, action).catch(() => null);
+  throw errorFromStatus(action, response.statusCode ?? 0, status, response.headers['retry-after']);
+}
+
+export function connectionError(action: string, error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  return new ApiError(
+    'unavailable',
+    `Cannot ${action}: the connection to the API server failed (${messageOf(error)}).`,
+  );
+}
+
+export function parseJson(text: string, action: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The text stays out of the message: it may be part of a pod, with its environment.
+    throw new ApiError('garbled', `Cannot ${action}: the answer is not JSON.`);
+  }
+}
+
+async function readJson(body: Readable, action: string): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      bytes += chunk.length;
+      if (bytes > MAX_PAGE_BYTES) {
+        throw new ApiError('too-large', `Cannot ${action}: one answer is over ${MAX_PAGE_BYTES / MIB} MiB.`);
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw connectionError(action, error);
+  }
+  return parseJson(Buffer.concat(chunks, bytes).toString('utf8'), action);
+}

@@ -1,0 +1,72 @@
+import { ApiError } from './cluster-api.js';
+import type { Credentials } from './credentials.js';
+import { callJson } from './http-transport.js';
+import { isRawObject, isRecord, type RawNode, type RawPod } from './objects.js';
+
+/** A JSON merge patch, which leaves alone whatever it does not name. Null removes a label. */
+export interface NodePatch {
+  readonly metadata?: { readonly labels: Readonly<Record<string, string | null>> };
+  readonly spec?: { readonly unschedulable: boolean };
+}
+
+/** All that a mutation asks of a cluster, in one caller's name. Calls fail with an `ApiError`. */
+export interface NodeOperator {
+  /** Resolves to the node after the patch. A dry run is checked like any other, and is not stored. */
+  patchNode(name: string, patch: NodePatch, dryRun: boolean, signal: AbortSignal): Promise<RawNode>;
+  podsOn(nodeName: string, signal: AbortSignal): Promise<RawPod[]>;
+  daemonSetExists(namespace: string, name: string, signal: AbortSignal): Promise<boolean>;
+  /** Never evicts a later pod of the same name. */
+  evict(pod: RawPod, gracePeriodSeconds: number | null, signal: AbortSignal): Promise<void>;
+}
+
+export class HttpNodeOperator implements NodeOperator {
+  constructor(private readonly credentials: Credentials) {}
+
+  async patchNode(name: string, body: NodePatch, dryRun: boolean, signal: AbortSignal): Promise<RawNode> {
+    const action = 'patch nodes';
+    const query = { fieldManager: 'gpugraph', ...(dryRun && { dryRun: 'All' }) };
+    const path = `/api/v1/nodes/${segment(name)}`;
+    const node = await callJson(this.credentials, { action, method: 'PATCH', path, query, body }, signal);
+    if (isRawObject(node)) return node;
+    throw new ApiError('garbled', `Cannot ${action}: the answer is not a node.`);
+  }
+
+  /** In one answer: a node has a few hundred pods at most. */
+  async podsOn(nodeName: string, signal: AbortSignal): Promise<RawPod[]> {
+    const action = 'list pods';
+    const query = { fieldSelector: `spec.nodeName=${nodeName.replace(/[\\,=]/g, '\\$&')}` };
+    const list = await callJson(this.credentials, { action, path: '/api/v1/pods', query }, signal);
+    const items: unknown = isRecord(list) && list.kind === 'PodList' && (list.items ?? []);
+    if (Array.isArray(items) && items.every(isRawObject)) return items;
+    throw new ApiError('garbled', `Cannot ${action}: the answer is not a list of pods.`);
+  }
+
+  async daemonSetExists(namespace: string, name: string, signal: AbortSignal): Promise<boolean> {
+    try {
+      const path = `/apis/apps/v1/namespaces/${segment(namespace)}/daemonsets/${segment(name)}`;
+      await callJson(this.credentials, { action: 'get daemonsets', path }, signal);
+      return true;
+    } catch (error) {
+      if (error instanceof ApiError && error.failure === 'not-found') return false;
+      throw error;
+    }
+  }
+
+  async evict({ metadata }: RawPod, gracePeriodSeconds: number | null, signal: AbortSignal): Promise<void> {
+    const { namespace = '', name, uid } = metadata;
+    const body = {
+      apiVersion: 'policy/v1',
+      kind: 'Eviction',
+      metadata: { namespace, name },
+      deleteOptions: { preconditions: { uid }, ...(gracePeriodSeconds !== null && { gracePeriodSeconds }) },
+    };
+    const path = `/api/v1/namespaces/${segment(namespace)}/pods/${segment(name)}/eviction`;
+    await callJson(this.credentials, { action: 'create pods/eviction', method: 'POST', path, body }, signal);
+  }
+}
+
+/** An owner's name is any text that a pod's author likes, and no encoding keeps dots from climbing a path. */
+function segment(name: string): string {
+  if (/^\.{0,2}$|[/%]/.test(name)) throw new ApiError('not-found', 'No object can have that name.');
+  return encodeURIComponent(name);
+}

@@ -1,0 +1,64 @@
+import type { ApolloServer } from '@apollo/server';
+import { fastifyApolloHandler } from '@as-integrations/fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal, type Authenticate, type Session } from '../access/session.js';
+import { codedError } from '../graph/errors.js';
+import type { RequestContext } from './apollo.js';
+import type { Metrics } from './metrics.js';
+
+/** A client that stops reading holds its answer in memory until then. */
+export const IDLE_TIMEOUT_MS = 120_000;
+
+const STATUSES: Partial<Record<Refusal['code'], number>> = { UNAUTHENTICATED: 401, LIMIT_EXCEEDED: 429 };
+
+export interface GraphRoute {
+  readonly path: string;
+  readonly basePath: string;
+  readonly apollo: ApolloServer<RequestContext>;
+  readonly authenticate: Authenticate;
+  readonly metrics: Metrics;
+}
+
+/** GraphQL over HTTP. A caller is known before their request's body is read. */
+export function serveGraph(app: FastifyInstance, { path, basePath, apollo, authenticate, metrics }: GraphRoute): void {
+  const sessions = new WeakMap<FastifyRequest, Session>();
+
+  async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    try {
+      sessions.set(request, await authenticate(request.headers.authorization, request.ip));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const errors = [codedError(error.code, error.message)];
+      metrics.countRefusalsIn(errors);
+      if (error.code === 'UNAUTHENTICATED') reply.header('www-authenticate', 'Bearer');
+      await reply.code(STATUSES[error.code] ?? 503).send({ errors });
+    }
+  }
+
+  // GraphiQL asks which methods it may use.
+  app.options(path, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
+  app.route({
+    method: ['GET', 'POST'],
+    url: path,
+    async onRequest(request, reply) {
+      if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
+      else await admit(request, reply.header('cache-control', 'no-store'));
+    },
+    onSend(request, _reply, _payload, done) {
+      request.socket.setTimeout(IDLE_TIMEOUT_MS);
+      done();
+    },
+    handler: fastifyApolloHandler(apollo, {
+      context(request) {
+        // A drain may be silent for minutes, and that is not the client's doing.
+        request.socket.setTimeout(0);
+        const session = sessions.get(request);
+        return session ? Promise.resolve({ session }) : Promise.reject(new Error('The request was not authenticated.'));
+      },
+    }),
+  });
+}
+
+function isBrowserVisit({ method, headers, url }: FastifyRequest): boolean {
+  return method === 'GET' && !url.includes('?') && (headers.accept?.includes('text/html') ?? false);
+}
