@@ -5,6 +5,8 @@ import type { Meter } from '../inventory/view.js';
 
 /** Resolving and serialising a field takes about ten times as long as testing an item against a filter. */
 const COST_PER_FIELD = 10;
+/** An alias is written out for every item, so a long one is as much as several fields. */
+const ALIAS_LENGTH_PER_FIELD = 32;
 
 /**
  * The work left to one operation. Lists nest, so a short document can ask for an enormous answer, and only running it
@@ -63,7 +65,8 @@ function widthOf(selectionSet: SelectionSetNode | undefined, info: GraphQLResolv
   let width = widths.get(selectionSet);
   if (width === undefined) {
     width = selectionSet.selections.reduce((sum, selection) => {
-      if (selection.kind === Kind.FIELD) return sum + 1;
+      if (selection.kind === Kind.FIELD)
+        return sum + 1 + Math.floor((selection.alias?.value.length ?? 0) / ALIAS_LENGTH_PER_FIELD);
       const fragment = selection.kind === Kind.INLINE_FRAGMENT ? selection : info.fragments[selection.name.value];
       return sum + widthOf(fragment?.selectionSet, info);
     }, 0);

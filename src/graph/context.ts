@@ -16,9 +16,14 @@ export interface Environment {
   readonly onEventSent: (observedAt: number) => void;
 }
 
+/** Resolves when a subscriber is ready for another result. */
+export type Pace = () => Promise<void>;
+
 /** Lasts for one operation, or for one event of a subscription, so that nothing cached in it can grow old. */
 export interface Context extends Omit<Environment, 'fleet'> {
   readonly caller: Caller;
+  /** While a subscription is being opened. */
+  readonly pace?: Pace | undefined;
   readonly view: FleetView;
   readonly live: LiveSource;
   readonly loaders: Loaders;

@@ -1,6 +1,7 @@
 import { getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import type { Identity } from '../inventory/caller.js';
+import type { Pace } from './context.js';
 import { sizeFault } from './document-size.js';
 import { codedError, parseError, withCode } from './errors.js';
 import type { OperationLimits } from './limits.js';
@@ -87,11 +88,12 @@ export class Pipeline {
     );
   }
 
-  subscribe(operation: Operation, identity: Identity): Promise<AsyncIterableIterator<ExecutionResult>> {
+  subscribe(operation: Operation, identity: Identity, pace?: Pace): Promise<AsyncIterableIterator<ExecutionResult>> {
     return this.runner.subscribe(
       this.currentGraph().targetFor(operation.document),
       operation,
       identity.callerFor(() => namedNamespaces(operation)),
+      pace,
     );
   }
 
@@ -103,7 +105,12 @@ export class Pipeline {
         codedError('GRAPHQL_VALIDATION_FAILED', 'The root field of a subscription cannot have @skip or @include.'),
       ];
     }
-    return validate(this.schema, document).map((error) => withCode(error, 'GRAPHQL_VALIDATION_FAILED'));
+    const errors = validate(this.schema, document);
+    // graphql-js gives up, with no more than these words, on a document that repeats a field thousands of times.
+    if (errors.length === 1 && errors[0]?.message.includes('Validation aborted')) {
+      return [codedError('LIMIT_EXCEEDED', 'The document repeats the same fields too often to be checked.')];
+    }
+    return errors.map((error) => withCode(error, 'GRAPHQL_VALIDATION_FAILED'));
   }
 }
 

@@ -1,10 +1,10 @@
 import { createSourceEventStream, execute } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import { whenSettled, type Caller } from '../inventory/caller.js';
-import { createContext, type Context, type Environment } from './context.js';
+import { createContext, type Context, type Environment, type Pace } from './context.js';
 import { presentError, type Masking } from './errors.js';
 import type { OperationLimits } from './limits.js';
-import { failedStream, mapStream } from './stream.js';
+import { failedStream, mapStream, withEnd } from './stream.js';
 
 export interface Operation {
   readonly document: DocumentNode;
@@ -33,9 +33,9 @@ export class Runner {
     this.limits = environment.limits;
   }
 
-  async execute(target: Target, operation: Operation, caller: Caller, rootValue?: unknown): Promise<ExecutionResult> {
+  async execute(target: Target, operation: Operation, caller: Caller): Promise<ExecutionResult> {
     try {
-      return await this.withContext(caller, (context) => this.executeWithin(context, target, operation, rootValue));
+      return await this.withContext(caller, (context) => this.executeWithin(context, target, operation));
     } catch (error) {
       return { errors: [presentError(error, target.masking)], data: null };
     }
@@ -66,13 +66,17 @@ export class Runner {
     target: Target,
     operation: Operation,
     caller: Caller,
+    pace?: Pace,
   ): Promise<AsyncIterableIterator<ExecutionResult>> {
     const present = (error: unknown): GraphQLError => presentError(error, target.masking);
     const source = await this.withContext(caller, (contextValue) =>
-      createSourceEventStream({ ...argumentsFor(target, operation), contextValue }),
+      createSourceEventStream({ ...argumentsFor(target, operation), contextValue: { ...contextValue, pace } }),
     ).catch((error: unknown) => ({ errors: [error] }));
     if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
+    let closed = false;
     const executeEvent = async (rootValue: unknown): Promise<ExecutionResult> => {
+      await pace?.();
+      if (closed) return {};
       const result = await this.withContext(caller, (context) =>
         this.executeWithin(context, target, operation, rootValue),
       );
@@ -83,7 +87,7 @@ export class Runner {
       if (refusal) throw refusal;
       return result;
     };
-    return mapStream(source, executeEvent, present);
+    return withEnd(mapStream(source, executeEvent, present), () => (closed = true));
   }
 
   private withContext<T>(caller: Caller, run: (context: Context) => Promise<T>): Promise<T> {

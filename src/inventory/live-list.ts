@@ -69,7 +69,7 @@ export function listFeed<Kind extends EntityKind>(
       }));
     }
     if (delta.upserted.length + delta.removedIds.length === 0 && !staleChanged) return [];
-    return pieces(delta.upserted, pageSize, (upserted, first) => ({
+    return pieces(delta.upserted, Math.min(pageSize, PIECE_SIZE), (upserted, first) => ({
       reset: false,
       synced: true,
       upserted,

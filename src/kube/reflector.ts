@@ -51,6 +51,8 @@ const WATCH_GRACE_MS = 5_000;
 /** A watch that ends sooner than this with nothing to show has failed, however politely. */
 const SHORTEST_WATCH_MS = 1_000;
 const MAX_RETRY_AFTER_MS = 60_000;
+/** Time enough to restore etcd and for its versions to pass ours again, after which nothing would show the break. */
+const LONG_OUTAGE_MS = 60_000;
 
 /** Keeps a store equal to one resource of a cluster, through any failure, until it is stopped. */
 export function startReflector<T extends RawObject>(options: ReflectorOptions<T>): { stop(): Promise<void> } {
@@ -69,6 +71,8 @@ class Reflector<T extends RawObject> {
   private resourceVersion: string | null = null;
   /** The last watch broke or said nothing, so the next server may not be the one whose history we know. */
   private inDoubt = false;
+  /** When the server was first found to be away. Null while it is not. */
+  private awaySince: number | null = null;
   private pageSize = PAGE_SIZE;
 
   constructor(
@@ -96,8 +100,11 @@ class Reflector<T extends RawObject> {
     }
   }
 
-  /** A refusal or a lost connection says nothing against our position in history, so it costs no relist. */
-  private prepareRetry({ failure }: ApiError): void {
+  /** A refusal or a short outage says nothing against our position in history, so it costs no relist. */
+  private prepareRetry({ failure, status }: ApiError): void {
+    const now = this.options.clock.now();
+    if (failure === 'unavailable' && status?.code !== 429) this.awaySince ??= now;
+    if (now - (this.awaySince ?? now) >= LONG_OUTAGE_MS) this.resourceVersion = null;
     if (failure === 'too-large') this.pageSize = Math.ceil(this.pageSize / 4);
     if (failure === 'expired' || failure === 'garbled' || failure === 'too-large') this.resourceVersion = null;
   }
@@ -117,6 +124,7 @@ class Reflector<T extends RawObject> {
       },
     );
     await staged.commit();
+    this.awaySince = null;
     listener.onListed();
     listener.onCurrent();
     return resourceVersion;
@@ -147,6 +155,7 @@ class Reflector<T extends RawObject> {
 
     await withDeadline({ clock, ms: ACCEPT_DEADLINE_MS, signal: this.signal, action }, async (deadline) => {
       const batches = await api.watch(resource, { resourceVersion, timeoutSeconds }, deadline.signal);
+      this.awaySince = null;
       deadline.restart(silenceMs);
       listener.onContact();
       listener.onCurrent();

@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal, type Authenticate, type Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
 import type { RequestContext } from './apollo.js';
+import type { Backlog } from './backlog.js';
 import type { Metrics } from './metrics.js';
 
 /** A client that stops reading holds its answer in memory until then. */
@@ -16,11 +17,15 @@ export interface GraphRoute {
   readonly basePath: string;
   readonly apollo: ApolloServer<RequestContext>;
   readonly authenticate: Authenticate;
+  readonly backlog: Backlog;
   readonly metrics: Metrics;
 }
 
 /** GraphQL over HTTP. A caller is known before their request's body is read. */
-export function serveGraph(app: FastifyInstance, { path, basePath, apollo, authenticate, metrics }: GraphRoute): void {
+export function serveGraph(
+  app: FastifyInstance,
+  { path, basePath, apollo, authenticate, backlog, metrics }: GraphRoute,
+): void {
   const sessions = new WeakMap<FastifyRequest, Session>();
 
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
@@ -44,9 +49,20 @@ export function serveGraph(app: FastifyInstance, { path, basePath, apollo, authe
       if (isBrowserVisit(request)) await reply.redirect(`${basePath}/graphiql`);
       else await admit(request, reply.header('cache-control', 'no-store'));
     },
-    onSend(request, _reply, _payload, done) {
-      request.socket.setTimeout(IDLE_TIMEOUT_MS);
-      done();
+    onSend({ socket }, reply, payload, done) {
+      socket.setTimeout(IDLE_TIMEOUT_MS);
+      if (typeof payload !== 'string' || socket.destroyed) {
+        done();
+        return;
+      }
+      // As bytes, what waits is off the heap.
+      const bytes = Buffer.from(payload);
+      const release = backlog.hold(bytes.length, () => {
+        if (!socket.destroyed) metrics.refused('SLOW_CONSUMER');
+        socket.destroy();
+      });
+      reply.raw.once('close', release);
+      done(null, bytes);
     },
     handler: fastifyApolloHandler(apollo, {
       context(request) {

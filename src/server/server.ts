@@ -8,6 +8,7 @@ import type { Authenticate } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
 import type { Pipeline } from '../graph/pipeline.js';
 import { createApolloServer } from './apollo.js';
+import { Backlog } from './backlog.js';
 import { IDLE_TIMEOUT_MS, serveGraph } from './graph-route.js';
 import type { Metrics } from './metrics.js';
 import type { ServerOptions } from './options.js';
@@ -53,7 +54,8 @@ export async function startServer(
   });
   const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, metrics, logger) }));
   await Promise.all(apollos.map(({ apollo }) => apollo.start()));
-  const sockets = startSocketServer(routes, authenticate, options, metrics, logger);
+  const backlog = new Backlog();
+  const sockets = startSocketServer(routes, { authenticate, backlog, metrics, logger }, options);
   app.server.on('upgrade', sockets.upgrade);
 
   let stopping = false;
@@ -70,7 +72,8 @@ export async function startServer(
     if (options.corsOrigins.length > 0) {
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
     }
-    for (const { path, apollo } of apollos) serveGraph(guarded, { path, basePath, apollo, authenticate, metrics });
+    for (const { path, apollo } of apollos)
+      serveGraph(guarded, { path, basePath, apollo, authenticate, backlog, metrics });
     await servePages(guarded, basePath);
   });
 

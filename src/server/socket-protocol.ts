@@ -1,4 +1,4 @@
-import type { ExecutionResult, GraphQLError } from 'graphql';
+import type { ExecutionArgs, ExecutionResult, GraphQLError } from 'graphql';
 import { makeServer, type Server, type SubscribePayload } from 'graphql-ws';
 import type { Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
@@ -54,25 +54,29 @@ export function protocolServer(
       if (isSubscription(prepared.operation) && load.subscriptions >= limits.subscriptions) {
         return limitErrors(`The gateway already has ${limits.subscriptions} subscriptions (limits.subscriptions).`);
       }
-      return { ...prepared.operation, schema: pipeline.schema, contextValue: extra.session };
+      return { ...prepared.operation, schema: pipeline.schema, contextValue: extra };
     },
     execute(operation) {
       const stopTimer = metrics.operationSeconds.startTimer({ transport: 'websocket' });
-      const query: Promise<ExecutionResult> = pipeline
-        .execute(operation, operation.contextValue as Session)
-        .finally(() => {
-          stopTimer();
-          load.queries.delete(query);
-        });
+      const query: Promise<ExecutionResult> = pipeline.execute(operation, socketOf(operation).session).finally(() => {
+        stopTimer();
+        load.queries.delete(query);
+      });
       load.queries.add(query);
       return query;
     },
     async subscribe(operation) {
-      const results = await pipeline.subscribe(operation, operation.contextValue as Session);
+      const { session, flow } = socketOf(operation);
+      const results = await pipeline.subscribe(operation, session, flow.pace);
       metrics.subscribers.set(++load.subscriptions);
       return withEnd(results, () => metrics.subscribers.set(--load.subscriptions));
     },
     onNext: (_context, _id, _request, _args, { errors }) => metrics.countRefusalsIn(errors),
     onError: (_context, _id, _request, errors) => metrics.countRefusalsIn(errors),
   });
+}
+
+/** The library takes no operation before `onConnect` has admitted the socket. */
+function socketOf({ contextValue }: ExecutionArgs): SocketState & { session: Session } {
+  return contextValue as SocketState & { session: Session };
 }

@@ -4,6 +4,7 @@ import { CloseCode } from 'graphql-ws';
 import type { WebSocket } from 'ws';
 import { Refusal, type Authenticate, type Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
+import type { SocketFlow } from './socket-flow.js';
 
 const TRY_AGAIN_LATER = 1013;
 
@@ -18,6 +19,7 @@ export class SocketState {
 
   constructor(
     private readonly socket: WebSocket,
+    readonly flow: SocketFlow,
     upgrade: IncomingMessage,
     private readonly authenticate: Authenticate,
   ) {

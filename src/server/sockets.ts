@@ -6,16 +6,15 @@ import type { Logger } from 'pino';
 import { WebSocketServer, type WebSocket } from 'ws';
 import type { Authenticate } from '../access/session.js';
 import type { Pipeline } from '../graph/pipeline.js';
+import type { Backlog } from './backlog.js';
 import type { Metrics } from './metrics.js';
+import { OperationIds } from './operation-ids.js';
 import type { ServerOptions } from './options.js';
 import { hostRefusal, originRefusal } from './origins.js';
+import { SocketFlow } from './socket-flow.js';
 import { protocolServer, SocketLoad } from './socket-protocol.js';
 import { SocketState } from './socket-state.js';
 
-/** A peer that has not answered one ping by the next is taken for dead. */
-const PING_INTERVAL_MS = 15_000;
-/** Each operation waits for its last result to be written, so only a peer that never reads can pile this up. */
-const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
 const CLOSE_GRACE_MS = 1_000;
 /** Stock clients reconnect after this code. */
 const GOING_AWAY = 1001;
@@ -27,13 +26,18 @@ export interface SocketServer {
   stop(): Promise<void>;
 }
 
+export interface SocketParts {
+  readonly authenticate: Authenticate;
+  readonly backlog: Backlog;
+  readonly metrics: Metrics;
+  readonly logger: Logger;
+}
+
 /** Serves `graphql-transport-ws` at each path of `routes`. */
 export function startSocketServer(
   routes: ReadonlyMap<string, Pipeline>,
-  authenticate: Authenticate,
+  { authenticate, backlog, metrics, logger }: SocketParts,
   options: ServerOptions,
-  metrics: Metrics,
-  logger: Logger,
 ): SocketServer {
   const { limits } = options;
   // One message per turn of the event loop, so that a client that sends many at once takes turns with the others.
@@ -61,9 +65,10 @@ export function startSocketServer(
         metrics.refused('LIMIT_EXCEEDED');
         refuse(connection, 503, `The gateway already has ${limits.sockets} sockets (limits.sockets).`);
       } else {
-        sockets.handleUpgrade(request, connection, head, (socket) =>
-          serve(socket, new SocketState(socket, request, authenticate), protocol, metrics, logger),
-        );
+        sockets.handleUpgrade(request, connection, head, (socket) => {
+          const flow = new SocketFlow(socket, backlog, () => metrics.refused('SLOW_CONSUMER'));
+          serve(socket, new SocketState(socket, flow, request, authenticate), protocol, metrics, logger);
+        });
       }
     },
     async stop() {
@@ -87,12 +92,7 @@ function serve(
   logger: Logger,
 ): void {
   metrics.sockets.inc();
-  let answered = true;
-  const pinger = setInterval(() => {
-    if (answered) socket.ping();
-    else socket.terminate();
-    answered = false;
-  }, PING_INTERVAL_MS);
+  const ids = new OperationIds();
   const fail = (error: unknown): void => {
     logger.error({ err: error }, 'A socket failed.');
     socket.close(CloseCode.InternalServerError, 'Internal server error');
@@ -102,30 +102,24 @@ function serve(
     {
       protocol: socket.protocol,
       send(message) {
-        if (socket.readyState === socket.OPEN && socket.bufferedAmount > MAX_UNSENT_BYTES) {
-          metrics.refused('SLOW_CONSUMER');
-          socket.terminate();
-        }
-        // A failed write closes the socket, which ends its operations.
-        return new Promise((resolve) => socket.send(message, () => resolve()));
+        const text = ids.forClient(message);
+        if (text !== null) state.flow.send(text);
       },
       close: (code, reason) => socket.close(code, reason),
       onMessage(handle) {
         socket.on('message', (data: Buffer) => {
-          if (socket.readyState === socket.OPEN) handle(data.toString()).catch(fail);
+          if (socket.readyState === socket.OPEN) ids.receive(data.toString(), handle).catch(fail);
         });
       },
     },
     state,
   );
 
-  socket.on('pong', () => (answered = true));
   socket.on('error', ({ code, message }: NodeJS.ErrnoException) => {
     if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') metrics.refused('LIMIT_EXCEEDED');
     logger.debug({ reason: message }, 'A client broke the WebSocket protocol.');
   });
   socket.once('close', (code, reason) => {
-    clearInterval(pinger);
     state.end();
     metrics.sockets.dec();
     closed(code, reason.toString()).catch(fail);

@@ -142,10 +142,12 @@ describe.runIf(hasControlPlane)('against a real API server', () => {
     await expect
       .poll(() => gateway.request(STATE), { timeout: 90_000 })
       .toEqual({ data: { clusters: [{ state: 'LIVE' }], pods: { totalCount: 2 } } });
-    expect(events).toEqual([
-      { type: 'DELETED', pod: { name: 'gone', uid: gone.metadata.uid } },
-      { type: 'DELETED', pod: { name: 'reborn', uid: reborn.metadata.uid } },
-      { type: 'ADDED', pod: { name: 'reborn', uid: again.metadata.uid } },
-    ]);
+    await expect
+      .poll(() => events)
+      .toEqual([
+        { type: 'DELETED', pod: { name: 'gone', uid: gone.metadata.uid } },
+        { type: 'DELETED', pod: { name: 'reborn', uid: reborn.metadata.uid } },
+        { type: 'ADDED', pod: { name: 'reborn', uid: again.metadata.uid } },
+      ]);
   }, 180_000);
 });

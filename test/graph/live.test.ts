@@ -42,6 +42,15 @@ describe('a live list', () => {
     expect(await following).toMatchObject({ removedIds: [expect.stringContaining('p599')] });
   });
 
+  it('sends a large change in pieces too, so that a view that could open can go on', async () => {
+    const graph = await start([]);
+    const batches = await graph.watch(PODS);
+    await graph.put(waitingPod('first'));
+    await graph.put(...many(600));
+    await graph.clock.advance(250);
+    await expect.poll(() => batches.slice(2).map(({ upserted }) => upserted.length)).toEqual([250, 250, 100]);
+  });
+
   it('sends a first change at once, and merges the rest until the throttle has passed', async () => {
     const graph = await start([waitingPod('same')]);
     const batches = await graph.watch(PODS);

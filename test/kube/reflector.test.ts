@@ -128,6 +128,17 @@ describe('the reflector', () => {
     expect(writes).toEqual(['list a', 'list b']);
   });
 
+  it('relists after an outage long enough to hide a restore', async () => {
+    const { clock, calls, writes } = await play(
+      page(['a'], '100'),
+      ...Array(12).fill(new ApiError('unavailable', 'down')),
+      page(['b'], '101'),
+    );
+    await clock.advance(75_000);
+    expect([calls[2], ...calls.slice(-2)]).toEqual(['list 1', 'list 500', 'watch 101']);
+    expect(writes).toEqual(['list a', 'list b']);
+  });
+
   it('doubles its wait up to a limit', async () => {
     const { clock, times } = await play(...Array(6).fill(new ApiError('unavailable', 'down')));
     await clock.advance(30_000);

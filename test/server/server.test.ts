@@ -53,6 +53,7 @@ describe('both transports', () => {
     ['a bad cursor', '{ pods(after: "x") { totalCount } }'],
     ['a missing variable', 'query ($name: String!) { pod(name: $name) { id } }'],
     ['too many tokens', `{ ${'revision '.repeat(10_001)} }`],
+    ['one field over and over', `{ ${'revision '.repeat(2000)} }`],
     ['too many fields', `{ ${'revision '.repeat(2001)} }`],
     ['brackets without end', `{ pods(first: ${'['.repeat(9900)}`],
     ['an operation that is not named', 'query A { revision } query B { revision }'],

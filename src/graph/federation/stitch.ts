@@ -66,7 +66,7 @@ function runOurs(
   if (!context) throw new Error('The planner has lost the caller of an operation.');
   const operation = { document, variableValues: variables };
   return operationType === OperationTypeNode.SUBSCRIPTION
-    ? runner.subscribe(subgraph, operation, context.caller)
+    ? runner.subscribe(subgraph, operation, context.caller, context.pace)
     : runner.executeWithin(context, subgraph, operation);
 }
 

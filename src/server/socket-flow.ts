@@ -1,0 +1,92 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { WebSocket } from 'ws';
+import type { Backlog } from './backlog.js';
+
+const KIB = 1024;
+/** A peer that has answered no ping for this long is taken for dead. */
+const PING_INTERVAL_MS = 15_000;
+const BYTES_PER_PING = 64 * KIB;
+/** Subscriptions wait while the peer is further behind than this. */
+const WINDOW_BYTES = 512 * KIB;
+/** Queries do not wait, so a peer that asks and never reads can pile this up. */
+const MAX_UNSENT_BYTES = 64 * KIB * KIB;
+
+/**
+ * Sends to one socket at the pace at which its peer reads. A finished write proves nothing, since kernels and proxies
+ * buffer megabytes; so pings go among the data, and each pong tells how far the peer has come.
+ */
+export class SocketFlow {
+  private sent = 0;
+  private pinged = 0;
+  private read = 0;
+  private answered = true;
+  private dropped = false;
+  private onProgress = (): void => {};
+  private readonly turns = pLimit(1);
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly backlog: Backlog,
+    private readonly onTooSlow: () => void,
+  ) {
+    const pinger = setInterval(() => this.checkAlive(), PING_INTERVAL_MS);
+    socket.on('pong', (data) => {
+      this.answered = true;
+      const position = Number(data.toString());
+      if (position > this.read && position <= this.sent) this.read = position;
+      this.onProgress();
+    });
+    socket.once('close', () => {
+      clearInterval(pinger);
+      this.onProgress();
+    });
+  }
+
+  /** Resolves when a subscription may work out its next result: one at a time, with other work in between. */
+  readonly pace = (): Promise<void> =>
+    this.turns(async () => {
+      do {
+        while (this.isBehind()) await new Promise<void>((resolve) => (this.onProgress = resolve));
+        await yieldToEventLoop();
+      } while (this.isBehind());
+    });
+
+  /** It does not wait for the write, since whoever waited would keep the result on the heap beside its bytes. */
+  send(message: string): void {
+    const { socket } = this;
+    if (socket.bufferedAmount > MAX_UNSENT_BYTES) this.drop();
+    if (socket.readyState !== socket.OPEN) return;
+    const bytes = Buffer.from(message);
+    const release = this.backlog.hold(bytes.length, () => this.drop());
+    for (let at = 0; at < bytes.length; at += BYTES_PER_PING) {
+      const fragment = bytes.subarray(at, at + BYTES_PER_PING);
+      const fin = at + fragment.length === bytes.length;
+      socket.send(fragment, { binary: false, fin }, fin ? release : undefined);
+      this.sent += fragment.length;
+      if (this.sent - this.pinged >= BYTES_PER_PING) this.ping();
+    }
+  }
+
+  private isBehind(): boolean {
+    return this.socket.readyState !== this.socket.CLOSED && this.sent - this.read > WINDOW_BYTES;
+  }
+
+  private ping(): void {
+    this.pinged = this.sent;
+    this.socket.ping(String(this.sent));
+  }
+
+  private checkAlive(): void {
+    if (this.answered) this.ping();
+    else if (this.isBehind()) this.drop();
+    else this.socket.terminate();
+    this.answered = false;
+  }
+
+  private drop(): void {
+    if (!this.dropped) this.onTooSlow();
+    this.dropped = true;
+    this.socket.terminate();
+  }
+}
