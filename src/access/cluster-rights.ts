@@ -5,7 +5,7 @@ import type { KubeUser, Permission } from '../kube/reviews.js';
 import type { Reviewer } from './reviewer.js';
 
 /** A cluster with more is not searched for a caller's namespaces. An operation may name as many. */
-export const MAX_NAMESPACES = 100;
+const MAX_NAMESPACES = 100;
 /** Namespaces come and go, and a socket lasts. */
 const MAX_DECISIONS = 1_000;
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
@@ -63,9 +63,13 @@ export class ClusterRights implements Sight {
 
   /** Null when nothing is left to ask, of the cluster's namespaces or of those given. */
   inquire(named: () => readonly string[], other: string | null): Promise<void> | null {
-    if (this.wide === undefined)
-      return this.askClusterWide().then((wide) => void (this.wide === undefined && (this.wide = wide)));
+    if (this.wide === undefined) return this.decideClusterWide();
     if (!this.decided || this.seesAllPods) return null;
+    if (named().length > MAX_NAMESPACES) {
+      return Promise.reject(
+        new Refusal('LIMIT_EXCEEDED', `An operation may name at most ${MAX_NAMESPACES} namespaces.`),
+      );
+    }
     const present = this.isSearchable()
       ? [...(this.options.cluster.contents?.podsByNamespace.keys() ?? []), ...(other === null ? [] : [other])]
       : [];
@@ -103,6 +107,11 @@ export class ClusterRights implements Sight {
       if (isHome || !(error instanceof Refusal && error.code === 'UPSTREAM_UNAVAILABLE')) throw error;
       return null;
     }
+  }
+
+  private async decideClusterWide(): Promise<void> {
+    const wide = await this.askClusterWide();
+    if (this.wide === undefined) this.wide = wide;
   }
 
   private async decideOn(namespaces: readonly string[]): Promise<void> {

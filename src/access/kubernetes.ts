@@ -3,7 +3,7 @@ import type { Caller, Sight } from '../inventory/caller.js';
 import type { Fleet } from '../inventory/fleet.js';
 import { Refusal } from '../inventory/refusal.js';
 import type { KubeUser } from '../kube/reviews.js';
-import { ClusterRights, MAX_NAMESPACES } from './cluster-rights.js';
+import { ClusterRights } from './cluster-rights.js';
 import type { Reviewer } from './reviewer.js';
 import type { Authenticate, Session } from './session.js';
 
@@ -51,10 +51,6 @@ function sessionOf(user: KubeUser, token: string, options: AccessOptions): Sessi
   function callerFor(namespaces: () => readonly string[]): Caller {
     let found: readonly string[] | undefined;
     const named = (): readonly string[] => (found ??= namespaces());
-    const toAskAbout = (): readonly string[] => {
-      if (named().length <= MAX_NAMESPACES) return named();
-      throw new Refusal('LIMIT_EXCEEDED', `An operation may name at most ${MAX_NAMESPACES} namespaces.`);
-    };
     return {
       user: user.username,
       get namesNamespaces() {
@@ -62,16 +58,9 @@ function sessionOf(user: KubeUser, token: string, options: AccessOptions): Sessi
       },
       sightOf: (cluster) => rights.get(cluster) ?? NO_SIGHT,
       inquire(place) {
-        const asking: Promise<void>[] = [];
-        try {
-          for (const [name, inCluster] of rights) {
-            const inquiry = inCluster.inquire(toAskAbout, place?.cluster === name ? place.namespace : null);
-            if (inquiry) asking.push(inquiry);
-          }
-        } catch (error) {
-          // Those already begun still need someone to hear of their failure.
-          asking.push(Promise.reject(error as Error));
-        }
+        const asking = [...rights].flatMap(
+          ([name, inCluster]) => inCluster.inquire(named, place?.cluster === name ? place.namespace : null) ?? [],
+        );
         return asking.length > 0 ? Promise.all(asking) : null;
       },
       tokenFor: (cluster) => (cluster === home.name ? token : undefined),

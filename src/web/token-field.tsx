@@ -1,4 +1,4 @@
-import type { FormEvent, ReactElement } from 'react';
+import type { SubmitEvent, ReactElement } from 'react';
 
 interface TokenFieldProps {
   readonly token: string;
@@ -8,7 +8,7 @@ interface TokenFieldProps {
 
 /** The token is kept in memory alone, and so is gone with the page. */
 export function TokenField({ token, required, onToken }: TokenFieldProps): ReactElement {
-  function submit(event: FormEvent<HTMLFormElement>): void {
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const text = new FormData(event.currentTarget).get('token') as string;
     onToken(text.trim().replace(/^Bearer\s+/i, ''));

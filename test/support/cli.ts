@@ -23,12 +23,12 @@ export const run = (args: string[], options?: Options) => gpugraph(args, options
 /** `gpugraph serve` on a free port. */
 export async function serve(args: string[], { ready = true, ...options }: Options & { ready?: boolean } = {}) {
   const running = gpugraph(['serve', '--port', '0', ...args], options);
-  const url = await running.until(() => /(http:\S+)\/graphql\n/.exec(running.output.stdout)?.[1]);
+  const url = await running.until(() => /(https?:\S+)\/graphql\n/.exec(running.output.stdout)?.[1]);
   if (ready) await running.until(async () => (await fetch(`${url}/readyz`)).ok);
   const logs = () =>
     running.output.stderr
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line));
-  return { ...running, ...clientOf(url), logs };
+  return { ...running, ...clientOf(url), as: (token: string, route = '/graphql') => clientOf(url, route, token), logs };
 }

@@ -9,9 +9,10 @@ export function dataOf(response) {
 }
 
 /** A client of a running gateway, on both transports. */
-export function clientOf(url: string, route = '/graphql') {
+export function clientOf(url: string, route = '/graphql', token?: string) {
+  const credentials = token === undefined ? {} : { authorization: `Bearer ${token}` };
   async function request(query: string, variables?: object) {
-    const headers = { 'content-type': 'application/json' };
+    const headers = { 'content-type': 'application/json', ...credentials };
     return (await fetch(url + route, { method: 'POST', headers, body: JSON.stringify({ query, variables }) })).json();
   }
 
@@ -20,6 +21,7 @@ export function clientOf(url: string, route = '/graphql') {
       url: url.replace('http', 'ws') + route,
       webSocketImpl: WebSocket,
       retryAttempts: 0,
+      connectionParams: credentials,
     });
     onTestFinished(() => Promise.resolve(client.dispose()).catch(() => {}));
 

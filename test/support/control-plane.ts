@@ -24,8 +24,8 @@ export async function startControlPlane(extraFlags = {}) {
     `http://127.0.0.1:${peerPort}`,
     `https://127.0.0.1:${port}`,
   ];
-  /** `nobody` has no permissions until a test grants some. */
-  const tokens = { admin: randomUUID(), nobody: randomUUID() };
+  /** `nobody` has no permissions until a test grants some. `visitor` is in a plain group and a `system:` one. */
+  const tokens = { admin: randomUUID(), nobody: randomUUID(), visitor: randomUUID() };
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const signingKey = file('accounts.key', privateKey.export({ type: 'sec1', format: 'pem' }).toString());
   // The server makes its own certificate, and this file holds the issuer too.
@@ -53,7 +53,7 @@ export async function startControlPlane(extraFlags = {}) {
     'kubelet-preferred-address-types': 'ExternalDNS',
     'token-auth-file': file(
       'tokens.csv',
-      `${tokens.admin},admin,admin,system:masters\n${tokens.nobody},nobody,nobody\n`,
+      `${tokens.admin},admin,admin,system:masters\n${tokens.nobody},nobody,nobody\n${tokens.visitor},visitor,visitor,"staff,system:staff"\n`,
     ),
     'authorization-mode': 'RBAC',
     'service-account-issuer': 'https://kubernetes.default.svc',
@@ -162,6 +162,31 @@ export async function startControlPlane(extraFlags = {}) {
     };
   }
 
+  /** Lets a user, or another kind of subject, do things in one namespace or in all. Resolves to the binding. */
+  async function grant(subject, rules: [verbs: string, resource: string, group?: string][], namespace?: string) {
+    const [apiVersion, kind] = ['rbac.authorization.k8s.io/v1', namespace ? 'Role' : 'ClusterRole'];
+    const metadata = { name: randomUUID(), namespace };
+    await create({
+      apiVersion,
+      kind,
+      metadata,
+      rules: rules.map(([verbs, resource, group = '']) => ({
+        verbs: verbs.split(' '),
+        resources: [resource],
+        apiGroups: [group],
+      })),
+    });
+    const subjects = [typeof subject === 'string' ? { kind: 'User', name: subject } : subject];
+    return create({ apiVersion, kind: `${kind}Binding`, metadata, subjects, roleRef: { kind, name: metadata.name } });
+  }
+
+  /** A new service account. */
+  async function account(name: string) {
+    const object = await create({ kind: 'ServiceAccount', metadata: { name, namespace: 'default' } });
+    const { status } = await call('POST', `${pathOf(object)}/token`, { spec: {} });
+    return { object, user: `system:serviceaccount:default:${name}`, token: status.token };
+  }
+
   const kubeconfigFor = (user: object, address = server) => ({
     'current-context': 'test',
     clusters: [{ name: 'test', cluster: { server: address, 'certificate-authority': caFile } }],
@@ -179,6 +204,8 @@ export async function startControlPlane(extraFlags = {}) {
     call,
     create,
     createAll,
+    grant,
+    account,
     compact,
     backUp,
     patch: (object, patch: object) => call('PATCH', pathOf(object), patch),

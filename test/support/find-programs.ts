@@ -5,11 +5,11 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 
-const PACKAGES = ['kubernetes-server=1.34.3', 'etcd=3.4.16'];
+const PACKAGES = ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd=3.4.16'];
 
 declare module 'vitest' {
   interface ProvidedContext {
-    controlPlane: { etcd: string; apiServer: string } | null;
+    controlPlane: { etcd: string; apiServer: string; kubectl: string } | null;
     chromium: string | null;
   }
 }
@@ -21,8 +21,8 @@ function find(name: string, folders: (string | undefined)[]) {
 }
 
 function controlPlaneIn(folders: (string | undefined)[]) {
-  const [etcd, apiServer] = [find('etcd', folders), find('kube-apiserver', folders)];
-  return etcd && apiServer ? { etcd, apiServer } : null;
+  const [etcd, apiServer, kubectl] = ['etcd', 'kube-apiserver', 'kubectl'].map((name) => find(name, folders));
+  return etcd && apiServer && kubectl ? { etcd, apiServer, kubectl } : null;
 }
 
 function installControlPlane() {
@@ -32,7 +32,7 @@ function installControlPlane() {
   if (!existsSync(complete)) {
     const micromamba = find('micromamba', PATH);
     if (!micromamba) return null;
-    console.warn(`Installing ${PACKAGES.join(' and ')} from conda-forge into ${prefix}`);
+    console.warn(`Installing ${PACKAGES.join(', ')} from conda-forge into ${prefix}`);
     const args = [
       'create',
       '-q',
@@ -63,7 +63,7 @@ export default function findPrograms(project: TestProject) {
     'controlPlane',
     required(
       controlPlaneIn([process.env.KUBEBUILDER_ASSETS, ...PATH]) ?? installControlPlane(),
-      'etcd and kube-apiserver are missing: put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba.',
+      'etcd, kube-apiserver and kubectl are missing: put them on PATH or in KUBEBUILDER_ASSETS, or install micromamba.',
     ),
   );
   project.provide(

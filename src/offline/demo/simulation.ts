@@ -53,7 +53,10 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
     patchNode: (name, patch, dryRun) => new Promise((resolve) => resolve(simulation.patchNode(name, patch, dryRun))),
     podsOn: (name) => Promise.resolve(simulation.podsOn(name)),
     daemonSetExists: () => Promise.resolve(false),
-    evict: ({ metadata }) => Promise.resolve(simulation.evict(metadata.uid, clock.now())),
+    evict({ metadata }) {
+      simulation.evict(metadata.uid, clock.now());
+      return Promise.resolve();
+    },
   };
   return { name: scenario.name, api, operator, stop: () => cancel() };
 }

@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { describe, expect, it } from 'vitest';
+import { Reviewer } from '../../src/access/reviewer.js';
+import { ManualClock } from '../support/manual-clock.js';
+
+const user = { username: 'ann', groups: ['a'] };
+const inNamespace = (namespace) => ({ verb: 'list', resource: 'pods', namespace });
+
+function start(answer = async () => true) {
+  const [clock, asked, failures] = [new ManualClock(), [], []];
+  const api = {
+    userOf: async (token) => (asked.push(token), null),
+    allows: (_, permission, signal) => (asked.push(permission.namespace), answer(permission, signal)),
+  };
+  const reviewer = new Reviewer({
+    cluster: 'c',
+    api,
+    clock,
+    cacheMs: 10_000,
+    onFailure: (message) => failures.push(message),
+  });
+  return { clock, asked, failures, reviewer };
+}
+
+describe('the reviewer', () => {
+  it('asks a question once until its answer is old, and again for another set of groups', async () => {
+    const { reviewer, asked, clock } = start();
+    const ask = (who = user) => reviewer.allows(who, inNamespace('a'));
+    await Promise.all([ask(), ask()]);
+    await clock.advance(9_000);
+    await ask();
+    expect(asked).toHaveLength(1);
+    await ask({ ...user, groups: ['b'] });
+    await clock.advance(2_000);
+    await ask();
+    expect(asked).toHaveLength(3);
+  });
+
+  it('fails only the question that failed, says why only to the operator, and does not keep the failure', async () => {
+    let broken = true;
+    const { reviewer, failures } = start(async ({ namespace }) => {
+      if (broken && namespace === 'bad') throw new Error('inner detail');
+      return true;
+    });
+    const [good, bad] = await Promise.allSettled(
+      ['good', 'bad'].map((name) => reviewer.allows(user, inNamespace(name))),
+    );
+    expect([good.value, bad.reason.code]).toEqual([true, 'UPSTREAM_UNAVAILABLE']);
+    expect(bad.reason.message).not.toContain('inner detail');
+    expect(failures).toEqual([expect.stringContaining('inner detail')]);
+    broken = false;
+    expect(await reviewer.allows(user, inNamespace('bad'))).toBe(true);
+  });
+
+  it('has at most 32 reviews under way, and gives up on all of them at the deadline', async () => {
+    const { reviewer, asked, clock } = start((_, signal) => once(signal, 'abort').then(() => true));
+    const answers = Promise.allSettled(
+      Array.from({ length: 100 }, (_, i) => reviewer.allows(user, inNamespace(`n${i}`))),
+    );
+    await clock.advance(0);
+    await clock.advance(5_000);
+    expect(new Set((await answers).map(({ reason }) => reason?.code))).toEqual(new Set(['UPSTREAM_UNAVAILABLE']));
+    expect(asked).toHaveLength(32);
+  });
+
+  it("limits one address's new tokens, and neither its known ones nor another address", async () => {
+    const { reviewer, clock } = start();
+    await Promise.all(Array.from({ length: 1_000 }, (_, i) => reviewer.userOf(`t${i}`, 'here')));
+    await expect(reviewer.userOf('more', 'here')).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+    expect([await reviewer.userOf('t1', 'here'), await reviewer.userOf('other', 'there')]).toEqual([null, null]);
+    await clock.advance(10);
+    expect(await reviewer.userOf('more', 'here')).toBeNull();
+  });
+});
