@@ -106,15 +106,20 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       name: ['"oak"', '"main"', '"twin"', '"secret-pod"'],
       names: ['["oak"]'],
       uuid: ['"GPU-a"'],
-      by: ['VENDOR'],
     };
+    const valuesFor = ({ name, type }) =>
+      aims[name] ??
+      getNamedType(type)
+        .getValues?.()
+        .map((value) => value.name);
     const documentsFor = (operation, type) =>
       Object.values(type.getFields()).flatMap(({ name, args, type: result }) => {
         const selection = isLeafType(getNamedType(result)) ? '' : selectAll(schema, getNamedType(result).name, 4);
-        const required = args.filter(isRequiredArgument).map((arg) => arg.name);
-        const choices = args.flatMap((arg) => (aims[arg.name] ?? []).map((value) => ({ [arg.name]: value })));
-        const base = Object.fromEntries(required.map((arg) => [arg, aims[arg][0]]));
-        return [{}, ...choices].map((choice) => {
+        const required = args.filter(isRequiredArgument);
+        const choices = args.flatMap((arg) => (valuesFor(arg) ?? []).map((value) => ({ [arg.name]: value })));
+        const base = Object.fromEntries(required.map((arg) => [arg.name, valuesFor(arg)[0]]));
+        // A mutation takes only a node's name, and its refusal repeats whatever name it was given.
+        return [{}, ...(operation === 'mutation' ? [] : choices)].map((choice) => {
           const given = Object.entries({ ...base, ...choice, ...(operation === 'mutation' && { dryRun: true }) });
           return `${operation} { ${name}${given.length > 0 ? `(${given.map((entry) => entry.join(': '))})` : ''} ${selection} }`;
         });
