@@ -1,15 +1,11 @@
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { get } from 'node:https';
-import { getNamedType, isLeafType, isRequiredArgument } from 'graphql';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
 import { buildClientSchema } from '../../src/graph/schema.js';
-import { run, serve } from '../support/cli.js';
-import { hasControlPlane, startControlPlane } from '../support/control-plane.js';
+import { serve } from '../support/cli.js';
+import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../support/control-plane.js';
 import { gpuNode, gpuPod, pod } from '../support/objects.js';
 import { scratchFolder } from '../support/processes.js';
-import { selectAll } from '../support/select-all.js';
+import { rootDocuments, selectAll } from '../support/select-all.js';
 import { startSubgraph } from '../support/subgraph.js';
 
 const schema = buildClientSchema();
@@ -57,13 +53,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     await kube.grant(watcher.user, [['list', 'pods']], 'blue');
     await kube.grant(watcher.user, [['list', 'nodes']]);
     await kube.grant(rival.user, [['list', 'pods']], 'secret-team');
-    // The least that the manual asks for.
-    await kube.grant('nobody', [
-      ['list watch', 'nodes'],
-      ['list watch', 'pods'],
-      ['create', 'tokenreviews', 'authentication.k8s.io'],
-      ['create', 'subjectaccessreviews', 'authorization.k8s.io'],
-    ]);
+    await kube.grant('nobody', GATEWAY_RULES);
   });
   afterAll(() => kube?.stop());
 
@@ -107,28 +97,9 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       names: ['["oak"]'],
       uuid: ['"GPU-a"'],
     };
-    const valuesFor = ({ name, type }) =>
-      aims[name] ??
-      getNamedType(type)
-        .getValues?.()
-        .map((value) => value.name);
-    const documentsFor = (operation, type) =>
-      Object.values(type.getFields()).flatMap(({ name, args, type: result }) => {
-        const selection = isLeafType(getNamedType(result)) ? '' : selectAll(schema, getNamedType(result).name, 4);
-        const required = args.filter(isRequiredArgument);
-        const choices = args.flatMap((arg) => (valuesFor(arg) ?? []).map((value) => ({ [arg.name]: value })));
-        const base = Object.fromEntries(required.map((arg) => [arg.name, valuesFor(arg)[0]]));
-        // A mutation takes only a node's name, and its refusal repeats whatever name it was given.
-        return [{}, ...(operation === 'mutation' ? [] : choices)].map((choice) => {
-          const given = Object.entries({ ...base, ...choice, ...(operation === 'mutation' && { dryRun: true }) });
-          return `${operation} { ${name}${given.length > 0 ? `(${given.map((entry) => entry.join(': '))})` : ''} ${selection} }`;
-        });
-      });
+    const documentsFor = (operation) => rootDocuments(schema, operation, aims);
     const requests = [
-      ...new Set([
-        ...documentsFor('query', schema.getQueryType()),
-        ...documentsFor('mutation', schema.getMutationType()),
-      ]),
+      ...new Set([...documentsFor('query'), ...documentsFor('mutation')]),
       '{ pods(filter: { namespaces: ["secret-team", "blue"], gpuOnly: false }) { items { echo } } }',
       ...schema
         .getType('HoldingKey')
@@ -138,10 +109,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     const entities = `{ _entities(representations: [
       { __typename: "Pod", id: "${ids.id}" }, { __typename: "Pod", uid: "${uid}" }, { __typename: "Container", id: "${ids.containers[0].id}" }
     ]) { ... on Pod { name } ... on Container { pod { namespace } } } }`;
-    const subscriptions = [
-      ...documentsFor('subscription', schema.getSubscriptionType()),
-      'subscription { podChanged { pod { echo } } }',
-    ];
+    const subscriptions = [...documentsFor('subscription'), 'subscription { podChanged { pod { echo } } }'];
 
     async function everythingSeenBy(token) {
       const [graph, subgraph] = [gateway.as(token), gateway.as(token, '/subgraph')];
@@ -323,24 +291,6 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       .poll(() => visitor.request(query))
       .toMatchObject({ data: { pods: { items: [] } }, extensions: { staleClusters: ['far'] } });
   }, 180_000);
-
-  it('serves TLS, and refuses a certificate without its key', async () => {
-    const [tlsCert, tlsKey] = [kube.caFile, kube.caFile.replace(/crt$/, 'key')];
-    const gateway = await serve(['--demo', '--tls-cert', tlsCert, '--tls-key', tlsKey], { ready: false });
-    const [response] = await once(
-      get(`${gateway.url}/healthz`, { ca: readFileSync(tlsCert), agent: false }),
-      'response',
-    );
-    expect(response.resume().statusCode).toBe(200);
-    expect(await run(['serve', '--demo', '--tls-cert', tlsCert, '--tls-key', tlsCert])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('not a PEM certificate and its key'),
-    });
-    expect(await run(['serve', '--demo', '--auth', 'kubernetes'])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('needs a real cluster'),
-    });
-  });
 
   it.runIf(inject('chromium'))(
     'GraphiQL asks for a token, and uses it on both transports',

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { run, serve } from '../support/cli.js';
-import { hasControlPlane, startControlPlane } from '../support/control-plane.js';
+import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../support/control-plane.js';
 import { gpuNode, gpuPod, node, pod } from '../support/objects.js';
 import { scratchFolder, startProcess } from '../support/processes.js';
 
@@ -26,12 +26,7 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
       ['get', 'daemonsets', 'apps'],
     ]);
     await kube.grant(reader.user, [['list', 'nodes']]);
-    await kube.grant('nobody', [
-      ['list watch', 'nodes'],
-      ['list watch', 'pods'],
-      ['create', 'tokenreviews', 'authentication.k8s.io'],
-      ['create', 'subjectaccessreviews', 'authorization.k8s.io'],
-    ]);
+    await kube.grant('nobody', GATEWAY_RULES);
   });
   afterAll(() => kube?.stop());
 

@@ -10,6 +10,14 @@ import { freePorts, startProcess } from './processes.js';
 
 export const hasControlPlane = inject('controlPlane') !== null;
 
+/** The least that the manual asks for the gateway's own account. */
+export const GATEWAY_RULES = [
+  ['list watch', 'nodes'],
+  ['list watch', 'pods'],
+  ['create', 'tokenreviews', 'authentication.k8s.io'],
+  ['create', 'subjectaccessreviews', 'authorization.k8s.io'],
+];
+
 export type ControlPlane = Awaited<ReturnType<typeof startControlPlane>>;
 
 const flags = (values: object) => Object.entries(values).map(([name, value]) => `--${name}=${value}`);

@@ -10,3 +10,28 @@ export function selectAll(schema: GraphQLSchema, typeName: string, depth: number
     });
   return `{ __typename ${fields.join(' ')} }`;
 }
+
+/**
+ * Documents that select everything under each root field: once plainly, and once for each value that an argument has in
+ * `aims` or in its enum. A required argument that has neither throws, so that a new field cannot be passed over.
+ */
+export function rootDocuments(schema: GraphQLSchema, operation: string, aims: Record<string, string[]>) {
+  const valuesFor = ({ name, type }) =>
+    aims[name] ??
+    getNamedType(type)
+      .getValues?.()
+      .map((value) => value.name);
+  return Object.values(schema.getRootType(operation).getFields()).flatMap(({ name, args, type }) => {
+    const selection = isLeafType(getNamedType(type)) ? '' : selectAll(schema, getNamedType(type).name, 4);
+    const base = Object.fromEntries(args.filter(isRequiredArgument).map((arg) => [arg.name, valuesFor(arg)[0]]));
+    // A mutation takes only a node's name, and its refusal repeats whatever name it was given.
+    const choices =
+      operation === 'mutation'
+        ? [{ dryRun: true }]
+        : [{}, ...args.flatMap((arg) => (valuesFor(arg) ?? []).map((value) => ({ [arg.name]: value })))];
+    return choices.map((choice) => {
+      const given = Object.entries({ ...base, ...choice }).map((entry) => entry.join(': '));
+      return `${operation} { ${name}${given.length > 0 ? `(${given})` : ''} ${selection} }`;
+    });
+  });
+}
