@@ -82,7 +82,10 @@ export class ClusterRights implements Sight {
   /** Fails with a `Refusal` when that cannot be found out. */
   async stillHold(): Promise<boolean> {
     if (this.wide === undefined) return true;
-    if (JSON.stringify(await this.askClusterWide()) !== JSON.stringify(this.wide)) return false;
+    const wide = await this.askClusterWide();
+    if ((wide === null) !== (this.wide === null))
+      throw new Refusal('UPSTREAM_UNAVAILABLE', 'A cluster has gone or come back.');
+    if (JSON.stringify(wide) !== JSON.stringify(this.wide)) return false;
     if (!this.decided) return true;
     const same = [...this.namespaces].map(async ([namespace, allowed]) => (await this.askAbout(namespace)) === allowed);
     return (await Promise.all(same)).every(Boolean);
@@ -104,9 +107,13 @@ export class ClusterRights implements Sight {
       ]);
       return { seesNodes, seesAllPods, patchesNodes };
     } catch (error) {
-      if (isHome || !(error instanceof Refusal && error.code === 'UPSTREAM_UNAVAILABLE')) throw error;
+      this.tolerate(error);
       return null;
     }
+  }
+
+  private tolerate(error: unknown): void {
+    if (this.options.isHome || !(error instanceof Refusal && error.code === 'UPSTREAM_UNAVAILABLE')) throw error;
   }
 
   private async decideClusterWide(): Promise<void> {
@@ -123,7 +130,10 @@ export class ClusterRights implements Sight {
         const allowed = await this.askAbout(namespace);
         if (!this.namespaces.has(namespace)) this.namespaces.set(namespace, allowed);
       }),
-    );
+    ).catch((error: unknown) => {
+      this.tolerate(error);
+      this.wide = null;
+    });
   }
 
   private askAbout(namespace: string): Promise<boolean> {

@@ -36,6 +36,7 @@ const LOG_INTERVAL_MS = 10_000;
  */
 export class Reviewer {
   private readonly answers = new LRUCache<string, { answer: Promise<unknown>; at: number }>({ max: MAX_ANSWERS });
+  private readonly accepted = new LRUCache<string, true>({ max: MAX_ANSWERS });
   private readonly limit = pLimit(MAX_CONCURRENT);
   private readonly loader: DataLoader<Question, unknown, string>;
   /** Only questions that reach the cluster count. */
@@ -59,23 +60,28 @@ export class Reviewer {
   }
 
   /** `address` is null for the gateway's own rechecks, which the number of sockets already bounds. */
-  userOf(token: string, address: string | null): Promise<KubeUser | null> {
-    return this.load(token, this.tokensByAddress, address, (signal) => this.options.api.userOf(token, signal));
+  async userOf(token: string, address: string | null): Promise<KubeUser | null> {
+    const key = digestOf(token);
+    // Behind a proxy everyone has one address, and one client's bad tokens must not lock out those already at work.
+    const payer = this.accepted.get(key) ? null : address;
+    const user = await this.load(key, this.tokensByAddress, payer, (signal) => this.options.api.userOf(token, signal));
+    if (user) this.accepted.set(key, true);
+    else this.accepted.delete(key);
+    return user;
   }
 
   allows(user: KubeUser, permission: Permission): Promise<boolean> {
-    return this.load([user, permission], this.permissionsByUser, user.username, (signal) =>
+    return this.load(digestOf([user, permission]), this.permissionsByUser, user.username, (signal) =>
       this.options.api.allows(user, permission, signal),
     );
   }
 
   private async load<T>(
-    subject: unknown,
+    key: string,
     rate: RateLimit,
     payer: string | null,
     ask: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const key = createHash('sha256').update(JSON.stringify(subject)).digest('base64');
     if (!this.remembered(key) && payer !== null && !rate.take(payer)) {
       throw new Refusal(
         'LIMIT_EXCEEDED',
@@ -127,4 +133,8 @@ export class Reviewer {
       `Your access could not be checked with ${cluster}. The gateway's log has the cause.`,
     );
   }
+}
+
+function digestOf(subject: unknown): string {
+  return createHash('sha256').update(JSON.stringify(subject)).digest('base64');
 }

@@ -1,6 +1,7 @@
-import { createSourceEventStream, execute } from 'graphql';
+import { createSourceEventStream, execute, getOperationAST, OperationTypeNode } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import { whenSettled, type Caller } from '../inventory/caller.js';
+import { Refusal } from '../inventory/refusal.js';
 import { createContext, type Context, type Environment, type Pace } from './context.js';
 import { presentError, type Masking } from './errors.js';
 import type { OperationLimits } from './limits.js';
@@ -52,7 +53,7 @@ export class Runner {
     const executed = await execute({ ...argumentsFor(target, operation), rootValue, contextValue });
     const { refusal } = contextValue.budget;
     const { errors, ...result } = refusal
-      ? { data: null, errors: [refusal] }
+      ? { data: null, errors: [explained(refusal, operation)] }
       : (target.rewrite?.restore(executed) ?? executed);
     return {
       ...(errors && { errors: errors.map((error) => presentError(error, target.masking)) }),
@@ -97,4 +98,11 @@ export class Runner {
 
 function argumentsFor({ schema, rewrite }: Target, operation: Operation): Operation & { schema: GraphQLSchema } {
   return { ...operation, schema, document: rewrite?.document ?? operation.document };
+}
+
+/** An answer without data would otherwise read as if nothing had been done. */
+function explained(refusal: Refusal, { document, operationName }: Operation): Refusal {
+  return getOperationAST(document, operationName)?.operation === OperationTypeNode.MUTATION
+    ? new Refusal(refusal.code, `${refusal.message} The changes up to that point have been made.`)
+    : refusal;
 }

@@ -14,7 +14,7 @@ export interface ClusterContents {
   readonly podsByUid: ReadonlyMap<string, Pod>;
   readonly gpuPods: ReadonlySet<Pod>;
   readonly podsWithProblems: ReadonlySet<Pod>;
-  readonly dra: Readonly<Pick<DraIndex, 'slices' | 'claims' | 'rules'>>;
+  readonly dra: Readonly<Pick<DraIndex, 'slices' | 'claims' | 'rules' | 'claimsOf'>>;
   /** A running total: copy it to keep it. */
   readonly capacity: Capacity;
   readonly podsByNamespace: ReadonlyMap<string, ReadonlyMap<string, Pod>>;

@@ -34,6 +34,7 @@ export interface DrainSite {
   /** Makes one call to the cluster, under a deadline. */
   call<T>(run: (operator: NodeOperator, signal: AbortSignal) => Promise<T>): Promise<T>;
   podOf(raw: RawPod): Pod;
+  mayUseCards(pod: Pod): boolean;
 }
 
 interface Entry extends DrainedPod {
@@ -52,27 +53,25 @@ const MAX_CONCURRENT_CALLS = 16;
 export async function drainPods(site: DrainSite, request: DrainRequest): Promise<DrainResult> {
   const { nodeName, clock, stopping } = site;
   const endsAt = clock.now() + request.timeoutSeconds * 1000;
-  const entries = new Map<string, Entry>();
+  let entries: Entry[] = [];
   const limit = pLimit(MAX_CONCURRENT_CALLS);
-  const having = (prefix: string): Entry[] => [...entries.values()].filter(({ outcome }) => outcome.startsWith(prefix));
+  const having = (prefix: string): Entry[] => entries.filter(({ outcome }) => outcome.startsWith(prefix));
   const remaining = (): Entry[] =>
-    [...entries.values()].filter(({ outcome }) => outcome !== 'GONE' && !outcome.startsWith('SKIPPED'));
+    entries.filter(({ outcome }) => outcome !== 'GONE' && !outcome.startsWith('SKIPPED'));
 
-  /** Also takes in a pod that the scheduler was already binding when the node was cordoned. */
+  const list = (): Promise<RawPod[]> => site.call((operator, signal) => operator.podsOn(nodeName, signal));
+
+  /** Pods that come later are left alone: a replacement that tolerates the cordon would be evicted without end. */
   async function survey(): Promise<void> {
-    const pods = await site.call((operator, signal) => operator.podsOn(nodeName, signal));
-    const present = new Set(pods.map(({ metadata }) => metadata.uid));
+    const present = new Set((await list()).map(({ metadata }) => metadata.uid));
     for (const entry of remaining()) {
       if (!present.has(entry.raw.metadata.uid)) Object.assign(entry, { outcome: 'GONE', message: null, dueAt: null });
     }
-    const unseen = pods.filter(({ metadata }) => !entries.has(metadata.uid));
-    for (const entry of await limit.map(unseen, (raw) => entryFor(raw, site, request)))
-      entries.set(entry.raw.metadata.uid, entry);
   }
 
   let failure: UserError | null = null;
   try {
-    await survey();
+    entries = await limit.map(await list(), (raw) => entryFor(raw, site, request));
   } catch (error) {
     return { complete: false, pods: [], userErrors: [userErrorOf(error, nodeName)] };
   }
@@ -102,7 +101,7 @@ export async function drainPods(site: DrainSite, request: DrainRequest): Promise
       : [];
   return {
     complete: failure === null && remaining().length === 0,
-    pods: [...entries.values()].sort(
+    pods: entries.sort(
       ({ pod: { record: a } }, { pod: { record: b } }) =>
         compareText(a.namespace, b.namespace) || compareText(a.name, b.name),
     ),
@@ -129,7 +128,7 @@ async function entryFor(raw: RawPod, site: DrainSite, rules: DrainRules): Promis
   const daemonSetExists =
     daemonSet !== null &&
     (await site.call((operator, signal) => operator.daemonSetExists(pod.record.namespace, daemonSet, signal)));
-  const verdict = verdictOn(raw, { usesCards: pod.vendors.length > 0, daemonSetExists }, rules);
+  const verdict = verdictOn(raw, { usesCards: site.mayUseCards(pod), daemonSetExists }, rules);
   return { raw, pod, ...verdict, dueAt: verdict.outcome === 'TO_EVICT' ? 0 : null, denied: false };
 }
 

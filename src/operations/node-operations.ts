@@ -8,27 +8,15 @@ import { withDeadline } from '../kube/deadline.js';
 import { InputError, quote } from '../kube/errors.js';
 import type { NodeOperator, NodePatch } from '../kube/node-operator.js';
 import type { Node, NodeRecord } from '../model/node.js';
-import { groupBy } from '../model/values.js';
 import { projectNode } from '../providers/node-record.js';
 import { projectPod } from '../providers/pod-record.js';
 import type { ProviderSettings } from '../providers/provider.js';
+import { failureEntry, resultEntry, type AuditEntry } from './audit.js';
 import { drainPods, type DrainRequest, type DrainResult, type DrainSite } from './drain.js';
 import { userErrorOf, type UserError } from './user-error.js';
 
 /** With null for a token, it acts as the gateway's own account. */
 export type OperatorFor = (token: string | null) => NodeOperator;
-
-export interface AuditEntry {
-  readonly user: string | null;
-  readonly mutation: string;
-  readonly arguments: object;
-  readonly result: 'done' | 'partial' | 'refused' | 'error';
-  /** As `cluster/name`. */
-  readonly nodes: readonly string[];
-  readonly userErrors: readonly UserError[];
-  /** For a drain, how many pods had each outcome. */
-  readonly pods?: Readonly<Record<string, number>>;
-}
 
 export interface OperationsOptions {
   readonly fleet: Fleet;
@@ -64,6 +52,7 @@ interface Patched {
 }
 
 const MAX_NAMES = 1_000;
+const MAX_NAME_LENGTH = 253;
 const MAX_TIMEOUT_SECONDS = 600;
 const MAX_CONCURRENT_PATCHES = 16;
 /** Above the 10 s that an admission webhook has by default. */
@@ -109,14 +98,18 @@ export class NodeOperations {
     }
     if ((gracePeriodSeconds ?? 0) < 0)
       throw new InputError('"gracePeriodSeconds" cannot be negative. Leave it out to use each pod\'s own.');
+    checkNames([name], request);
     const cordoned = await this.patch(actor, name, { spec: { unschedulable: true } }, request);
     if ('code' in cordoned) return { nodes: [], complete: false, pods: [], userErrors: [cordoned] };
 
     const { node, contents, call } = cordoned;
     const { fleet, settings } = this.options;
     const podOf: DrainSite['podOf'] = (raw) => contents.previewPod(projectPod(raw, node.record.cluster, settings));
+    // A claim that we cannot read could be for a card.
+    const mayUseCards: DrainSite['mayUseCards'] = ({ vendors, record }) =>
+      vendors.length > 0 || contents.dra.claimsOf(record).length < record.claims.length;
     const result = await drainPods(
-      { nodeName: name, clock: fleet.clock, stopping: this.stopping.signal, call, podOf },
+      { nodeName: name, clock: fleet.clock, stopping: this.stopping.signal, call, podOf, mayUseCards },
       request,
     );
     const gone = result.pods.filter(({ outcome }) => outcome === 'GONE');
@@ -133,27 +126,10 @@ export class NodeOperations {
   ): Promise<Result> {
     const call = { user: caller.user, mutation, arguments: args };
     const result = await run().catch((error: unknown) => {
-      // Arguments that were refused can be of any size.
-      this.options.audit({
-        ...call,
-        arguments: error instanceof InputError ? {} : args,
-        result: 'error',
-        nodes: [],
-        userErrors: [],
-      });
+      this.options.audit(failureEntry(call, error));
       throw error;
     });
-    const { nodes, userErrors, pods, complete = true } = result;
-    const done = userErrors.length === 0 && (complete || ('dryRun' in args && args.dryRun === true));
-    const outcomes =
-      pods && [...groupBy(pods, ({ outcome }) => outcome)].map(([outcome, { length }]) => [outcome, length] as const);
-    this.options.audit({
-      ...call,
-      result: done ? 'done' : nodes.length > 0 ? 'partial' : 'refused',
-      nodes: nodes.map(({ record }) => `${record.cluster}/${record.name}`),
-      userErrors,
-      ...(outcomes && { pods: Object.fromEntries(outcomes) }),
-    });
+    this.options.audit(resultEntry(call, result));
     return result;
   }
 
@@ -163,8 +139,7 @@ export class NodeOperations {
   }
 
   private async patchAll(actor: Actor, names: readonly string[], patch: NodePatch, scope: Scope): Promise<NodesResult> {
-    if (names.length > MAX_NAMES)
-      throw new InputError(`"names" holds at most ${MAX_NAMES} nodes, and has ${names.length}.`);
+    checkNames(names, scope);
     const results = await pLimit(MAX_CONCURRENT_PATCHES).map(new Set(names), (name) =>
       this.patch(actor, name, patch, scope),
     );
@@ -203,6 +178,11 @@ export class NodeOperations {
     if (off !== null) return { code: 'READ_ONLY', message: off };
     const clusters = view.namesAmong(scope.cluster == null ? null : [scope.cluster]);
     if (clusters.length === 0) return { code: 'NOT_FOUND', message: `There is no cluster ${quote(scope.cluster)}.` };
+    const unknown = clusters.find((cluster) => !view.sightOf(cluster).decided || !view.cluster(cluster).contents);
+    if (unknown !== undefined) {
+      const remedy = clusters.length > 1 ? ' It may have a node of this name, so give "cluster".' : '';
+      return { code: 'UNAVAILABLE', message: `The cluster ${unknown} cannot be read at present.${remedy}` };
+    }
     const open = clusters.filter((cluster) => view.sightOf(cluster).seesNodes);
     if (open.length === 0) return { code: 'FORBIDDEN', message: 'Changing a node needs the right to list nodes.' };
 
@@ -228,4 +208,13 @@ export class NodeOperations {
 
 function showsSameState(known: NodeRecord | undefined, patched: NodeRecord): boolean {
   return known?.schedulable === patched.schedulable && known.joined === patched.joined;
+}
+
+/** The audit log repeats them. */
+function checkNames(names: readonly string[], { cluster }: Scope): void {
+  if (names.length > MAX_NAMES)
+    throw new InputError(`"names" holds at most ${MAX_NAMES} nodes, and has ${names.length}.`);
+  const long = [...names, cluster ?? ''].find(({ length }) => length > MAX_NAME_LENGTH);
+  if (long !== undefined)
+    throw new InputError(`A name has at most ${MAX_NAME_LENGTH} characters, and ${quote(long)} has more.`);
 }

@@ -9,7 +9,7 @@ const inNamespace = (namespace) => ({ verb: 'list', resource: 'pods', namespace 
 function start(answer = async () => true) {
   const [clock, asked, failures] = [new ManualClock(), [], []];
   const api = {
-    userOf: async (token) => (asked.push(token), null),
+    userOf: async (token) => (asked.push(token), token === 'good' ? user : null),
     allows: (_, permission, signal) => (asked.push(permission.namespace), answer(permission, signal)),
   };
   const reviewer = new Reviewer({
@@ -65,9 +65,12 @@ describe('the reviewer', () => {
 
   it("limits one address's new tokens, and neither its known ones nor another address", async () => {
     const { reviewer, clock } = start();
+    await reviewer.userOf('good', 'here');
+    await clock.advance(11_000);
     await Promise.all(Array.from({ length: 1_000 }, (_, i) => reviewer.userOf(`t${i}`, 'here')));
     await expect(reviewer.userOf('more', 'here')).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
     expect([await reviewer.userOf('t1', 'here'), await reviewer.userOf('other', 'there')]).toEqual([null, null]);
+    expect(await reviewer.userOf('good', 'here')).toEqual(user);
     await clock.advance(10);
     expect(await reviewer.userOf('more', 'here')).toBeNull();
   });

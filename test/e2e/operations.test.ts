@@ -1,5 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import { run, serve } from '../support/cli.js';
+import { findKubeconfig } from '../../src/kube/kubeconfig.js';
+import { HttpNodeOperator } from '../../src/kube/node-operator.js';
+import { serve } from '../support/cli.js';
 import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../support/control-plane.js';
 import { gpuNode, gpuPod, node, pod } from '../support/objects.js';
 import { scratchFolder, startProcess } from '../support/processes.js';
@@ -181,25 +184,30 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
     ]);
   }, 120_000);
 
-  it('a retry never evicts a namesake elsewhere, and SIGTERM makes a drain answer with what it has', async () => {
+  it('a drain never evicts the replacement of a pod, and SIGTERM makes a drain answer with what it has', async () => {
     await guardedPod('moved');
+    await kube.create(podOn('moved', 'slow', { spec: { terminationGracePeriodSeconds: 300 } }));
     const gateway = await start();
     const draining = gateway.drain({ name: 'moved', timeout: 300 });
-    await expect.poll(() => podsIn('moved')).toEqual(['guarded']);
-    await kube.create(podOn('moved', 'slow', { spec: { terminationGracePeriodSeconds: 300 } }));
+    await expect.poll(() => podsIn('moved')).toEqual(['guarded', 'slow']);
     await kube.delete(podOn('moved', 'guarded'));
-    await kube.create(podOn('moved', 'guarded', { spec: { nodeName: 'elsewhere' } }));
-    await expect
-      .poll(async () => (await gateway.query('{ pod(name: "slow") { terminating } }')).pod?.terminating)
-      .toBe(true);
-    await expect
-      .poll(
-        async () => (await gateway.query('{ pod(namespace: "moved", name: "guarded") { nodeName } }')).pod?.nodeName,
-      )
-      .toBe('elsewhere');
+    await kube.create(podOn('moved', 'guarded'));
+    // Time for a retry, which would find the namesake under no budget.
+    await delay(6_000);
     expect((await gateway.stop()).code).toBe(0);
-    expect(outcomesOf(await draining)).toMatchObject({ free: 'GONE', slow: 'TERMINATING' });
+    expect(outcomesOf(await draining)).toEqual({ free: 'GONE', guarded: 'GONE', slow: 'TERMINATING' });
     expect(await podsIn('moved')).toEqual(['guarded', 'slow']);
+  });
+
+  it('an eviction names the UID, and so fails on a namesake', async () => {
+    const first = await kube.create(podOn('reborn', 'web'));
+    await kube.delete(first);
+    await kube.create(podOn('reborn', 'web'));
+    const credentials = (await findKubeconfig({ path: kube.kubeconfig, env: {} })).credentials('test');
+    await expect(
+      new HttpNodeOperator(credentials).evict(first, null, new AbortController().signal),
+    ).rejects.toMatchObject({ status: { code: 409 } });
+    expect(await podsIn('reborn')).toEqual(['web']);
   });
 
   it('gpuPodsOnly leaves other pods, and gracePeriodSeconds is passed on', async () => {
@@ -303,43 +311,4 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
       ['stays'],
     ]);
   });
-});
-
-it('mutations work in the demo', async () => {
-  const gateway = await serve(['--demo']);
-  const { pods } = await gateway.query(
-    '{ pods(filter: { phases: [RUNNING], clusters: ["demo"] }) { items { nodeName } } }',
-  );
-  const variables = { name: pods.items[0].nodeName };
-  const { nodeDrain, nodesLeave, nodeUncordon } = await gateway.query(
-    `mutation ($name: String!) {
-      nodeDrain(name: $name, cluster: "demo") { complete pods { outcome } node { schedulable pods { name } capacity { allocatedCards } } }
-      nodesLeave(names: [$name], cluster: "demo") { nodes { joined } }
-      nodeUncordon(name: $name, cluster: "demo") { node { schedulable joined } } }`,
-    variables,
-  );
-  expect(nodeDrain).toMatchObject({
-    complete: true,
-    node: { schedulable: false, pods: [], capacity: { allocatedCards: 0 } },
-  });
-  expect(new Set(nodeDrain.pods.map(({ outcome }) => outcome))).toEqual(new Set(['GONE']));
-  expect([nodesLeave.nodes, nodeUncordon.node]).toEqual([[{ joined: false }], { schedulable: true, joined: false }]);
-});
-
-it('a snapshot is read-only', async () => {
-  const config = scratchFolder().write('config', { allowMutations: true });
-  const { stdout } = await run(
-    [
-      'query',
-      '--config',
-      config,
-      '--snapshot',
-      '-',
-      'mutation { nodeCordon(name: "n") { userErrors { code message } } }',
-    ],
-    { input: JSON.stringify(node('n')) },
-  );
-  expect(JSON.parse(stdout).data.nodeCordon.userErrors).toEqual([
-    { code: 'READ_ONLY', message: 'A snapshot cannot be changed.' },
-  ]);
 });

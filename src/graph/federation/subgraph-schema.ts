@@ -84,7 +84,7 @@ function sole<T>(matches: readonly T[]): T | undefined {
 
 function findContainer(id: string, view: FleetView): ContainerInPod | undefined {
   const [cluster = '', uid = '', name] = partsOfId('container', id);
-  const pod = view.pod(cluster, uid);
+  const [pod] = view.podsWithUid(uid, [cluster]);
   const container = pod?.record.containers.find((candidate) => candidate.name === name);
   return pod && container && { pod, container };
 }
