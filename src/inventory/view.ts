@@ -29,7 +29,7 @@ type ClusterNames = readonly string[] | null | undefined;
 
 /**
  * The fleet as one operation's caller may see it, and the only way from a resolver to the data. It reads memory and
- * nothing else, so it is to be made right after the caller has `settled`. Lists come in no particular order.
+ * nothing else, so it is to be made inside `whenSettled`. Lists come in no particular order.
  */
 export class FleetView {
   /** Where the change log stood when the view was made. */
