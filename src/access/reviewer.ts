@@ -100,7 +100,7 @@ export class Reviewer {
   /** The API takes one review at a time, so a batch shares a deadline and the slots. */
   private async askAll(questions: readonly Question[]): Promise<unknown[]> {
     const { clock } = this.options;
-    const limits = { clock, ms: DEADLINE_MS, signal: new AbortController().signal, action: 'review access' };
+    const limits = { clock, ms: DEADLINE_MS, action: 'review access' };
     return withDeadline(limits, (deadline) => {
       setMaxListeners(0, deadline.signal);
       return Promise.all(

@@ -25,8 +25,8 @@ export interface EventQuery<Kind extends EntityKind> {
   /** Whether the subscriber may see it. */
   readonly admits: (subject: Entities[Kind]) => Promise<boolean>;
   readonly scope: Scope;
-  /** The clusters whose resets matter. All, when not given. */
-  readonly clusters: readonly string[] | null | undefined;
+  /** The clusters whose resets matter. */
+  readonly clusters: readonly string[];
   /** Only events of this type, when given. */
   readonly type?: EventType | undefined;
   readonly after: Revision;
@@ -83,7 +83,7 @@ function eventOf<Kind extends EntityKind>(
   { sequence, observedAt, change }: LogEntry,
   query: EventQuery<Kind>,
 ): EntityEvent<Entities[Kind]> | null {
-  if (change.kind === 'reset' && (query.clusters?.includes(change.cluster) ?? true)) {
+  if (change.kind === 'reset' && query.clusters.includes(change.cluster)) {
     throw expired(`The cluster ${change.cluster} was listed afresh, with too many changes to send one by one.`);
   }
   if (change.kind !== query.kind) return null;

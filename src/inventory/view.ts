@@ -12,6 +12,7 @@ import { eventFeed, type EntityEvent, type EventQuery, type Feed } from './event
 import { deviceMatcher, groupMatcher, nodeMatcher, podMatcher } from './filters.js';
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter, Predicate } from './filters.js';
 import { isStale, type Fleet } from './fleet.js';
+import type { ListQuery } from './live-list.js';
 import { problemsOf, type Problem } from './problems.js';
 import { Refusal } from './refusal.js';
 import { capacityGroups, totalCapacity, type CapacityGroup, type CapacityKey } from './totals.js';
@@ -160,7 +161,7 @@ export class FleetView {
 
   /** Without `after`, the stream starts from this view's revision. */
   events<Kind extends EntityKind>(
-    query: Omit<EventQuery<Kind>, 'after' | 'admits'> & { readonly needsEveryNamespace: boolean },
+    query: ListQuery<Kind> & Pick<EventQuery<Kind>, 'type'>,
     after: Revision | null | undefined,
   ): Feed<EntityEvent<Entities[Kind]>> {
     this.requireReady();

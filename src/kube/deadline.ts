@@ -13,11 +13,11 @@ export interface Deadline {
  * has died, so without this one a request could wait for ever.
  */
 export async function withDeadline<T>(
-  options: { clock: Clock; ms: number; signal: AbortSignal; action: string },
+  options: { clock: Clock; ms: number; signal?: AbortSignal; action: string },
   call: (deadline: Deadline) => Promise<T>,
 ): Promise<T> {
   const { clock, signal: parent, action } = options;
-  parent.throwIfAborted();
+  parent?.throwIfAborted();
   const controller = new AbortController();
   const abort = (): void => controller.abort();
   let cancel: (() => void) | undefined;
@@ -30,7 +30,7 @@ export async function withDeadline<T>(
     });
   };
 
-  parent.addEventListener('abort', abort);
+  parent?.addEventListener('abort', abort);
   restart(options.ms);
   try {
     const result = await call({ signal: controller.signal, restart });
@@ -42,7 +42,7 @@ export async function withDeadline<T>(
     throw controller.signal.aborted && !forCredentials ? controller.signal.reason : error;
   } finally {
     cancel?.();
-    parent.removeEventListener('abort', abort);
+    parent?.removeEventListener('abort', abort);
     abort();
   }
 }

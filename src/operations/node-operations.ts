@@ -159,8 +159,7 @@ export class NodeOperations {
       return { code: 'UNAVAILABLE', message: `The cluster ${cluster} has not synced.`, nodeName };
 
     const limits = { clock: fleet.clock, ms: CALL_DEADLINE_MS, action: 'change the node' };
-    const call: DrainSite['call'] = (run) =>
-      withDeadline({ ...limits, signal: new AbortController().signal }, ({ signal }) => run(operator, signal));
+    const call: DrainSite['call'] = (run) => withDeadline(limits, ({ signal }) => run(operator, signal));
     try {
       const raw = await call((_, signal) => operator.patchNode(nodeName, patch, scope.dryRun, signal));
       const record = projectNode(raw, cluster, settings);
