@@ -30,3 +30,13 @@ generates:
         PodEvent: ../../inventory/events.js#EntityEvent<PodModel>
         NodeEvent: ../../inventory/events.js#EntityEvent<NodeModel>
         DeviceEvent: ../../inventory/events.js#EntityEvent<DeviceModel>
+        GpuFit: ../../planning/answers.js#Fit
+        FitCandidate: ../../planning/answers.js#Candidate
+        FitObstacle: ../../planning/answers.js#Obstacle
+        PodPending: ../../planning/answers.js#Pending
+        DrainPlan: ../../planning/answers.js#DrainPlan
+        NodeRuntime: ../../runtime/view.js#NodeRuntime
+        RuntimePod: ../../runtime/view.js#RuntimePod
+        RuntimePodEvent: ../../runtime/view.js#RuntimePodEvent
+        DeviceUsage: ../telemetry/view.js#DeviceUsage
+        AllocationUsage: ../telemetry/view.js#AllocationUsage

@@ -10,10 +10,13 @@ const mayImport = {
   providers: ['kube', 'model'],
   inventory: ['kube', 'model', 'providers'],
   offline: ['kube'],
-  planning: ['kube'],
+  planning: ['kube', 'model', 'inventory'],
+  telemetry: ['kube', 'model'],
+  agent: ['kube'],
+  runtime: ['kube', 'model', 'inventory'],
   operations: ['kube', 'model', 'providers', 'inventory', 'planning'],
   access: ['kube', 'inventory'],
-  graph: ['kube', 'model', 'providers', 'inventory', 'operations'],
+  graph: ['kube', 'model', 'providers', 'inventory', 'planning', 'operations', 'telemetry', 'runtime'],
   server: ['graph', 'access'],
   web: [],
 };
@@ -29,7 +32,7 @@ const importRules = Object.entries(mayImport).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist/', 'src/graph/generated/'] },
+  { ignores: ['dist/', 'src/**/generated/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   {

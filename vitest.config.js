@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,7 +6,9 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/find-programs.ts',
+    globalSetup: readdirSync(new URL('test/support', import.meta.url))
+      .filter((file) => file.startsWith('find-'))
+      .map((file) => `test/support/${file}`),
     // Otherwise @apollo/gateway probes cloud metadata addresses and reports to Apollo. Tests stay on loopback.
     env: { APOLLO_TELEMETRY_DISABLED: 'true' },
     setupFiles: 'test/support/seed.ts',

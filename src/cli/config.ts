@@ -46,17 +46,19 @@ function readConfigFile(path: string): Promise<Config> {
     const config = validated(withoutBlanks(document), (keys) => keys.join('.') || 'it');
     // A path in the file means the same wherever the command is run.
     const absolute = (relative: string): string => (relative === '-' ? relative : resolve(dirname(path), relative));
-    const { snapshots, subgraphs = {} } = config;
     for (const key of ['kubeconfig', 'tlsCert', 'tlsKey'] as const)
       if (config[key]) config[key] = absolute(config[key]);
-    for (const subgraph of Object.values(subgraphs))
-      if (subgraph.tokenFile) subgraph.tokenFile = absolute(subgraph.tokenFile);
-    return {
-      ...config,
-
-      ...(snapshots && { snapshots: snapshots.map(absolute) }),
-    };
+    resolveFileKeys(config, absolute);
+    return { ...config, ...(config.snapshots && { snapshots: config.snapshots.map(absolute) }) };
   });
+}
+
+/** At any depth, a key such as `tokenFile` holds a path. The names of label matchers are the user's own. */
+function resolveFileKeys(settings: Record<string, unknown>, absolute: (path: string) => string): void {
+  for (const [key, value] of Object.entries(settings)) {
+    if (typeof value === 'string' && key.endsWith('File')) settings[key] = absolute(value);
+    else if (isRecord(value) && key !== 'matchers') resolveFileKeys(value, absolute);
+  }
 }
 
 /** A key with nothing after it, as when its entries are commented out, is a key left out. */
@@ -96,13 +98,16 @@ function override(lower: Config, upper: Config): Config {
   const chosen = SOURCES.find((keys) => keys.some((key) => upper[key]));
   const replaced: string[] = chosen ? SOURCES.filter((keys) => keys !== chosen).flat() : [];
   if (upper.contexts) replaced.push('allContexts');
-  const merged: Config = {
-    ...Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key))),
-    ...upper,
-  };
-  // A flag gives a subgraph's URL, and the file its credentials and deadline.
-  for (const [name, below] of Object.entries(upper.subgraphs ? (lower.subgraphs ?? {}) : {})) {
-    merged.subgraphs = { ...merged.subgraphs, [name]: { ...below, ...upper.subgraphs?.[name] } };
-  }
-  return merged;
+  const kept = Object.fromEntries(Object.entries(lower).filter(([key]) => !replaced.includes(key)));
+  return merged(kept, upper) as Config;
+}
+
+/** Mappings merge, so that a flag can give a subgraph's or Prometheus' URL, and the file its credentials. */
+function merged(lower: unknown, upper: unknown): unknown {
+  if (!isRecord(lower) || !isRecord(upper)) return upper;
+  const entries = Object.entries(upper).map(([key, value]) => [
+    key,
+    Object.hasOwn(lower, key) ? merged(lower[key], value) : value,
+  ]);
+  return { ...lower, ...Object.fromEntries(entries) };
 }

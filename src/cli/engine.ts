@@ -13,9 +13,14 @@ import { systemClock } from '../kube/clock.js';
 import type { AuditEntry } from '../operations/audit.js';
 import { NodeOperations } from '../operations/node-operations.js';
 import { DEFAULT_SETTINGS, type ProviderSettings } from '../providers/provider.js';
+import type { Agents } from '../runtime/agents.js';
+import type { Telemetry } from '../telemetry/telemetry.js';
+import { prepareAgents } from './agents.js';
+import type { Attachable } from './attachment.js';
 import type { Config } from './config-schema.js';
 import { openSources, type Source } from './sources.js';
 import { openSubgraphs } from './subgraphs.js';
+import { prepareTelemetry } from './telemetry.js';
 
 /** Over a minute of changes at 250 a second, which is a busy cluster at Kubernetes' limit. */
 const DEFAULT_CHANGE_LOG_ENTRIES = 20_000;
@@ -26,6 +31,8 @@ export interface Engine {
   readonly fleet: RunningFleet;
   readonly sources: readonly Source[];
   readonly operations: NodeOperations;
+  readonly agents: Agents;
+  readonly telemetry: Telemetry;
   /** Resolves once each subgraph has joined, or has failed to for now. */
   readonly composed: Promise<unknown>;
   /** The whole graph. */
@@ -45,10 +52,12 @@ export interface EngineListener extends Pick<ClusterOptions, 'onStateChange' | '
 export async function startEngine(config: Config, listener: EngineListener): Promise<Engine> {
   const clock = systemClock;
   const sources = await openSources(config, clock, listener.onNotice);
-  const subgraphs = await openSubgraphs(config).catch((error: unknown) => {
-    sources.stop();
-    throw error;
-  });
+  const { attachAgents, attachTelemetry, subgraphs } = await prepareOthers(config, sources.clusters).catch(
+    (error: unknown) => {
+      sources.stop();
+      throw error;
+    },
+  );
   const log = new ChangeLog(
     clock,
     randomBytes(6).toString('hex'),
@@ -64,6 +73,9 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
     watchSeconds: config.watchSeconds,
   });
 
+  const attachment = { fleet, sources: sources.clusters, clock, onNotice: listener.onNotice };
+  const [agents, telemetry] = [attachAgents(attachment), attachTelemetry(attachment)];
+
   const operations = new NodeOperations({
     fleet,
     settings,
@@ -75,6 +87,8 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
   const runner = new Runner({
     fleet,
     operations,
+    agents,
+    telemetry,
     limits: { ...DEFAULT_OPERATION_LIMITS, ...config.limits },
     onEventSent: listener.onEventSent,
   });
@@ -99,16 +113,34 @@ export async function startEngine(config: Config, listener: EngineListener): Pro
     fleet,
     sources: sources.clusters,
     operations,
+    agents,
+    telemetry,
     composed: supergraph?.firstPoll ?? Promise.resolve(),
     pipeline: new Pipeline(runner, () => supergraph?.current ?? ownGraph),
     subgraphPipeline: new Pipeline(runner, () => ownSubgraph),
     async stop() {
       operations.stopWaiting();
-      const stopped = Promise.all([fleet.stop(), supergraph?.stop()]);
+      const stopped = Promise.all([fleet.stop(), agents.stop(), telemetry.stop(), supergraph?.stop()]);
       sources.stop();
       await stopped;
       await subgraphs.stop();
     },
+  };
+}
+
+/** Subgraphs come last, since only they hold anything that would have to be let go. */
+async function prepareOthers(
+  config: Config,
+  sources: readonly Source[],
+): Promise<{
+  attachAgents: Attachable<Agents>;
+  attachTelemetry: Attachable<Telemetry>;
+  subgraphs: Awaited<ReturnType<typeof openSubgraphs>>;
+}> {
+  return {
+    attachAgents: await prepareAgents(config, sources),
+    attachTelemetry: await prepareTelemetry(config, sources),
+    subgraphs: await openSubgraphs(config),
   };
 }
 

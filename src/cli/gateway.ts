@@ -8,6 +8,7 @@ import { messageOf } from '../kube/errors.js';
 import { Metrics, serveMetrics } from '../server/metrics.js';
 
 import { startServer, type RunningServer } from '../server/server.js';
+import { registerAllocationMetrics } from './allocation-metrics.js';
 import { authenticatorOf } from './authentication.js';
 import type { Config } from './config-schema.js';
 import { startEngine } from './engine.js';
@@ -47,6 +48,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
     onInternalError: (error) => logger.error({ err: error }, 'An operation failed.'),
   });
   registerFleetMetrics(engine.fleet, metrics.registry);
+  registerAllocationMetrics(engine.fleet, config, metrics.registry);
   await Promise.race([engine.composed, delay(MAX_WAIT_FOR_SUBGRAPHS_MS, undefined, { ref: false })]);
 
   /** Stopped in the reverse order. */

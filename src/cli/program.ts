@@ -1,11 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import type { Invocation } from './config.js';
-import { SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG, type Flag } from './flags.js';
-import type { ExitCode } from './terminal.js';
+import { SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG } from './flags.js';
+import { addAgentCommand, AGENT_SOURCE_FLAGS } from './usage/agent.js';
+import { addFlags, examples, type Finish } from './usage/common.js';
+import { addFitCommand } from './usage/fit.js';
+import { TELEMETRY_FLAGS } from './usage/telemetry.js';
+import { addTopCommand } from './usage/top.js';
+
+/** Everything that can feed the graph. */
+const GRAPH_FLAGS = [...SOURCE_FLAGS, ...TELEMETRY_FLAGS, ...AGENT_SOURCE_FLAGS];
 
 /** Each command's code is imported only when it runs, so that `--help` answers at once. */
-export function createProgram(finish: (exitCode: ExitCode) => void): Command {
+export function createProgram(finish: Finish): Command {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
     version: string;
   };
@@ -19,7 +25,7 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
     .command('serve')
     .description('run the gateway')
     .addHelpText('after', examples('serve --demo', 'serve --kubeconfig ~/.kube/config --port 8080'));
-  const serveInvocation = addFlags(serve, [...SOURCE_FLAGS, SUBGRAPH_FLAG, ...SERVE_FLAGS]);
+  const serveInvocation = addFlags(serve, [...GRAPH_FLAGS, SUBGRAPH_FLAG, ...SERVE_FLAGS]);
   serve.action(async () => finish(await (await import('./commands/serve.js')).serve(serveInvocation())));
 
   const query = program
@@ -35,10 +41,13 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
         "query --url http://127.0.0.1:4000 'subscription { podChanged { type pod { name } } }'",
       ),
     );
-  const queryInvocation = addFlags(query, [...SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG]);
+  const queryInvocation = addFlags(query, [...GRAPH_FLAGS, SUBGRAPH_FLAG, URL_FLAG]);
   query.action(async (document) =>
     finish(await (await import('./commands/query.js')).query(document as string, queryInvocation())),
   );
+
+  addTopCommand(program, [...GRAPH_FLAGS, URL_FLAG], finish);
+  addFitCommand(program, [...GRAPH_FLAGS, URL_FLAG], finish);
 
   const snapshot = program
     .command('snapshot')
@@ -57,24 +66,7 @@ export function createProgram(finish: (exitCode: ExitCode) => void): Command {
       finish(await (await import('./commands/schema.js')).schema(options)),
     );
 
+  addAgentCommand(program, finish);
+
   return program;
-}
-
-/** Returns the way to read their values, once the command line has been parsed. */
-function addFlags(command: Command, flags: readonly Flag[]): () => Invocation {
-  for (const { name, value, repeatable, help } of flags) {
-    const syntax = value === undefined ? `--${name}` : `--${name} <${value}>`;
-    if (repeatable)
-      command.option<string[]>(syntax, `${help}; repeatable`, (next, earlier: string[] | undefined) => [
-        ...(earlier ?? []),
-        next,
-      ]);
-    else command.option(syntax, help);
-  }
-  command.option('--config <file>', 'a YAML configuration file, which flags and GPUGRAPH_* variables override');
-  return () => ({ flags, options: command.opts(), env: process.env });
-}
-
-function examples(...commands: string[]): string {
-  return `\nExamples:\n${commands.map((command) => `  gpugraph ${command}`).join('\n')}`;
 }

@@ -3,14 +3,21 @@ import type { Fleet } from '../inventory/fleet.js';
 import type { LiveSource } from '../inventory/live.js';
 import { FleetView } from '../inventory/view.js';
 import type { NodeOperations } from '../operations/node-operations.js';
+import { Planner } from '../planning/planner.js';
+import type { Agents } from '../runtime/agents.js';
+import { RuntimeView } from '../runtime/view.js';
+import type { Telemetry } from '../telemetry/telemetry.js';
 import { Budget } from './budget.js';
 import type { OperationLimits } from './limits.js';
 import { Loaders } from './loaders.js';
+import { TelemetryView } from './telemetry/view.js';
 
 /** What is the same for every operation. */
 export interface Environment {
   readonly fleet: Fleet;
   readonly operations: NodeOperations;
+  readonly agents: Agents;
+  readonly telemetry: Telemetry;
   readonly limits: OperationLimits;
   /** Told when each event was observed, as it goes out to a subscriber. */
   readonly onEventSent: (observedAt: number) => void;
@@ -20,18 +27,24 @@ export interface Environment {
 export type Pace = () => Promise<void>;
 
 /** Lasts for one operation, or for one event of a subscription, so that nothing cached in it can grow old. */
-export interface Context extends Omit<Environment, 'fleet'> {
+export interface Context extends Omit<Environment, 'fleet' | 'agents' | 'telemetry'> {
   readonly caller: Caller;
   /** While a subscription is being opened. */
   readonly pace?: Pace | undefined;
   readonly view: FleetView;
   readonly live: LiveSource;
   readonly loaders: Loaders;
+  readonly planner: Planner;
+  readonly runtime: RuntimeView;
+  readonly telemetry: TelemetryView;
   readonly budget: Budget;
 }
 
-export function createContext({ fleet, ...environment }: Environment, caller: Caller): Context {
-  const { cost } = environment.limits;
+export function createContext(
+  { fleet, agents, telemetry, operations, limits, onEventSent }: Environment,
+  caller: Caller,
+): Context {
+  const { cost } = limits;
   const budget = new Budget(cost);
   const view = new FleetView(fleet, budget, caller);
   const live: LiveSource = {
@@ -39,5 +52,17 @@ export function createContext({ fleet, ...environment }: Environment, caller: Ca
     clock: fleet.clock,
     withView: (read) => whenSettled(caller, null, () => read(new FleetView(fleet, new Budget(cost), caller))),
   };
-  return { ...environment, caller, view, live, loaders: new Loaders(view), budget };
+  return {
+    operations,
+    limits,
+    onEventSent,
+    caller,
+    view,
+    live,
+    budget,
+    loaders: new Loaders(view),
+    planner: new Planner(view, budget),
+    runtime: new RuntimeView(agents, view, budget, caller),
+    telemetry: new TelemetryView(telemetry, view, budget),
+  };
 }

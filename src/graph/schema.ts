@@ -7,6 +7,9 @@ import { entityResolvers } from './resolvers/entities.js';
 import { inventoryResolvers } from './resolvers/inventory.js';
 import { lookupResolvers } from './resolvers/lookups.js';
 import { operationResolvers } from './resolvers/operations.js';
+import { planningResolvers } from './resolvers/planning.js';
+import { runtimeResolvers } from './resolvers/runtime.js';
+import { telemetryResolvers } from './resolvers/telemetry.js';
 import { DateTime, LabelSelector, WatchRevision } from './scalars.js';
 import { clientDocument } from './sdl.js';
 
@@ -17,6 +20,9 @@ export const resolvers: Resolvers[] = [
   entityResolvers,
   changeResolvers,
   operationResolvers,
+  planningResolvers,
+  runtimeResolvers,
+  telemetryResolvers,
 ];
 
 export function buildClientSchema(): GraphQLSchema {

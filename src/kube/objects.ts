@@ -57,3 +57,6 @@ export function stringMap(value: unknown): StringMap {
     typeof entry === 'string' ? entry : entry === null ? '' : JSON.stringify(entry);
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, asText(entry)]));
 }
+
+/** On the mirror of a static pod. It holds the UID that the kubelet gave the pod. */
+export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';

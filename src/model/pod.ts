@@ -64,6 +64,8 @@ export interface PodRecord {
   readonly assignedNodeName: string | null;
   readonly phase: PodPhase;
   readonly terminating: boolean;
+  /** Set for the mirror of a static pod: the UID under which its node runs it. */
+  readonly mirrorOf: string | null;
   readonly workload: Workload | null;
   readonly taskId: string | null;
   readonly labels: Labels;

@@ -1,6 +1,6 @@
 import type { Report } from '../kube/amounts.js';
 import { quote } from '../kube/errors.js';
-import { instantOf, own, stringMap, type RawPod, type StringMap } from '../kube/objects.js';
+import { instantOf, MIRROR_ANNOTATION, own, stringMap, type RawPod, type StringMap } from '../kube/objects.js';
 import { containersOf, effectiveRequest, requestOf, type PodContainer } from '../kube/pod-requests.js';
 import { VENDORS, type Vendor } from '../model/device.js';
 import { isFinished, type Container, type Grant, type PodPhase, type PodRecord } from '../model/pod.js';
@@ -73,6 +73,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     assignedNodeName: internText(assignedNodeName),
     phase,
     terminating: textOrNull(metadata.deletionTimestamp) !== null,
+    mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
     workload: internData(workloadOf(raw, labels)),
     taskId: own(labels, settings.taskLabel) ?? null,
     labels,

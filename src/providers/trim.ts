@@ -1,4 +1,4 @@
-import { isRecord } from '../kube/objects.js';
+import { isRecord, MIRROR_ANNOTATION } from '../kube/objects.js';
 import { isReadAnnotation } from './registry.js';
 
 /** `true` keeps a value whole. A mapping keeps those keys of an object, or of each object in a list. */
@@ -85,7 +85,9 @@ export function trimObject(kind: string, object: object): object {
 
 function readAnnotations(annotations: unknown): unknown {
   return isRecord(annotations)
-    ? Object.fromEntries(Object.entries(annotations).filter(([key]) => isReadAnnotation(key)))
+    ? Object.fromEntries(
+        Object.entries(annotations).filter(([key]) => key === MIRROR_ANNOTATION || isReadAnnotation(key)),
+      )
     : undefined;
 }
 

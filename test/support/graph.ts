@@ -15,6 +15,8 @@ import { MemoryCluster } from '../../src/offline/memory-cluster.js';
 import { SNAPSHOT_RESOURCES } from '../../src/offline/snapshot/objects.js';
 import { NodeOperations } from '../../src/operations/node-operations.js';
 import { DEFAULT_SETTINGS } from '../../src/providers/provider.js';
+import { NO_AGENTS } from '../../src/runtime/agents.js';
+import { NO_TELEMETRY } from '../../src/telemetry/telemetry.js';
 import { dataOf } from './client.js';
 import { ManualClock } from './manual-clock.js';
 
@@ -43,7 +45,17 @@ export function memoryCluster(objects: object[], clock: ManualClock) {
 /** Starts on one cluster, `test`, with these objects; or on `sources`. It stops with the test. */
 export async function startGraph(
   objects: object[] = [],
-  { settings, limits, changeLog = 1000, clock = new ManualClock(), sources, subgraphs = [], wait = true } = {},
+  {
+    settings,
+    limits,
+    changeLog = 1000,
+    clock = new ManualClock(),
+    sources,
+    subgraphs = [],
+    wait = true,
+    agents = () => NO_AGENTS,
+    telemetry = () => NO_TELEMETRY,
+  } = {},
 ) {
   const cluster = memoryCluster(objects, clock);
   const notices = [];
@@ -67,9 +79,12 @@ export async function startGraph(
     operators: new Map(),
     audit() {},
   });
+  const attached = { agents: agents({ fleet, clock }), telemetry: telemetry({ fleet, clock }) };
+  onTestFinished(async () => void (await Promise.all([attached.agents.stop(), attached.telemetry.stop()])));
   const runner = new Runner({
     fleet,
     operations,
+    ...attached,
     limits: { ...DEFAULT_OPERATION_LIMITS, ...limits },
     onEventSent() {},
   });
@@ -92,9 +107,9 @@ export async function startGraph(
   const pipeline = new Pipeline(runner, () => supergraph.current);
   const subgraphPipeline = new Pipeline(runner, () => plainGraph(subgraph));
 
-  async function request(query: string, variables?: object, operationName?: string) {
+  async function request(query: string, variables?: object, operationName?: string, identity = ANYONE) {
     const prepared = pipeline.prepare({ query, variables, operationName });
-    return overTheWire('errors' in prepared ? prepared : await pipeline.execute(prepared.operation, ANYONE));
+    return overTheWire('errors' in prepared ? prepared : await pipeline.execute(prepared.operation, identity));
   }
 
   async function open(query: string, variables?: object) {
@@ -119,6 +134,7 @@ export async function startGraph(
 
   return {
     ...cluster,
+    ...attached,
     clock,
     fleet,
     supergraph,

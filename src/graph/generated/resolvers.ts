@@ -7,6 +7,9 @@ import type { Device as DeviceModel } from '../../model/device.js';
 import type { Hold as HoldModel, Pod as PodModel, ContainerInPod as ContainerInPodModel } from '../../model/pod.js';
 import type { Page as PageModel } from '../../inventory/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../inventory/events.js';
+import type { Fit as FitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../../planning/answers.js';
+import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../../runtime/view.js';
+import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
 import type { Context } from '../context.js';
 export type Maybe<T> = T | null | undefined;
 export type InputMaybe<T> = T | null | undefined;
@@ -25,6 +28,35 @@ export type Scalars = {
   LabelSelector: { input: Selector; output: Selector; }
   /** A position in one gateway process's history of changes. */
   WatchRevision: { input: Revision; output: Revision; }
+};
+
+export type AllocationUsage = {
+  readonly __typename?: 'AllocationUsage';
+  readonly memoryUsedMiB?: Maybe<Scalars['Float']['output']>;
+  readonly utilizationPercent?: Maybe<Scalars['Float']['output']>;
+};
+
+export type AssignedDevices = {
+  readonly __typename?: 'AssignedDevices';
+  readonly deviceIds: ReadonlyArray<Scalars['String']['output']>;
+  readonly numaNodes: ReadonlyArray<Scalars['Int']['output']>;
+  readonly resource: Scalars['String']['output'];
+};
+
+export type AssignedMemory = {
+  readonly __typename?: 'AssignedMemory';
+  readonly bytes: Scalars['Float']['output'];
+  readonly numaNodes: ReadonlyArray<Scalars['Int']['output']>;
+  readonly type: Scalars['String']['output'];
+};
+
+export type AssignedResources = {
+  readonly __typename?: 'AssignedResources';
+  readonly cpuIds: ReadonlyArray<Scalars['Int']['output']>;
+  readonly devices: ReadonlyArray<AssignedDevices>;
+  readonly memory: ReadonlyArray<AssignedMemory>;
+  /** All of the above as amounts per NUMA node. */
+  readonly topology: ReadonlyArray<NumaAmount>;
 };
 
 export type CapacityFilter = {
@@ -52,6 +84,24 @@ export type CapacityUpdate = {
   readonly capacity: GpuCapacity;
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
 };
+
+export type CardHours = {
+  readonly __typename?: 'CardHours';
+  readonly cluster?: Maybe<Scalars['String']['output']>;
+  /** The part of the period, 0 to 1, for which there are samples. */
+  readonly coverage: Scalars['Float']['output'];
+  readonly hours: Scalars['Float']['output'];
+  readonly model?: Maybe<Scalars['String']['output']>;
+  readonly namespace?: Maybe<Scalars['String']['output']>;
+  readonly team?: Maybe<Scalars['String']['output']>;
+};
+
+export type CardHoursKey =
+  | 'CLUSTER'
+  | 'MODEL'
+  | 'NAMESPACE'
+  /** The pod label that the configuration names as the team. */
+  | 'TEAM';
 
 export type Cluster = {
   readonly __typename?: 'Cluster';
@@ -92,6 +142,9 @@ export type ClusterNode = {
   readonly cluster: Cluster;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   readonly devices: ReadonlyArray<Device>;
+  /** What a drain would evict, and whether each pod would fit elsewhere. Needs sight of all pods. */
+  readonly drainPlan?: Maybe<DrainPlan>;
+  readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
   readonly internalIp?: Maybe<Scalars['String']['output']>;
   /** Carries the join label, `gpu=on` by default. */
@@ -103,11 +156,26 @@ export type ClusterNode = {
   readonly pods: ReadonlyArray<Pod>;
   readonly ready: Scalars['Boolean']['output'];
   readonly resources: NodeResources;
+  /** Null without an agent on the node. An agent that does not answer adds an error. */
+  readonly runtime?: Maybe<NodeRuntime>;
   /** False when cordoned. */
   readonly schedulable: Scalars['Boolean']['output'];
   readonly system: NodeSystem;
   readonly taints: ReadonlyArray<NodeTaint>;
   readonly uid: Scalars['String']['output'];
+  /** Over the node's cards, as in `capacityHistory`. */
+  readonly usage?: Maybe<DeviceUsage>;
+};
+
+
+export type ClusterNodeDrainPlanArgs = {
+  options?: DrainOptions;
+};
+
+
+export type ClusterNodeHistoryArgs = {
+  metric: DeviceMetric;
+  range?: MetricRange;
 };
 
 
@@ -211,6 +279,7 @@ export type Device = {
   readonly free?: Maybe<DeviceShare>;
   /** Null where a count says that some of a node's cards have failed, but not which. */
   readonly healthy?: Maybe<Scalars['Boolean']['output']>;
+  readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   /**
    * Opaque, unique across nodes and clusters, and the same on every replica. A card that is only counted has a
    * placeholder id, and is replaced by a new device once its identity is known.
@@ -227,9 +296,17 @@ export type Device = {
   readonly slots?: Maybe<Scalars['Int']['output']>;
   /** Healthy, not cordoned, and on a ready, schedulable node. */
   readonly usable?: Maybe<Scalars['Boolean']['output']>;
+  readonly usage?: Maybe<DeviceUsage>;
   /** The vendor's identifier, which can repeat across nodes. Null for a card that a device plugin only counts. */
   readonly uuid?: Maybe<Scalars['String']['output']>;
   readonly vendor: DeviceVendor;
+};
+
+
+/** One physical card. Slices of it (vGPU, MIG, time-sliced replicas) are allocations. */
+export type DeviceHistoryArgs = {
+  metric: DeviceMetric;
+  range?: MetricRange;
 };
 
 /** One container's hold on one card. */
@@ -243,6 +320,7 @@ export type DeviceAllocation = {
   /** Null when the card is not known, is gone, or may not be seen by the caller. */
   readonly device?: Maybe<Device>;
   readonly deviceUuid?: Maybe<Scalars['String']['output']>;
+  readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
   readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
   readonly pod: Pod;
@@ -250,7 +328,16 @@ export type DeviceAllocation = {
   readonly priority?: Maybe<Scalars['Int']['output']>;
   /** A MIG profile or vendor template, such as `1g.10gb`. */
   readonly profile?: Maybe<Scalars['String']['output']>;
+  /** This container's own use, where an exporter can tell holders apart. */
+  readonly usage?: Maybe<AllocationUsage>;
   readonly vendor: DeviceVendor;
+};
+
+
+/** One container's hold on one card. */
+export type DeviceAllocationHistoryArgs = {
+  metric: DeviceMetric;
+  range?: MetricRange;
 };
 
 /** What hands a device out. */
@@ -306,6 +393,14 @@ export type DeviceFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+export type DeviceMetric =
+  /** From gpugraph's own metrics. */
+  | 'ALLOCATED_CARDS'
+  | 'MEMORY_USED_MIB'
+  | 'POWER_WATTS'
+  | 'TEMPERATURE_CELSIUS'
+  | 'UTILIZATION_PERCENT';
+
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
   | 'MOST_FREE'
@@ -321,6 +416,16 @@ export type DeviceShare = {
   readonly corePercent?: Maybe<Scalars['Float']['output']>;
   readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
   readonly slots: Scalars['Int']['output'];
+};
+
+export type DeviceUsage = {
+  readonly __typename?: 'DeviceUsage';
+  /** The vendor's last error code, such as an NVIDIA XID. It can outlast the fault. */
+  readonly lastErrorCode?: Maybe<Scalars['Int']['output']>;
+  readonly memoryUsedMiB?: Maybe<Scalars['Float']['output']>;
+  readonly powerWatts?: Maybe<Scalars['Float']['output']>;
+  readonly temperatureCelsius?: Maybe<Scalars['Float']['output']>;
+  readonly utilizationPercent?: Maybe<Scalars['Float']['output']>;
 };
 
 export type DeviceVendor =
@@ -368,11 +473,68 @@ export type DrainPayload = {
   readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
+export type DrainPlan = {
+  readonly __typename?: 'DrainPlan';
+  readonly blocked: Scalars['Boolean']['output'];
+  readonly pods: ReadonlyArray<PlannedEviction>;
+};
+
 export type DrainedPod = {
   readonly __typename?: 'DrainedPod';
   readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
+};
+
+export type FitCandidate = {
+  readonly __typename?: 'FitCandidate';
+  readonly copies: Scalars['Int']['output'];
+  /** The cards the first copy could take. Empty where cards are only counted. */
+  readonly devices: ReadonlyArray<Device>;
+  readonly node: ClusterNode;
+};
+
+export type FitObstacle = {
+  readonly __typename?: 'FitObstacle';
+  readonly nodeCount: Scalars['Int']['output'];
+  readonly nodes: ReadonlyArray<ClusterNode>;
+  readonly reason: FitObstacleReason;
+};
+
+
+export type FitObstacleNodesArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+export type FitObstacleReason =
+  | 'CARD_CORES'
+  | 'CARD_IN_USE'
+  | 'CARD_MEMORY'
+  | 'CARD_MODEL'
+  | 'CARD_SLOTS'
+  | 'CARD_UNHEALTHY'
+  | 'HOST_CPU'
+  | 'HOST_MEMORY'
+  | 'HOST_PODS'
+  | 'NODE_CORDONED'
+  | 'NODE_NOT_READY'
+  | 'NODE_SELECTOR'
+  | 'TAINT'
+  | 'TOO_FEW_CARDS';
+
+export type FitRequest = {
+  /** Cards on one node. */
+  readonly cards?: Scalars['Int']['input'];
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly corePercent?: InputMaybe<Scalars['Int']['input']>;
+  readonly cpuCores?: InputMaybe<Scalars['Float']['input']>;
+  readonly hostMemoryBytes?: InputMaybe<Scalars['Float']['input']>;
+  /** Per card. With neither this nor `corePercent`, whole empty cards are asked for. */
+  readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly tolerations?: InputMaybe<ReadonlyArray<TolerationInput>>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
 /** Totals over cards. Sums are Float because a fleet's memory overflows Int. */
@@ -396,6 +558,24 @@ export type GpuCapacity = {
   readonly slots?: Maybe<Scalars['Int']['output']>;
   readonly unhealthyCards: Scalars['Int']['output'];
   readonly usableCards: Scalars['Int']['output'];
+};
+
+export type GpuFit = {
+  readonly __typename?: 'GpuFit';
+  /** Tightest fit first. */
+  readonly candidates: ReadonlyArray<FitCandidate>;
+  /** How many such pods could start together. */
+  readonly copies: Scalars['Int']['output'];
+  readonly nodeCount: Scalars['Int']['output'];
+  /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
+  readonly obstacles: ReadonlyArray<FitObstacle>;
+  /** Constraints of the pod that were not evaluated, such as pod affinity. */
+  readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
+};
+
+
+export type GpuFitCandidatesArgs = {
+  first?: Scalars['Int']['input'];
 };
 
 /** Of the first five fields, those that were not grouped by are null. */
@@ -422,10 +602,29 @@ export type HoldingKey =
   /** Implies CLUSTER and NAMESPACE. */
   | 'WORKLOAD';
 
+export type IdleDevice = {
+  readonly __typename?: 'IdleDevice';
+  readonly device: Device;
+  readonly peakUtilizationPercent: Scalars['Float']['output'];
+};
+
 export type KubeLabel = {
   readonly __typename?: 'KubeLabel';
   readonly key: Scalars['String']['output'];
   readonly value: Scalars['String']['output'];
+};
+
+/** By default the last hour, at a step that gives about 120 samples. */
+export type MetricRange = {
+  readonly from?: InputMaybe<Scalars['DateTime']['input']>;
+  readonly stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+  readonly to?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+export type MetricSample = {
+  readonly __typename?: 'MetricSample';
+  readonly at: Scalars['DateTime']['output'];
+  readonly value?: Maybe<Scalars['Float']['output']>;
 };
 
 /** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
@@ -568,6 +767,23 @@ export type NodeResources = {
   readonly pods: ResourceAmount;
 };
 
+export type NodeRuntime = {
+  readonly __typename?: 'NodeRuntime';
+  readonly allocatable?: Maybe<AssignedResources>;
+  /** Where the node and the API server have disagreed for longer than a start or stop explains. */
+  readonly drift?: Maybe<ReadonlyArray<RuntimeDrift>>;
+  readonly observedAt: Scalars['DateTime']['output'];
+  /** With `all`, stopped sandboxes and exited containers too. */
+  readonly pods?: Maybe<ReadonlyArray<RuntimePod>>;
+  readonly runtimeName?: Maybe<Scalars['String']['output']>;
+  readonly runtimeVersion?: Maybe<Scalars['String']['output']>;
+};
+
+
+export type NodeRuntimePodsArgs = {
+  all?: Scalars['Boolean']['input'];
+};
+
 export type NodeSystem = {
   readonly __typename?: 'NodeSystem';
   readonly architecture?: Maybe<Scalars['String']['output']>;
@@ -592,12 +808,33 @@ export type NodesPayload = {
   readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
+export type NumaAmount = {
+  readonly __typename?: 'NumaAmount';
+  readonly numaNode?: Maybe<Scalars['Int']['output']>;
+  readonly quantity: Scalars['Float']['output'];
+  readonly resource: Scalars['String']['output'];
+};
+
 export type PageInfo = {
   readonly __typename?: 'PageInfo';
   readonly endCursor?: Maybe<Scalars['String']['output']>;
   readonly hasNextPage: Scalars['Boolean']['output'];
   readonly hasPreviousPage: Scalars['Boolean']['output'];
   readonly startCursor?: Maybe<Scalars['String']['output']>;
+};
+
+export type PendingReason =
+  | 'GATED'
+  /** No scheduler has given a verdict. */
+  | 'UNKNOWN'
+  | 'UNSCHEDULABLE';
+
+export type PlannedEviction = {
+  readonly __typename?: 'PlannedEviction';
+  /** Where it would fit once the pods before it have moved. Null when nowhere, or when it stays. */
+  readonly destination?: Maybe<ClusterNode>;
+  readonly outcome: DrainOutcome;
+  readonly pod: Pod;
 };
 
 export type Pod = {
@@ -623,7 +860,10 @@ export type Pod = {
   readonly node?: Maybe<ClusterNode>;
   /** The node that the pod is bound to. */
   readonly nodeName?: Maybe<Scalars['String']['output']>;
+  /** Set while the pod waits for a node. */
+  readonly pending?: Maybe<PodPending>;
   readonly phase: PodPhase;
+  readonly runtime?: Maybe<RuntimePod>;
   readonly scheduledAt?: Maybe<Scalars['DateTime']['output']>;
   /** The value of the task label, `tpi-id` by default. */
   readonly taskId?: Maybe<Scalars['String']['output']>;
@@ -702,12 +942,34 @@ export type PodOrder =
   | 'NEWEST'
   | 'OLDEST';
 
+export type PodPending = {
+  readonly __typename?: 'PodPending';
+  /** One sentence: the main obstacle and the nearest miss. It names nothing that the caller may not see. */
+  readonly explanation: Scalars['String']['output'];
+  readonly fit?: Maybe<GpuFit>;
+  /** Scheduling gates, such as a queue's admission. A job that is suspended has no pods, and is not seen at all. */
+  readonly gates: ReadonlyArray<Scalars['String']['output']>;
+  readonly reason: PendingReason;
+  /** The scheduler's own words, from the PodScheduled condition. */
+  readonly schedulerMessage?: Maybe<Scalars['String']['output']>;
+  readonly since?: Maybe<Scalars['DateTime']['output']>;
+};
+
 export type PodPhase =
   | 'FAILED'
   | 'PENDING'
   | 'RUNNING'
   | 'SUCCEEDED'
   | 'UNKNOWN';
+
+export type PodSandbox = {
+  readonly __typename?: 'PodSandbox';
+  readonly attempt: Scalars['Int']['output'];
+  readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly ready: Scalars['Boolean']['output'];
+  readonly runtimeHandler?: Maybe<Scalars['String']['output']>;
+  readonly runtimeId: Scalars['String']['output'];
+};
 
 export type PodWorkload = {
   readonly __typename?: 'PodWorkload';
@@ -719,6 +981,10 @@ export type Query = {
   readonly __typename?: 'Query';
   readonly capacity?: Maybe<GpuCapacity>;
   readonly capacityBy?: Maybe<ReadonlyArray<CapacityGroup>>;
+  /** Over the matching cards: memory and power are summed, the rest averaged. */
+  readonly capacityHistory?: Maybe<ReadonlyArray<MetricSample>>;
+  /** Allocated card-hours from `from` up to `to`, fractions included, out of gpugraph's own metrics. Replicas count once. */
+  readonly cardHours?: Maybe<ReadonlyArray<CardHours>>;
   /** Named so that it cannot clash with Relay's `node` in a larger graph. `cluster` may be left out when the name is unique. */
   readonly clusterNode?: Maybe<ClusterNode>;
   readonly clusterNodes: NodeConnection;
@@ -732,8 +998,12 @@ export type Query = {
   readonly devices: DeviceConnection;
   /** Nodes that have not joined and whose name or address is not in the configured list of known nodes. */
   readonly discoveredNodes: NodeConnection;
+  /** Where a pod with this request could start now. */
+  readonly fit?: Maybe<GpuFit>;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
+  /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. */
+  readonly idleDevices?: Maybe<ReadonlyArray<IdleDevice>>;
   readonly pod?: Maybe<Pod>;
   readonly pods: PodConnection;
   /**
@@ -753,6 +1023,22 @@ export type QueryCapacityByArgs = {
   by: CapacityKey;
   filter?: CapacityFilter;
   labelKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryCapacityHistoryArgs = {
+  filter?: CapacityFilter;
+  metric: DeviceMetric;
+  range?: MetricRange;
+};
+
+
+export type QueryCardHoursArgs = {
+  by?: ReadonlyArray<CardHoursKey>;
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  from: Scalars['DateTime']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  to: Scalars['DateTime']['input'];
 };
 
 
@@ -808,11 +1094,24 @@ export type QueryDiscoveredNodesArgs = {
 };
 
 
+export type QueryFitArgs = {
+  request: FitRequest;
+};
+
+
 export type QueryHoldingsArgs = {
   by?: ReadonlyArray<HoldingKey>;
   filter?: PodFilter;
   first?: Scalars['Int']['input'];
   labelKey?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryIdleDevicesArgs = {
+  belowPercent?: Scalars['Float']['input'];
+  filter?: DeviceFilter;
+  first?: Scalars['Int']['input'];
+  windowSeconds?: Scalars['Int']['input'];
 };
 
 
@@ -846,6 +1145,63 @@ export type ResourceRequest = {
   readonly resource: Scalars['String']['output'];
 };
 
+export type RuntimeContainer = {
+  readonly __typename?: 'RuntimeContainer';
+  readonly assigned?: Maybe<AssignedResources>;
+  readonly attempt?: Maybe<Scalars['Int']['output']>;
+  readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly image?: Maybe<Scalars['String']['output']>;
+  readonly name: Scalars['String']['output'];
+  readonly runtimeId?: Maybe<Scalars['String']['output']>;
+  readonly sandboxId?: Maybe<Scalars['String']['output']>;
+  readonly state: RuntimeState;
+};
+
+export type RuntimeDrift = {
+  readonly __typename?: 'RuntimeDrift';
+  readonly deviceIds: ReadonlyArray<Scalars['String']['output']>;
+  readonly kind: RuntimeDriftKind;
+  readonly name: Scalars['String']['output'];
+  readonly namespace: Scalars['String']['output'];
+  readonly since: Scalars['DateTime']['output'];
+};
+
+export type RuntimeDriftKind =
+  /** Gone or finished for the API server, yet still on the node. */
+  | 'LINGERING'
+  /** Running for the API server, yet unknown to the runtime. */
+  | 'MISSING';
+
+export type RuntimePod = {
+  readonly __typename?: 'RuntimePod';
+  /** Only the keys that the configuration allows; by default, those of the accelerator allocators. */
+  readonly annotations: ReadonlyArray<KubeLabel>;
+  readonly containers: ReadonlyArray<RuntimeContainer>;
+  readonly labels: ReadonlyArray<KubeLabel>;
+  readonly name: Scalars['String']['output'];
+  readonly namespace: Scalars['String']['output'];
+  /** Null when the API server no longer knows the pod. */
+  readonly pod?: Maybe<Pod>;
+  readonly sandboxes: ReadonlyArray<PodSandbox>;
+  readonly uid?: Maybe<Scalars['String']['output']>;
+};
+
+export type RuntimePodEvent = {
+  readonly __typename?: 'RuntimePodEvent';
+  /** The removal was forced by the timer while the cgroup still existed. */
+  readonly forced: Scalars['Boolean']['output'];
+  readonly node?: Maybe<ClusterNode>;
+  readonly observedAt: Scalars['DateTime']['output'];
+  readonly pod: RuntimePod;
+  readonly type: WatchEventType;
+};
+
+export type RuntimeState =
+  | 'CREATED'
+  | 'EXITED'
+  | 'RUNNING'
+  | 'UNKNOWN';
+
 /**
  * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
  * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
@@ -870,6 +1226,11 @@ export type Subscription = {
   /** Additions, updates and deletions. */
   readonly podChanged: PodEvent;
   readonly podDeleted: PodEvent;
+  /**
+   * ADDED when a pod becomes active on a node. DELETED only when it has really let go: its cgroup is gone, or the
+   * force-removal time has passed. It does not open with the present pods, and ends with an error if the agent is lost.
+   */
+  readonly runtimePodChanged: RuntimePodEvent;
 };
 
 
@@ -1007,6 +1368,28 @@ export type SubscriptionPodDeletedArgs = {
   filter?: PodFilter;
 };
 
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionRuntimePodChangedArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  nodeName: Scalars['String']['input'];
+};
+
+export type TolerationInput = {
+  readonly effect?: InputMaybe<Scalars['String']['input']>;
+  readonly key?: InputMaybe<Scalars['String']['input']>;
+  readonly operator?: InputMaybe<Scalars['String']['input']>;
+  readonly value?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type WatchEventType =
   | 'ADDED'
   | 'DELETED'
@@ -1085,11 +1468,17 @@ export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = 
 
 /** Mapping between all available schema types and the resolvers types */
 export type ResolversTypes = {
+  AllocationUsage: ResolverTypeWrapper<AllocationUsageModel>;
+  AssignedDevices: ResolverTypeWrapper<AssignedDevices>;
+  AssignedMemory: ResolverTypeWrapper<AssignedMemory>;
+  AssignedResources: ResolverTypeWrapper<AssignedResources>;
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   CapacityFilter: CapacityFilter;
   CapacityGroup: ResolverTypeWrapper<CapacityGroup>;
   CapacityKey: CapacityKey;
   CapacityUpdate: ResolverTypeWrapper<CapacityUpdate>;
+  CardHours: ResolverTypeWrapper<CardHours>;
+  CardHoursKey: CardHoursKey;
   Cluster: ResolverTypeWrapper<ClusterModel>;
   ClusterAccess: ResolverTypeWrapper<ClusterAccess>;
   ClusterNode: ResolverTypeWrapper<NodeModel>;
@@ -1110,21 +1499,32 @@ export type ResolversTypes = {
   DeviceEdge: ResolverTypeWrapper<Omit<DeviceEdge, 'node'> & { node: ResolversTypes['Device'] }>;
   DeviceEvent: ResolverTypeWrapper<EntityEventModel<DeviceModel>>;
   DeviceFilter: DeviceFilter;
+  DeviceMetric: DeviceMetric;
   DeviceOrder: DeviceOrder;
   DeviceShare: ResolverTypeWrapper<DeviceShare>;
+  DeviceUsage: ResolverTypeWrapper<DeviceUsageModel>;
   DeviceVendor: DeviceVendor;
   DrainOptions: DrainOptions;
   DrainOutcome: DrainOutcome;
   DrainPayload: ResolverTypeWrapper<Omit<DrainPayload, 'node' | 'pods'> & { node?: Maybe<ResolversTypes['ClusterNode']>, pods: ReadonlyArray<ResolversTypes['DrainedPod']> }>;
+  DrainPlan: ResolverTypeWrapper<DrainPlanModel>;
   DrainedPod: ResolverTypeWrapper<Omit<DrainedPod, 'pod'> & { pod: ResolversTypes['Pod'] }>;
+  FitCandidate: ResolverTypeWrapper<CandidateModel>;
+  FitObstacle: ResolverTypeWrapper<ObstacleModel>;
+  FitObstacleReason: FitObstacleReason;
+  FitRequest: FitRequest;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
   GpuCapacity: ResolverTypeWrapper<GpuCapacity>;
+  GpuFit: ResolverTypeWrapper<FitModel>;
   GpuHolding: ResolverTypeWrapper<GpuHolding>;
   HoldingKey: HoldingKey;
   ID: ResolverTypeWrapper<Scalars['ID']['output']>;
+  IdleDevice: ResolverTypeWrapper<Omit<IdleDevice, 'device'> & { device: ResolversTypes['Device'] }>;
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   KubeLabel: ResolverTypeWrapper<KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Scalars['LabelSelector']['output']>;
+  MetricRange: MetricRange;
+  MetricSample: ResolverTypeWrapper<MetricSample>;
   Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
   NodeActionError: ResolverTypeWrapper<NodeActionError>;
   NodeActionErrorCode: NodeActionErrorCode;
@@ -1136,10 +1536,14 @@ export type ResolversTypes = {
   NodeOrder: NodeOrder;
   NodePayload: ResolverTypeWrapper<Omit<NodePayload, 'node'> & { node?: Maybe<ResolversTypes['ClusterNode']> }>;
   NodeResources: ResolverTypeWrapper<NodeResources>;
+  NodeRuntime: ResolverTypeWrapper<NodeRuntimeModel>;
   NodeSystem: ResolverTypeWrapper<NodeSystem>;
   NodeTaint: ResolverTypeWrapper<NodeTaint>;
   NodesPayload: ResolverTypeWrapper<Omit<NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
+  NumaAmount: ResolverTypeWrapper<NumaAmount>;
   PageInfo: ResolverTypeWrapper<PageInfo>;
+  PendingReason: PendingReason;
+  PlannedEviction: ResolverTypeWrapper<Omit<PlannedEviction, 'destination' | 'pod'> & { destination?: Maybe<ResolversTypes['ClusterNode']>, pod: ResolversTypes['Pod'] }>;
   Pod: ResolverTypeWrapper<PodModel>;
   PodBatch: ResolverTypeWrapper<Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['Pod']> }>;
   PodConnection: ResolverTypeWrapper<PageModel<PodModel>>;
@@ -1147,23 +1551,37 @@ export type ResolversTypes = {
   PodEvent: ResolverTypeWrapper<EntityEventModel<PodModel>>;
   PodFilter: PodFilter;
   PodOrder: PodOrder;
+  PodPending: ResolverTypeWrapper<PendingModel>;
   PodPhase: PodPhase;
+  PodSandbox: ResolverTypeWrapper<PodSandbox>;
   PodWorkload: ResolverTypeWrapper<PodWorkload>;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   ResourceAmount: ResolverTypeWrapper<ResourceAmount>;
   ResourceRequest: ResolverTypeWrapper<ResourceRequest>;
+  RuntimeContainer: ResolverTypeWrapper<RuntimeContainer>;
+  RuntimeDrift: ResolverTypeWrapper<RuntimeDrift>;
+  RuntimeDriftKind: RuntimeDriftKind;
+  RuntimePod: ResolverTypeWrapper<RuntimePodModel>;
+  RuntimePodEvent: ResolverTypeWrapper<RuntimePodEventModel>;
+  RuntimeState: RuntimeState;
   String: ResolverTypeWrapper<Scalars['String']['output']>;
   Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
+  TolerationInput: TolerationInput;
   WatchEventType: WatchEventType;
   WatchRevision: ResolverTypeWrapper<Scalars['WatchRevision']['output']>;
 };
 
 /** Mapping between all available schema types and the resolvers parents */
 export type ResolversParentTypes = {
+  AllocationUsage: AllocationUsageModel;
+  AssignedDevices: AssignedDevices;
+  AssignedMemory: AssignedMemory;
+  AssignedResources: AssignedResources;
   Boolean: Scalars['Boolean']['output'];
   CapacityFilter: CapacityFilter;
   CapacityGroup: CapacityGroup;
   CapacityUpdate: CapacityUpdate;
+  CardHours: CardHours;
   Cluster: ClusterModel;
   ClusterAccess: ClusterAccess;
   ClusterNode: NodeModel;
@@ -1180,16 +1598,25 @@ export type ResolversParentTypes = {
   DeviceEvent: EntityEventModel<DeviceModel>;
   DeviceFilter: DeviceFilter;
   DeviceShare: DeviceShare;
+  DeviceUsage: DeviceUsageModel;
   DrainOptions: DrainOptions;
   DrainPayload: Omit<DrainPayload, 'node' | 'pods'> & { node?: Maybe<ResolversParentTypes['ClusterNode']>, pods: ReadonlyArray<ResolversParentTypes['DrainedPod']> };
+  DrainPlan: DrainPlanModel;
   DrainedPod: Omit<DrainedPod, 'pod'> & { pod: ResolversParentTypes['Pod'] };
+  FitCandidate: CandidateModel;
+  FitObstacle: ObstacleModel;
+  FitRequest: FitRequest;
   Float: Scalars['Float']['output'];
   GpuCapacity: GpuCapacity;
+  GpuFit: FitModel;
   GpuHolding: GpuHolding;
   ID: Scalars['ID']['output'];
+  IdleDevice: Omit<IdleDevice, 'device'> & { device: ResolversParentTypes['Device'] };
   Int: Scalars['Int']['output'];
   KubeLabel: KubeLabel;
   LabelSelector: Scalars['LabelSelector']['output'];
+  MetricRange: MetricRange;
+  MetricSample: MetricSample;
   Mutation: Record<PropertyKey, never>;
   NodeActionError: NodeActionError;
   NodeBatch: Omit<NodeBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
@@ -1199,23 +1626,57 @@ export type ResolversParentTypes = {
   NodeFilter: NodeFilter;
   NodePayload: Omit<NodePayload, 'node'> & { node?: Maybe<ResolversParentTypes['ClusterNode']> };
   NodeResources: NodeResources;
+  NodeRuntime: NodeRuntimeModel;
   NodeSystem: NodeSystem;
   NodeTaint: NodeTaint;
   NodesPayload: Omit<NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
+  NumaAmount: NumaAmount;
   PageInfo: PageInfo;
+  PlannedEviction: Omit<PlannedEviction, 'destination' | 'pod'> & { destination?: Maybe<ResolversParentTypes['ClusterNode']>, pod: ResolversParentTypes['Pod'] };
   Pod: PodModel;
   PodBatch: Omit<PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Pod']> };
   PodConnection: PageModel<PodModel>;
   PodEdge: Omit<PodEdge, 'node'> & { node: ResolversParentTypes['Pod'] };
   PodEvent: EntityEventModel<PodModel>;
   PodFilter: PodFilter;
+  PodPending: PendingModel;
+  PodSandbox: PodSandbox;
   PodWorkload: PodWorkload;
   Query: Record<PropertyKey, never>;
   ResourceAmount: ResourceAmount;
   ResourceRequest: ResourceRequest;
+  RuntimeContainer: RuntimeContainer;
+  RuntimeDrift: RuntimeDrift;
+  RuntimePod: RuntimePodModel;
+  RuntimePodEvent: RuntimePodEventModel;
   String: Scalars['String']['output'];
   Subscription: Record<PropertyKey, never>;
+  TolerationInput: TolerationInput;
   WatchRevision: Scalars['WatchRevision']['output'];
+};
+
+export type AllocationUsageResolvers<ContextType = Context, ParentType extends ResolversParentTypes['AllocationUsage'] = ResolversParentTypes['AllocationUsage']> = {
+  memoryUsedMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  utilizationPercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+};
+
+export type AssignedDevicesResolvers<ContextType = Context, ParentType extends ResolversParentTypes['AssignedDevices'] = ResolversParentTypes['AssignedDevices']> = {
+  deviceIds?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  numaNodes?: Resolver<ReadonlyArray<ResolversTypes['Int']>, ParentType, ContextType>;
+  resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type AssignedMemoryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['AssignedMemory'] = ResolversParentTypes['AssignedMemory']> = {
+  bytes?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  numaNodes?: Resolver<ReadonlyArray<ResolversTypes['Int']>, ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type AssignedResourcesResolvers<ContextType = Context, ParentType extends ResolversParentTypes['AssignedResources'] = ResolversParentTypes['AssignedResources']> = {
+  cpuIds?: Resolver<ReadonlyArray<ResolversTypes['Int']>, ParentType, ContextType>;
+  devices?: Resolver<ReadonlyArray<ResolversTypes['AssignedDevices']>, ParentType, ContextType>;
+  memory?: Resolver<ReadonlyArray<ResolversTypes['AssignedMemory']>, ParentType, ContextType>;
+  topology?: Resolver<ReadonlyArray<ResolversTypes['NumaAmount']>, ParentType, ContextType>;
 };
 
 export type CapacityGroupResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CapacityGroup'] = ResolversParentTypes['CapacityGroup']> = {
@@ -1226,6 +1687,15 @@ export type CapacityGroupResolvers<ContextType = Context, ParentType extends Res
 export type CapacityUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CapacityUpdate'] = ResolversParentTypes['CapacityUpdate']> = {
   capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
   staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type CardHoursResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CardHours'] = ResolversParentTypes['CardHours']> = {
+  cluster?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  coverage?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  hours?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  model?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  namespace?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  team?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type ClusterResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Cluster'] = ResolversParentTypes['Cluster']> = {
@@ -1253,6 +1723,8 @@ export type ClusterNodeResolvers<ContextType = Context, ParentType extends Resol
   cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
   createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   devices?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+  drainPlan?: Resolver<Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<ClusterNodeDrainPlanArgs, 'options'>>;
+  history?: Resolver<Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<ClusterNodeHistoryArgs, 'metric' | 'range'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   internalIp?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   joined?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1262,10 +1734,12 @@ export type ClusterNodeResolvers<ContextType = Context, ParentType extends Resol
   pods?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType, RequireFields<ClusterNodePodsArgs, 'filter'>>;
   ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   resources?: Resolver<ResolversTypes['NodeResources'], ParentType, ContextType>;
+  runtime?: Resolver<Maybe<ResolversTypes['NodeRuntime']>, ParentType, ContextType>;
   schedulable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   system?: Resolver<ResolversTypes['NodeSystem'], ParentType, ContextType>;
   taints?: Resolver<ReadonlyArray<ResolversTypes['NodeTaint']>, ParentType, ContextType>;
   uid?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  usage?: Resolver<Maybe<ResolversTypes['DeviceUsage']>, ParentType, ContextType>;
 };
 
 export type ClusterProblemResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterProblem'] = ResolversParentTypes['ClusterProblem']> = {
@@ -1319,6 +1793,7 @@ export type DeviceResolvers<ContextType = Context, ParentType extends ResolversP
   driverVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   free?: Resolver<Maybe<ResolversTypes['DeviceShare']>, ParentType, ContextType>;
   healthy?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  history?: Resolver<Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<DeviceHistoryArgs, 'metric' | 'range'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   index?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   memoryMiB?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -1328,6 +1803,7 @@ export type DeviceResolvers<ContextType = Context, ParentType extends ResolversP
   numaNode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   slots?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   usable?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  usage?: Resolver<Maybe<ResolversTypes['DeviceUsage']>, ParentType, ContextType>;
   uuid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   vendor?: Resolver<ResolversTypes['DeviceVendor'], ParentType, ContextType>;
 };
@@ -1339,11 +1815,13 @@ export type DeviceAllocationResolvers<ContextType = Context, ParentType extends 
   corePercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   device?: Resolver<Maybe<ResolversTypes['Device']>, ParentType, ContextType>;
   deviceUuid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  history?: Resolver<Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<DeviceAllocationHistoryArgs, 'metric' | 'range'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   memoryMiB?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
   priority?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   profile?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  usage?: Resolver<Maybe<ResolversTypes['AllocationUsage']>, ParentType, ContextType>;
   vendor?: Resolver<ResolversTypes['DeviceVendor'], ParentType, ContextType>;
 };
 
@@ -1383,6 +1861,14 @@ export type DeviceShareResolvers<ContextType = Context, ParentType extends Resol
   slots?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
+export type DeviceUsageResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceUsage'] = ResolversParentTypes['DeviceUsage']> = {
+  lastErrorCode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  memoryUsedMiB?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  powerWatts?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  temperatureCelsius?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  utilizationPercent?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+};
+
 export type DrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPayload'] = ResolversParentTypes['DrainPayload']> = {
   complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
@@ -1390,10 +1876,27 @@ export type DrainPayloadResolvers<ContextType = Context, ParentType extends Reso
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
 };
 
+export type DrainPlanResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPlan'] = ResolversParentTypes['DrainPlan']> = {
+  blocked?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  pods?: Resolver<ReadonlyArray<ResolversTypes['PlannedEviction']>, ParentType, ContextType>;
+};
+
 export type DrainedPodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainedPod'] = ResolversParentTypes['DrainedPod']> = {
   message?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+};
+
+export type FitCandidateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['FitCandidate'] = ResolversParentTypes['FitCandidate']> = {
+  copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  devices?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ClusterNode'], ParentType, ContextType>;
+};
+
+export type FitObstacleResolvers<ContextType = Context, ParentType extends ResolversParentTypes['FitObstacle'] = ResolversParentTypes['FitObstacle']> = {
+  nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType, RequireFields<FitObstacleNodesArgs, 'first'>>;
+  reason?: Resolver<ResolversTypes['FitObstacleReason'], ParentType, ContextType>;
 };
 
 export type GpuCapacityResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuCapacity'] = ResolversParentTypes['GpuCapacity']> = {
@@ -1412,6 +1915,14 @@ export type GpuCapacityResolvers<ContextType = Context, ParentType extends Resol
   usableCards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
+export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuFit'] = ResolversParentTypes['GpuFit']> = {
+  candidates?: Resolver<ReadonlyArray<ResolversTypes['FitCandidate']>, ParentType, ContextType, RequireFields<GpuFitCandidatesArgs, 'first'>>;
+  copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
+  unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type GpuHoldingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuHolding'] = ResolversParentTypes['GpuHolding']> = {
   cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   cluster?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -1424,6 +1935,11 @@ export type GpuHoldingResolvers<ContextType = Context, ParentType extends Resolv
   workload?: Resolver<Maybe<ResolversTypes['PodWorkload']>, ParentType, ContextType>;
 };
 
+export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
+  device?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
+  peakUtilizationPercent?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
 export type KubeLabelResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KubeLabel'] = ResolversParentTypes['KubeLabel']> = {
   key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -1432,6 +1948,11 @@ export type KubeLabelResolvers<ContextType = Context, ParentType extends Resolve
 export interface LabelSelectorScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['LabelSelector'], any> {
   name: 'LabelSelector';
 }
+
+export type MetricSampleResolvers<ContextType = Context, ParentType extends ResolversParentTypes['MetricSample'] = ResolversParentTypes['MetricSample']> = {
+  at?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  value?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+};
 
 export type MutationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
   nodeCordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<MutationNodeCordonArgs, 'dryRun' | 'name'>>;
@@ -1488,6 +2009,15 @@ export type NodeResourcesResolvers<ContextType = Context, ParentType extends Res
   pods?: Resolver<ResolversTypes['ResourceAmount'], ParentType, ContextType>;
 };
 
+export type NodeRuntimeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeRuntime'] = ResolversParentTypes['NodeRuntime']> = {
+  allocatable?: Resolver<Maybe<ResolversTypes['AssignedResources']>, ParentType, ContextType>;
+  drift?: Resolver<Maybe<ReadonlyArray<ResolversTypes['RuntimeDrift']>>, ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  pods?: Resolver<Maybe<ReadonlyArray<ResolversTypes['RuntimePod']>>, ParentType, ContextType, RequireFields<NodeRuntimePodsArgs, 'all'>>;
+  runtimeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  runtimeVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type NodeSystemResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeSystem'] = ResolversParentTypes['NodeSystem']> = {
   architecture?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   containerRuntimeVersion?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -1509,11 +2039,23 @@ export type NodesPayloadResolvers<ContextType = Context, ParentType extends Reso
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
 };
 
+export type NumaAmountResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NumaAmount'] = ResolversParentTypes['NumaAmount']> = {
+  numaNode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  quantity?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
 export type PageInfoResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
   endCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   hasNextPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   hasPreviousPage?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   startCursor?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type PlannedEvictionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlannedEviction'] = ResolversParentTypes['PlannedEviction']> = {
+  destination?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
 };
 
 export type PodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Pod'] = ResolversParentTypes['Pod']> = {
@@ -1532,7 +2074,9 @@ export type PodResolvers<ContextType = Context, ParentType extends ResolversPare
   namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   nodeName?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  pending?: Resolver<Maybe<ResolversTypes['PodPending']>, ParentType, ContextType>;
   phase?: Resolver<ResolversTypes['PodPhase'], ParentType, ContextType>;
+  runtime?: Resolver<Maybe<ResolversTypes['RuntimePod']>, ParentType, ContextType>;
   scheduledAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   taskId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   terminating?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1569,6 +2113,23 @@ export type PodEventResolvers<ContextType = Context, ParentType extends Resolver
   type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
 };
 
+export type PodPendingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodPending'] = ResolversParentTypes['PodPending']> = {
+  explanation?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  fit?: Resolver<Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType>;
+  gates?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  reason?: Resolver<ResolversTypes['PendingReason'], ParentType, ContextType>;
+  schedulerMessage?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  since?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type PodSandboxResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodSandbox'] = ResolversParentTypes['PodSandbox']> = {
+  attempt?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  runtimeHandler?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  runtimeId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
 export type PodWorkloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodWorkload'] = ResolversParentTypes['PodWorkload']> = {
   kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -1577,6 +2138,8 @@ export type PodWorkloadResolvers<ContextType = Context, ParentType extends Resol
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
   capacity?: Resolver<Maybe<ResolversTypes['GpuCapacity']>, ParentType, ContextType, RequireFields<QueryCapacityArgs, 'filter'>>;
   capacityBy?: Resolver<Maybe<ReadonlyArray<ResolversTypes['CapacityGroup']>>, ParentType, ContextType, RequireFields<QueryCapacityByArgs, 'by' | 'filter'>>;
+  capacityHistory?: Resolver<Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<QueryCapacityHistoryArgs, 'filter' | 'metric' | 'range'>>;
+  cardHours?: Resolver<Maybe<ReadonlyArray<ResolversTypes['CardHours']>>, ParentType, ContextType, RequireFields<QueryCardHoursArgs, 'by' | 'from' | 'to'>>;
   clusterNode?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType, Partial<QueryClusterNodeArgs>>;
   clusterNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<QueryClusterNodesArgs, 'filter' | 'first' | 'orderBy'>>;
   clusters?: Resolver<ReadonlyArray<ResolversTypes['Cluster']>, ParentType, ContextType>;
@@ -1585,7 +2148,9 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   device?: Resolver<Maybe<ResolversTypes['Device']>, ParentType, ContextType, Partial<QueryDeviceArgs>>;
   devices?: Resolver<ResolversTypes['DeviceConnection'], ParentType, ContextType, RequireFields<QueryDevicesArgs, 'filter' | 'first' | 'orderBy'>>;
   discoveredNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<QueryDiscoveredNodesArgs, 'first'>>;
+  fit?: Resolver<Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<QueryFitArgs, 'request'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
+  idleDevices?: Resolver<Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
   pod?: Resolver<Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<QueryPodArgs>>;
   pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<QueryPodsArgs, 'filter' | 'first' | 'orderBy'>>;
   revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
@@ -1602,6 +2167,44 @@ export type ResourceRequestResolvers<ContextType = Context, ParentType extends R
   resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
+export type RuntimeContainerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RuntimeContainer'] = ResolversParentTypes['RuntimeContainer']> = {
+  assigned?: Resolver<Maybe<ResolversTypes['AssignedResources']>, ParentType, ContextType>;
+  attempt?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  createdAt?: Resolver<Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  image?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  runtimeId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  sandboxId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['RuntimeState'], ParentType, ContextType>;
+};
+
+export type RuntimeDriftResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RuntimeDrift'] = ResolversParentTypes['RuntimeDrift']> = {
+  deviceIds?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['RuntimeDriftKind'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  since?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+};
+
+export type RuntimePodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RuntimePod'] = ResolversParentTypes['RuntimePod']> = {
+  annotations?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
+  containers?: Resolver<ReadonlyArray<ResolversTypes['RuntimeContainer']>, ParentType, ContextType>;
+  labels?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  pod?: Resolver<Maybe<ResolversTypes['Pod']>, ParentType, ContextType>;
+  sandboxes?: Resolver<ReadonlyArray<ResolversTypes['PodSandbox']>, ParentType, ContextType>;
+  uid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type RuntimePodEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RuntimePodEvent'] = ResolversParentTypes['RuntimePodEvent']> = {
+  forced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  node?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  pod?: Resolver<ResolversTypes['RuntimePod'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
 export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
   deviceChanged?: SubscriptionResolver<ResolversTypes['DeviceEvent'], "deviceChanged", ParentType, ContextType, RequireFields<SubscriptionDeviceChangedArgs, 'filter'>>;
   liveCapacity?: SubscriptionResolver<ResolversTypes['CapacityUpdate'], "liveCapacity", ParentType, ContextType, RequireFields<SubscriptionLiveCapacityArgs, 'filter' | 'throttleMs'>>;
@@ -1613,6 +2216,7 @@ export type SubscriptionResolvers<ContextType = Context, ParentType extends Reso
   podAdded?: SubscriptionResolver<ResolversTypes['PodEvent'], "podAdded", ParentType, ContextType, RequireFields<SubscriptionPodAddedArgs, 'filter'>>;
   podChanged?: SubscriptionResolver<ResolversTypes['PodEvent'], "podChanged", ParentType, ContextType, RequireFields<SubscriptionPodChangedArgs, 'filter'>>;
   podDeleted?: SubscriptionResolver<ResolversTypes['PodEvent'], "podDeleted", ParentType, ContextType, RequireFields<SubscriptionPodDeletedArgs, 'filter'>>;
+  runtimePodChanged?: SubscriptionResolver<ResolversTypes['RuntimePodEvent'], "runtimePodChanged", ParentType, ContextType, RequireFields<SubscriptionRuntimePodChangedArgs, 'nodeName'>>;
 };
 
 export interface WatchRevisionScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['WatchRevision'], any> {
@@ -1620,8 +2224,13 @@ export interface WatchRevisionScalarConfig extends GraphQLScalarTypeConfig<Resol
 }
 
 export type Resolvers<ContextType = Context> = {
+  AllocationUsage?: AllocationUsageResolvers<ContextType>;
+  AssignedDevices?: AssignedDevicesResolvers<ContextType>;
+  AssignedMemory?: AssignedMemoryResolvers<ContextType>;
+  AssignedResources?: AssignedResourcesResolvers<ContextType>;
   CapacityGroup?: CapacityGroupResolvers<ContextType>;
   CapacityUpdate?: CapacityUpdateResolvers<ContextType>;
+  CardHours?: CardHoursResolvers<ContextType>;
   Cluster?: ClusterResolvers<ContextType>;
   ClusterAccess?: ClusterAccessResolvers<ContextType>;
   ClusterNode?: ClusterNodeResolvers<ContextType>;
@@ -1637,12 +2246,19 @@ export type Resolvers<ContextType = Context> = {
   DeviceEdge?: DeviceEdgeResolvers<ContextType>;
   DeviceEvent?: DeviceEventResolvers<ContextType>;
   DeviceShare?: DeviceShareResolvers<ContextType>;
+  DeviceUsage?: DeviceUsageResolvers<ContextType>;
   DrainPayload?: DrainPayloadResolvers<ContextType>;
+  DrainPlan?: DrainPlanResolvers<ContextType>;
   DrainedPod?: DrainedPodResolvers<ContextType>;
+  FitCandidate?: FitCandidateResolvers<ContextType>;
+  FitObstacle?: FitObstacleResolvers<ContextType>;
   GpuCapacity?: GpuCapacityResolvers<ContextType>;
+  GpuFit?: GpuFitResolvers<ContextType>;
   GpuHolding?: GpuHoldingResolvers<ContextType>;
+  IdleDevice?: IdleDeviceResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;
+  MetricSample?: MetricSampleResolvers<ContextType>;
   Mutation?: MutationResolvers<ContextType>;
   NodeActionError?: NodeActionErrorResolvers<ContextType>;
   NodeBatch?: NodeBatchResolvers<ContextType>;
@@ -1651,19 +2267,28 @@ export type Resolvers<ContextType = Context> = {
   NodeEvent?: NodeEventResolvers<ContextType>;
   NodePayload?: NodePayloadResolvers<ContextType>;
   NodeResources?: NodeResourcesResolvers<ContextType>;
+  NodeRuntime?: NodeRuntimeResolvers<ContextType>;
   NodeSystem?: NodeSystemResolvers<ContextType>;
   NodeTaint?: NodeTaintResolvers<ContextType>;
   NodesPayload?: NodesPayloadResolvers<ContextType>;
+  NumaAmount?: NumaAmountResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
+  PlannedEviction?: PlannedEvictionResolvers<ContextType>;
   Pod?: PodResolvers<ContextType>;
   PodBatch?: PodBatchResolvers<ContextType>;
   PodConnection?: PodConnectionResolvers<ContextType>;
   PodEdge?: PodEdgeResolvers<ContextType>;
   PodEvent?: PodEventResolvers<ContextType>;
+  PodPending?: PodPendingResolvers<ContextType>;
+  PodSandbox?: PodSandboxResolvers<ContextType>;
   PodWorkload?: PodWorkloadResolvers<ContextType>;
   Query?: QueryResolvers<ContextType>;
   ResourceAmount?: ResourceAmountResolvers<ContextType>;
   ResourceRequest?: ResourceRequestResolvers<ContextType>;
+  RuntimeContainer?: RuntimeContainerResolvers<ContextType>;
+  RuntimeDrift?: RuntimeDriftResolvers<ContextType>;
+  RuntimePod?: RuntimePodResolvers<ContextType>;
+  RuntimePodEvent?: RuntimePodEventResolvers<ContextType>;
   Subscription?: SubscriptionResolvers<ContextType>;
   WatchRevision?: GraphQLScalarType;
 };

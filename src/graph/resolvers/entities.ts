@@ -12,9 +12,12 @@ import type * as Schema from '../generated/resolvers.js';
 // An object's own fields come from the record in hand, which in an event is the record as of that event. Links go
 // through the view, and so lead to the current state; one that cannot be null falls back on what was last known.
 
+/** Every field but those that other files of the schema add. */
+type Own<Fields> = Required<Omit<Fields, 'runtime' | 'pending' | 'drainPlan' | 'usage' | 'history'>>;
+
 const MAX_INT = 2 ** 31 - 1;
 
-const ClusterNode: Required<Schema.ClusterNodeResolvers> = {
+const ClusterNode: Own<Schema.ClusterNodeResolvers> = {
   id: ({ id }) => id,
   uid: ({ record }) => record.uid,
   name: ({ record }) => record.name,
@@ -39,7 +42,7 @@ const ClusterNode: Required<Schema.ClusterNodeResolvers> = {
   pods: (node, { filter }, { view }) => sortItems(view.podsOn(node, filter), POD_ORDERS.NAME),
 };
 
-const Device: Required<Schema.DeviceResolvers> = {
+const Device: Own<Schema.DeviceResolvers> = {
   id: ({ id }) => id,
   uuid: ({ card }) => card.uuid,
   aliasId: ({ card }) => card.aliasId,
@@ -62,7 +65,7 @@ const Device: Required<Schema.DeviceResolvers> = {
   allocations: (device, _, { view }) => view.holdsOn(device),
 };
 
-const DeviceAllocation: Required<Schema.DeviceAllocationResolvers> = {
+const DeviceAllocation: Own<Schema.DeviceAllocationResolvers> = {
   id: ({ pod, allocation }) => allocationId(pod.record, allocation.key),
   pod: ({ pod }, _, context) => currentPod(pod, context),
   container({ pod: lastKnown, allocation }, _, context) {
@@ -81,7 +84,7 @@ const DeviceAllocation: Required<Schema.DeviceAllocationResolvers> = {
   priority: ({ allocation }) => allocation.priority,
 };
 
-const Pod: Required<Schema.PodResolvers> = {
+const Pod: Own<Schema.PodResolvers> = {
   id: ({ record }) => podId(record),
   uid: ({ record }) => record.uid,
   name: ({ record }) => record.name,

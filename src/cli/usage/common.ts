@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { Invocation } from '../config.js';
+import type { Flag } from '../flags.js';
+import type { ExitCode } from '../terminal.js';
+
+export type Finish = (exitCode: ExitCode) => void;
+
+/** Returns the way to read their values, once the command line has been parsed. */
+export function addFlags(command: Command, flags: readonly Flag[]): () => Invocation {
+  for (const { name, value, repeatable, help } of flags) {
+    const syntax = value === undefined ? `--${name}` : `--${name} <${value}>`;
+    if (repeatable)
+      command.option<string[]>(syntax, `${help}; repeatable`, (next, earlier: string[] | undefined) => [
+        ...(earlier ?? []),
+        next,
+      ]);
+    else command.option(syntax, help);
+  }
+  command.option('--config <file>', 'a YAML configuration file, which flags and GPUGRAPH_* variables override');
+  return () => ({ flags, options: command.opts(), env: process.env });
+}
+
+export function examples(...commands: string[]): string {
+  return `\nExamples:\n${commands.map((command) => `  gpugraph ${command}`).join('\n')}`;
+}

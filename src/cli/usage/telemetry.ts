@@ -1,0 +1,3 @@
+import type { Flag } from '../flags.js';
+
+export const TELEMETRY_FLAGS: readonly Flag[] = [];

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+import type { Flag } from '../flags.js';
+import type { Finish } from './common.js';
+
+export function addTopCommand(program: Command, sourceFlags: readonly Flag[], finish: Finish): void {}

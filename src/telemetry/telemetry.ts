@@ -1,0 +1,5 @@
+export interface Telemetry {
+  stop(): Promise<void>;
+}
+
+export const NO_TELEMETRY: Telemetry = { stop: () => Promise.resolve() };
