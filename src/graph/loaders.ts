@@ -2,6 +2,7 @@ import DataLoader from 'dataloader';
 import type { FleetView } from '../inventory/view.js';
 import type { Device } from '../model/device.js';
 import type { Pod } from '../model/pod.js';
+import type { TelemetryView } from './telemetry/view.js';
 
 /**
  * The lookups that have no index, because a key can repeat and is seldom asked for. However many of them an operation
@@ -14,10 +15,10 @@ export class Loaders {
   constructor(private readonly view: FleetView) {}
 
   /** By UUID or alias. */
-  devicesCalled(uuid: string): Promise<Device[]> {
+  devicesCalled(uuid: string, telemetry: TelemetryView): Promise<Device[]> {
     this.devices ??= scanningLoader(
       () => this.view.devices({}),
-      ({ card }) => [card.uuid, card.aliasId],
+      (device) => telemetry.namesOf(device),
     );
     return this.devices.load(uuid);
   }

@@ -85,10 +85,11 @@ export type CapacityUpdate = {
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** Of the first four fields, those that were not grouped by are null. */
 export type CardHours = {
   readonly __typename?: 'CardHours';
   readonly cluster?: Maybe<Scalars['String']['output']>;
-  /** The part of the period, 0 to 1, for which there are samples. */
+  /** The part of the period, 0 to 1, for which there are samples. For a row that spans clusters, their mean. */
   readonly coverage: Scalars['Float']['output'];
   readonly hours: Scalars['Float']['output'];
   readonly model?: Maybe<Scalars['String']['output']>;
@@ -319,6 +320,7 @@ export type DeviceAllocation = {
   readonly corePercent?: Maybe<Scalars['Float']['output']>;
   /** Null when the card is not known, is gone, or may not be seen by the caller. */
   readonly device?: Maybe<Device>;
+  /** As the allocator knows it: the card's `uuid`, or its `aliasId` where only Prometheus knows the UUID. */
   readonly deviceUuid?: Maybe<Scalars['String']['output']>;
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
@@ -420,7 +422,7 @@ export type DeviceShare = {
 
 export type DeviceUsage = {
   readonly __typename?: 'DeviceUsage';
-  /** The vendor's last error code, such as an NVIDIA XID. It can outlast the fault. */
+  /** The vendor's last error code, such as an NVIDIA XID. It can outlast the fault. For a node, the highest of its cards'. */
   readonly lastErrorCode?: Maybe<Scalars['Int']['output']>;
   readonly memoryUsedMiB?: Maybe<Scalars['Float']['output']>;
   readonly powerWatts?: Maybe<Scalars['Float']['output']>;
@@ -606,6 +608,10 @@ export type IdleDevice = {
   readonly __typename?: 'IdleDevice';
   readonly device: Device;
   readonly peakUtilizationPercent: Scalars['Float']['output'];
+  /** Its holders, of those that the caller may see. Where cards are only counted, those that the exporter names. */
+  readonly pods: ReadonlyArray<Pod>;
+  /** The card as its exporter names it. Where cards are only counted, `device` is a placeholder and this is what tells them apart. */
+  readonly uuid?: Maybe<Scalars['String']['output']>;
 };
 
 export type KubeLabel = {
@@ -981,7 +987,7 @@ export type Query = {
   readonly __typename?: 'Query';
   readonly capacity?: Maybe<GpuCapacity>;
   readonly capacityBy?: Maybe<ReadonlyArray<CapacityGroup>>;
-  /** Over the matching cards: memory and power are summed, the rest averaged. */
+  /** Over the matching cards: memory, power and allocated cards are summed, the rest averaged. */
   readonly capacityHistory?: Maybe<ReadonlyArray<MetricSample>>;
   /** Allocated card-hours from `from` up to `to`, fractions included, out of gpugraph's own metrics. Replicas count once. */
   readonly cardHours?: Maybe<ReadonlyArray<CardHours>>;
@@ -1002,7 +1008,7 @@ export type Query = {
   readonly fit?: Maybe<GpuFit>;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
-  /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. */
+  /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
   readonly idleDevices?: Maybe<ReadonlyArray<IdleDevice>>;
   readonly pod?: Maybe<Pod>;
   readonly pods: PodConnection;
@@ -1519,7 +1525,7 @@ export type ResolversTypes = {
   GpuHolding: ResolverTypeWrapper<GpuHolding>;
   HoldingKey: HoldingKey;
   ID: ResolverTypeWrapper<Scalars['ID']['output']>;
-  IdleDevice: ResolverTypeWrapper<Omit<IdleDevice, 'device'> & { device: ResolversTypes['Device'] }>;
+  IdleDevice: ResolverTypeWrapper<Omit<IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   KubeLabel: ResolverTypeWrapper<KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Scalars['LabelSelector']['output']>;
@@ -1611,7 +1617,7 @@ export type ResolversParentTypes = {
   GpuFit: FitModel;
   GpuHolding: GpuHolding;
   ID: Scalars['ID']['output'];
-  IdleDevice: Omit<IdleDevice, 'device'> & { device: ResolversParentTypes['Device'] };
+  IdleDevice: Omit<IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
   Int: Scalars['Int']['output'];
   KubeLabel: KubeLabel;
   LabelSelector: Scalars['LabelSelector']['output'];
@@ -1938,6 +1944,8 @@ export type GpuHoldingResolvers<ContextType = Context, ParentType extends Resolv
 export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
   device?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
   peakUtilizationPercent?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  pods?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
+  uuid?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type KubeLabelResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KubeLabel'] = ResolversParentTypes['KubeLabel']> = {

@@ -2,10 +2,13 @@ import { departedNode } from '../../inventory/derive-node.js';
 import { POD_ORDERS } from '../../inventory/orders.js';
 import { sortItems } from '../../inventory/paging.js';
 import { own } from '../../kube/objects.js';
+import type { Device as DeviceModel } from '../../model/device.js';
 import { allocationId, containerId, podId } from '../../model/ids.js';
 import type { HostResources, Labels, Node } from '../../model/node.js';
 import { hostNameOf, type Pod as PodModel } from '../../model/pod.js';
 import { compareText } from '../../model/values.js';
+import { mayBeAlias } from '../../telemetry/card-names.js';
+import type { CardIdentity } from '../../telemetry/telemetry.js';
 import type { Context } from '../context.js';
 import type * as Schema from '../generated/resolvers.js';
 
@@ -44,8 +47,10 @@ const ClusterNode: Own<Schema.ClusterNodeResolvers> = {
 
 const Device: Own<Schema.DeviceResolvers> = {
   id: ({ id }) => id,
-  uuid: ({ card }) => card.uuid,
-  aliasId: ({ card }) => card.aliasId,
+  uuid: (device, _, { telemetry }) =>
+    mayBeAlias(device.card) ? telemetry.withIdentity(device, uuidOf) : device.card.uuid,
+  aliasId: (device, _, { telemetry }) =>
+    mayBeAlias(device.card) ? telemetry.withIdentity(device, aliasOf) : device.card.aliasId,
   node: ({ host }, _, { view }) => view.node(host.cluster, host.name) ?? departedNode(host),
   vendor: ({ card }) => card.vendor,
   allocator: ({ card }) => card.allocator,
@@ -53,7 +58,7 @@ const Device: Own<Schema.DeviceResolvers> = {
   index: ({ card }) => card.index,
   numaNode: ({ card }) => card.numaNode,
   mode: ({ card }) => card.mode,
-  driverVersion: ({ card }) => card.driverVersion,
+  driverVersion: (device, _, { telemetry }) => device.card.driverVersion ?? telemetry.withIdentity(device, driverOf),
   healthy: ({ card }) => card.healthy,
   cordoned: ({ card }) => card.cordoned,
   usable: ({ usable }) => usable,
@@ -138,6 +143,18 @@ export const entityResolvers: Schema.Resolvers = {
   // Forged annotations can add up to more than an Int holds, which would fail the whole list that the card is in.
   DeviceShare: { memoryMiB: ({ memoryMiB }) => memoryMiB && Math.min(memoryMiB, MAX_INT) },
 };
+
+function uuidOf({ card }: DeviceModel, identity?: CardIdentity): string | null {
+  return identity?.uuid ?? card.uuid;
+}
+
+function aliasOf({ card }: DeviceModel, identity?: CardIdentity): string | null {
+  return identity?.uuid ? card.uuid : null;
+}
+
+function driverOf(_: DeviceModel, identity?: CardIdentity): string | null {
+  return identity?.driverVersion ?? null;
+}
 
 function currentPod(pod: PodModel, { view }: Context): PodModel {
   return view.pod(pod.record.cluster, pod.record.uid) ?? pod;

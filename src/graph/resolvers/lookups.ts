@@ -18,10 +18,12 @@ export const lookupResolvers: Resolvers = {
     },
 
     async device(_, { uuid, ...args }, context) {
+      const { telemetry } = context;
+      if (uuid != null) await telemetry.identified();
       const devices = (await deviceCandidates({ uuid, ...args }, context)).filter(
-        ({ id, card, host }) =>
-          agrees(args, { id, nodeName: host.name, cluster: host.cluster }) &&
-          (uuid == null || uuid === card.uuid || uuid === card.aliasId),
+        (device) =>
+          agrees(args, { id: device.id, nodeName: device.host.name, cluster: device.host.cluster }) &&
+          (uuid == null || telemetry.namesOf(device).includes(uuid)),
       );
       return only(
         devices,
@@ -55,11 +57,11 @@ function nodeCandidates({ id, uid, name }: QueryClusterNodeArgs, { view }: Conte
 
 function deviceCandidates(
   { id, uuid, nodeName }: QueryDeviceArgs,
-  { view, loaders }: Context,
+  { view, loaders, telemetry }: Context,
 ): Device[] | Promise<Device[]> {
   if (id != null) return view.devices({ nodeNames: [partsOfId('device', id)[1] ?? ''] });
-  if (uuid != null) return nodeName == null ? loaders.devicesCalled(uuid) : view.devices({ nodeNames: [nodeName] });
-  throw new InputError('"device" needs one of "id" and "uuid".');
+  if (uuid == null) throw new InputError('"device" needs one of "id" and "uuid".');
+  return nodeName == null ? loaders.devicesCalled(uuid, telemetry) : view.devices({ nodeNames: [nodeName] });
 }
 
 function podCandidates({ id, uid, namespace, name }: QueryPodArgs, { view, loaders }: Context): Pod[] | Promise<Pod[]> {

@@ -1,3 +1,43 @@
-import type { Resolvers } from '../generated/resolvers.js';
+import { Refusal } from '../../inventory/refusal.js';
+import { InputError } from '../../kube/errors.js';
+import type { Measure, Subject } from '../../telemetry/telemetry.js';
+import type { Context } from '../context.js';
+import type { DeviceHistoryArgs, Resolvers } from '../generated/resolvers.js';
 
-export const telemetryResolvers: Resolvers = {};
+const measured = {
+  usage: <T extends Subject>(subject: T, _: unknown, { telemetry }: Context) =>
+    telemetry.covers(subject) ? subject : null,
+  history: (subject: Subject, { metric, range }: Required<DeviceHistoryArgs>, { telemetry }: Context) =>
+    telemetry.history(subject, metric, range),
+};
+
+const current =
+  (measure: Measure) =>
+  (subject: Subject, _: unknown, { telemetry }: Context): Promise<number | null> =>
+    telemetry.current(subject, measure);
+
+const sharedUsage = { utilizationPercent: current('UTILIZATION_PERCENT'), memoryUsedMiB: current('MEMORY_USED_MIB') };
+
+export const telemetryResolvers: Resolvers = {
+  Query: {
+    async idleDevices(_, { filter, belowPercent, windowSeconds, first }, { telemetry, limits }) {
+      if (first < 0) throw new InputError(`"first" cannot be negative, and is ${first}.`);
+      if (first > limits.pageSize)
+        throw new Refusal('LIMIT_EXCEEDED', `"first" is ${first}, and at most ${limits.pageSize} (limits.pageSize).`);
+      return (await telemetry.idleDevices(filter, belowPercent, windowSeconds))?.slice(0, first);
+    },
+    cardHours: (_, { by, ...scope }, { telemetry }) => telemetry.cardHours(by, scope),
+    capacityHistory: (_, { metric, filter, range }, { telemetry }) => telemetry.capacityHistory(metric, filter, range),
+  },
+
+  ClusterNode: measured,
+  Device: measured,
+  DeviceAllocation: measured,
+  DeviceUsage: {
+    ...sharedUsage,
+    temperatureCelsius: current('TEMPERATURE_CELSIUS'),
+    powerWatts: current('POWER_WATTS'),
+    lastErrorCode: current('LAST_ERROR_CODE'),
+  },
+  AllocationUsage: sharedUsage,
+};
