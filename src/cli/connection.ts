@@ -15,7 +15,16 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-export async function connect(config: Config, env: NodeJS.ProcessEnv): Promise<Connection> {
-  if (config.url === undefined) return (await import('./local-connection.js')).connectLocally(config);
+export interface ConnectionOptions {
+  /** False for a command that itself says which clusters are not live. */
+  readonly reportStates?: boolean;
+}
+
+export async function connect(
+  config: Config,
+  env: NodeJS.ProcessEnv,
+  options: ConnectionOptions = {},
+): Promise<Connection> {
+  if (config.url === undefined) return (await import('./local-connection.js')).connectLocally(config, options);
   return (await import('./remote-connection.js')).connectRemotely(config.url, env.GPUGRAPH_TOKEN?.trim());
 }

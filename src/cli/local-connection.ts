@@ -1,18 +1,22 @@
-import { isSubscription } from '../graph/pipeline.js';
+import { isSubscription, type OperationText } from '../graph/pipeline.js';
 import { ANYONE } from '../inventory/caller.js';
 import { messageOf } from '../kube/errors.js';
 import type { Config } from './config-schema.js';
-import type { Connection } from './connection.js';
-import { startEngine } from './engine.js';
+import type { Answer, Connection, ConnectionOptions } from './connection.js';
+import { startEngine, type Engine } from './engine.js';
 import { SIMULATION_NOTICE } from './sources.js';
+import { reportSyncProgress } from './sync-progress.js';
 import { printMessage, printNotice, whenAborted } from './terminal.js';
 
 /** Reads the clusters in this process. An operation waits for their first sync to finish or fail. */
-export async function connectLocally(config: Config): Promise<Connection> {
+export async function connectLocally(
+  config: Config,
+  { reportStates = true }: ConnectionOptions = {},
+): Promise<Connection> {
   if (config.demo) printMessage(SIMULATION_NOTICE);
   const engine = await startEngine(config, {
     onStateChange({ name, state, stateMessage }) {
-      if (state === 'UNREACHABLE' || state === 'STALE')
+      if (reportStates && (state === 'UNREACHABLE' || state === 'STALE'))
         printMessage(`The cluster ${name} is ${state}. ${stateMessage ?? ''}`);
     },
     onNotice: printNotice,
@@ -23,28 +27,35 @@ export async function connectLocally(config: Config): Promise<Connection> {
     onMutation: (entry) => printMessage(`Audit: ${JSON.stringify(entry)}`),
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
+  const stopReporting = reportSyncProgress(engine.fleet, printMessage);
 
   return {
-    async *run(request, until) {
-      await engine.composed;
-      const prepared = engine.pipeline.prepare(request);
-      if ('errors' in prepared) {
-        yield { result: prepared, streamed: false };
-        return;
-      }
-      await engine.fleet.settled;
-      if (!isSubscription(prepared.operation)) {
-        yield { result: await engine.pipeline.execute(prepared.operation, ANYONE), streamed: false };
-        return;
-      }
-      const results = await engine.pipeline.subscribe(prepared.operation, ANYONE);
-      void whenAborted(until()).then(() => results.return?.());
-      try {
-        for await (const result of results) yield { result, streamed: true };
-      } catch (error) {
-        yield { result: { errors: [error] }, streamed: true };
-      }
+    run: (request, until) => runOn(engine, request, until),
+    close() {
+      stopReporting();
+      return engine.stop();
     },
-    close: () => engine.stop(),
   };
+}
+
+/** Runs an operation with the rights of the engine's own account. */
+export async function* runOn(engine: Engine, request: OperationText, until: () => AbortSignal): AsyncGenerator<Answer> {
+  await engine.composed;
+  const prepared = engine.pipeline.prepare(request);
+  if ('errors' in prepared) {
+    yield { result: prepared, streamed: false };
+    return;
+  }
+  await engine.fleet.settled;
+  if (!isSubscription(prepared.operation)) {
+    yield { result: await engine.pipeline.execute(prepared.operation, ANYONE), streamed: false };
+    return;
+  }
+  const results = await engine.pipeline.subscribe(prepared.operation, ANYONE);
+  void whenAborted(until()).then(() => results.return?.());
+  try {
+    for await (const result of results) yield { result, streamed: true };
+  } catch (error) {
+    yield { result: { errors: [error] }, streamed: true };
+  }
 }

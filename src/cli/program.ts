@@ -19,7 +19,7 @@ export function createProgram(finish: Finish): Command {
     .description('A live GraphQL graph of the GPUs in Kubernetes clusters.')
     .version(version)
     .exitOverride()
-    .addHelpText('after', examples('serve --demo', "query '{ capacity { cards allocatedCards } }'"));
+    .addHelpText('after', examples('serve --demo', 'top --watch', "query '{ capacity { cards allocatedCards } }'"));
 
   const serve = program
     .command('serve')

@@ -7,13 +7,26 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 /** A command could not do its work, through no fault in how it was called. The message says all there is to say. */
 export class Failure extends Error {}
 
+/** A terminal acts on these, or reorders the text around them, and `JSON.stringify` lets them through. */
+const HIDDEN_CONTROLS = /[\x7f-\x9f\u2028\u2029\p{Bidi_Control}]/gu;
+
+/** The escapes are JSON's own, so JSON keeps its meaning. */
+function withoutHiddenControls(text: string): string {
+  return text.replace(HIDDEN_CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** Outside text, on one line, with nothing in it that a terminal would act on. */
+export function inert(text: string): string {
+  return withoutHiddenControls(printable(text));
+}
+
 /** Resolves once the text is written, so that a slow pipe slows the producer instead of filling memory. */
-export function printResult(text: string): Promise<void> {
-  return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
+export function printResult(text: string, ending = '\n'): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(withoutHiddenControls(text) + ending, () => resolve()));
 }
 
 export function printMessage(message: string): void {
-  process.stderr.write(`gpugraph: ${printable(message)}\n`);
+  process.stderr.write(`gpugraph: ${inert(message)}\n`);
 }
 
 export function printNotice(cluster: string, message: string): void {

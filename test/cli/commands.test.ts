@@ -1,6 +1,8 @@
 import { readFileSync, statSync, symlinkSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { buildSchema } from 'graphql';
 import { describe, expect, it } from 'vitest';
+import { createProgram } from '../../src/cli/program.js';
 import { gpugraph, run, serve } from '../support/cli.js';
 import { freePorts, scratchFolder } from '../support/processes.js';
 
@@ -157,4 +159,29 @@ it('with --all-contexts, a broken context is one unreachable cluster', async () 
   expect(JSON.parse(stdout).data.clusters).toEqual([
     { state: 'UNREACHABLE', stateMessage: expect.stringContaining('has no cluster') },
   ]);
+});
+
+describe('--help', () => {
+  const commands = createProgram(() => {}).commands.map((command) => [command.name()]);
+
+  it.each([[], ...commands])('%s has examples, and loads no library but the parser', async (...command) => {
+    const folder = scratchFolder();
+    folder.write(
+      'hooks.mjs',
+      `export function load(url, context, next) {
+        if (/node_modules.(?!commander)/.test(url)) throw new Error('It loaded ' + url);
+        return next(url, context);
+      }`,
+    );
+    const register = folder.write(
+      'register.mjs',
+      `(await import('node:module')).register('./hooks.mjs', import.meta.url);`,
+    );
+    const env = { NODE_OPTIONS: `--no-deprecation --import ${pathToFileURL(register)}` };
+    expect(await run([...command, '--help'], { env })).toEqual({
+      code: 0,
+      stdout: expect.stringContaining(`Examples:\n  gpugraph ${command.join('')}`),
+      stderr: '',
+    });
+  });
 });

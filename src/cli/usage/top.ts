@@ -1,5 +1,64 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Flag } from '../flags.js';
-import type { Finish } from './common.js';
+import { addFlags, examples, type Finish } from './common.js';
 
-export function addTopCommand(program: Command, sourceFlags: readonly Flag[], finish: Finish): void {}
+export type Subject = 'nodes' | 'devices' | 'pods';
+
+export interface TopOptions {
+  readonly watch?: true;
+  readonly interval: number;
+  readonly namespace?: readonly string[];
+  readonly selector?: string;
+  readonly sort: 'name' | 'allocated';
+  readonly output: 'table' | 'json' | 'csv';
+}
+
+/** As kubectl does, it takes the singular and the short names too. */
+const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
+  nodes: /^(nodes?|no)$/i,
+  devices: /^(device|card|gpu)s?$/i,
+  pods: /^(pods?|po)$/i,
+};
+
+export function addTopCommand(program: Command, sourceFlags: readonly Flag[], finish: Finish): void {
+  const top = program
+    .command('top')
+    .description('show a table of nodes, devices or pods, with what is allocated')
+    .argument('[subject]', 'nodes, devices or pods (default: nodes, or pods with --namespace)', parseSubject)
+    .option('-w, --watch', 'keep it up to date until interrupted')
+    .option('--interval <seconds>', 'the pause between updates', parseInterval, 2)
+    .option<string[]>('-n, --namespace <name>', 'only pods in this namespace; repeatable', parseNamespaces)
+    .option('-l, --selector <selector>', "by label, as for kubectl; devices go by their node's labels")
+    .addOption(new Option('--sort <order>', 'what comes first').choices(['name', 'allocated']).default('name'))
+    .addOption(new Option('-o, --output <format>', 'how to print').choices(['table', 'json', 'csv']).default('table'))
+    .addHelpText(
+      'after',
+      examples(
+        'top --demo',
+        'top devices -l gpu=on --sort allocated --watch',
+        'top pods -n vision -o csv --url http://127.0.0.1:4000',
+      ),
+    );
+  const invocation = addFlags(top, sourceFlags);
+  top.action(async (subject: Subject | undefined) =>
+    finish(await (await import('../commands/top.js')).top(subject, top.opts<TopOptions>(), invocation())),
+  );
+}
+
+function parseSubject(text: string): Subject {
+  const subject = (Object.keys(SPELLINGS) as Subject[]).find((name) => SPELLINGS[name].test(text));
+  if (!subject) throw new InvalidArgumentError('It must be nodes, devices or pods.');
+  return subject;
+}
+
+function parseInterval(text: string): number {
+  const seconds = Number(text.replace(/s$/, ''));
+  if (!(seconds >= 0.1 && seconds <= 3600)) throw new InvalidArgumentError('It must be from 0.1 to 3600 seconds.');
+  return seconds;
+}
+
+function parseNamespaces(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  if (names.includes('')) throw new InvalidArgumentError('A namespace needs a name.');
+  return [...earlier, ...names];
+}

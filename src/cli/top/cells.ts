@@ -1,0 +1,51 @@
+export type Tone = 'good' | 'warning' | 'bad' | 'heading';
+
+/** Null is a value that is not known. A tone only repeats what the text says, so nothing is lost without colour. */
+export type Cell = string | null | { readonly text: string; readonly tone: Tone };
+
+const BAR_WIDTH = 10;
+const NEARLY_FULL = 0.9;
+
+/** Only nothing looks empty, and only all looks full. A `+` follows when there is more than all. */
+export function bar(fraction: number): string {
+  const nearest = Math.min(Math.max(Math.round(fraction * BAR_WIDTH), 1), BAR_WIDTH - 1);
+  const filled = fraction <= 0 ? 0 : fraction >= 1 ? BAR_WIDTH : nearest;
+  return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)}${fraction > 1 ? '+' : ' '}`;
+}
+
+/** A bar with its percentage, for a share of something that can run out. */
+export function gauge(part: number | null, whole: number): Cell {
+  if (part === null || whole === 0) return null;
+  const fraction = part / whole;
+  const tone = fraction > 1 ? 'bad' : fraction >= NEARLY_FULL ? 'warning' : 'good';
+  return { text: `${bar(fraction)}${`${Math.round(fraction * 100)}%`.padStart(4)}`, tone };
+}
+
+export function amount(value: number | null, unit = '', digits = 0): string | null {
+  return value === null ? null : `${Number(value.toFixed(digits))}${unit}`;
+}
+
+export function gibibytes(mebibytes: number | null): string | null {
+  return mebibytes === null ? null : amount(mebibytes / 1024, '', mebibytes < 100 * 1024 ? 1 : 0);
+}
+
+export function outOf(part: string | null, whole: string | null): Cell {
+  return part === null && whole === null ? null : `${part ?? '-'}/${whole ?? '-'}`;
+}
+
+export function status(text: string, { good, bad }: { good: RegExp; bad: RegExp }): Cell {
+  return good.test(text) ? text : { text, tone: bad.test(text) ? 'bad' : 'warning' };
+}
+
+const AGE_UNITS = [
+  ['d', 86_400],
+  ['h', 3_600],
+  ['m', 60],
+] as const;
+
+export function age(since: string | null, now: number): Cell {
+  if (since === null) return null;
+  const seconds = Math.max(0, (now - Date.parse(since)) / 1000);
+  const [unit, length] = AGE_UNITS.find(([, size]) => seconds >= 2 * size) ?? ['s', 1];
+  return `${Math.floor(seconds / length)}${unit}`;
+}

@@ -1,0 +1,47 @@
+import type { Cell } from './cells.js';
+
+/** What JSON and CSV print of one object. Unknown is null. */
+export type Row = Readonly<Record<string, string | number | null>>;
+
+export interface Column<R> {
+  readonly title: string;
+  readonly alignRight?: true;
+  /** Left out when there is nothing in it, as without Prometheus, and first to go on a narrow screen. */
+  readonly optional?: true;
+  cell(row: R, context: { readonly now: number; readonly mostCards: number }): Cell;
+}
+
+/** One subject of `top`: what to ask the graph for, and how to show it. */
+export interface View<Item = unknown, R extends Row = Row> {
+  readonly noun: string;
+  readonly field: string;
+  /** `Node` stands for the types `NodeFilter` and `NodeOrder`. */
+  readonly typePrefix: string;
+  readonly orders: { readonly name: string; readonly allocated: string };
+  readonly selectorKey: 'selector' | 'nodeSelector';
+  readonly selection: string;
+  /** Each key of a row, in the order in which they are printed. */
+  readonly fields: { readonly [Key in keyof R]: (item: Item) => R[Key] };
+  readonly columns: readonly Column<R>[];
+  /** What the graph's order by allocation goes by. */
+  cardsOf(row: R): number | null;
+}
+
+export function rowOf({ fields }: View, item: unknown): Row {
+  return Object.fromEntries(Object.entries(fields).map(([key, read]) => [key, read(item)]));
+}
+
+/** Checks a view against its own item and row, which nothing else needs to know. */
+export function defineView<Item>(): <R extends Row>(view: View<Item, R>) => View {
+  return (view) => view as unknown as View;
+}
+
+/** Names each different one once, or is null when none is known. */
+export function distinct(names: readonly (string | null | undefined)[]): string | null {
+  return [...new Set(names.filter((name) => name != null))].join(', ') || null;
+}
+
+/** Null unless every part is known, since a sum of some would pass for the whole. */
+export function sum(parts: readonly (number | null | undefined)[]): number | null {
+  return parts.reduce<number | null>((total, part) => (total === null || part == null ? null : total + part), 0);
+}

@@ -1,0 +1,252 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { reportSyncProgress } from '../../src/cli/sync-progress.js';
+import { bar } from '../../src/cli/top/cells.js';
+import { csvLine } from '../../src/cli/top/formats.js';
+import { tableLines } from '../../src/cli/top/table.js';
+import { gpugraph, run, serve } from '../support/cli.js';
+import { hasControlPlane, startControlPlane } from '../support/control-plane.js';
+import { ManualClock } from '../support/manual-clock.js';
+import { gpuNode, gpuPod, waitingPod } from '../support/objects.js';
+import { freePorts, scratchFolder, startProcess } from '../support/processes.js';
+import { find, PATH } from '../support/programs.js';
+
+const CARD = { devmem: 40_960 };
+const OBJECTS = [
+  gpuNode(
+    'alpha',
+    [
+      { id: 'A0', ...CARD },
+      { id: 'A1', ...CARD, health: false },
+    ],
+    { labels: { zone: 'a' } },
+  ),
+  gpuNode('beta', [{ id: 'B0', ...CARD }], { spec: { unschedulable: true } }),
+  gpuPod('serve', 'alpha', [['A0', 10_240, 10]], { namespace: 'speech' }),
+  gpuPod('train', 'beta', [['B0', 40_960, 100]], { namespace: 'vision', labels: { team: 'red' } }),
+  waitingPod('wait', { namespace: 'vision' }),
+];
+const snapshotOf = (items = OBJECTS) => ['--snapshot', scratchFolder().write('cluster.json', { kind: 'List', items })];
+const namesIn = ({ stdout }) => JSON.parse(stdout).items.map(({ name, uuid }) => name ?? uuid);
+const ESCAPE = '\x1b';
+
+describe('top', () => {
+  it('prints aligned tables, with the totals on standard error', async () => {
+    const source = snapshotOf();
+    expect(await run(['top', ...source])).toEqual({
+      code: 0,
+      stdout: `\
+NODE   STATUS             ALLOCATED         CARDS  EMPTY    GiB  MODEL
+alpha  Ready,1 unhealthy  █░░░░░░░░░  13%  0.25/2      0  10/80  NVIDIA A40
+beta   Cordoned           ██████████ 100%     1/1      0  40/40  NVIDIA A40
+`,
+      stderr: 'gpugraph: 2 nodes: 1.25 of 3 cards allocated, 0 empty, 1 unhealthy.\n',
+    });
+    expect((await run(['top', 'gpus', ...source])).stdout).toBe(`\
+NODE   #  STATUS           ALLOCATED          GiB  MODEL       SLOTS  UUID
+alpha  0  Usable           ███░░░░░░░  25%  10/40  NVIDIA A40   1/10  A0
+alpha  1  Unhealthy        ░░░░░░░░░░   0%   0/40  NVIDIA A40   0/10  A1
+beta   0  NodeUnavailable  ██████████ 100%  40/40  NVIDIA A40   1/10  B0
+`);
+    expect((await run(['top', '-n', 'vision', ...source])).stdout).toBe(`\
+NAMESPACE  POD    STATUS   CARDS         GiB  NODE  MODEL
+vision     train  Running  ██████████ 1   40  beta  NVIDIA A40
+vision     wait   Pending  ░░░░░░░░░░ 0    0  -     -
+`);
+  });
+
+  it('filters, sorts and pages through a gateway whose pages are small', async () => {
+    const config = scratchFolder().write('config.yaml', 'limits: { pageSize: 1 }');
+    const { url } = await serve([...snapshotOf(), '--config', config]);
+    const top = (...args) => run(['top', '--url', url, ...args]);
+    expect(namesIn(await top('devices', '--sort', 'allocated', '-o', 'json'))).toEqual(['B0', 'A0', 'A1']);
+    expect(namesIn(await top('devices', '-l', 'zone=a', '-o', 'json'))).toEqual(['A0', 'A1']);
+    expect((await top('pods', '-l', 'team=red', '-o', 'csv')).stdout).toBe(`\
+cluster,namespace,name,status,node,model,cards,memoryMiB,utilizationPercent,createdAt
+snapshot,vision,train,Running,beta,NVIDIA A40,1,40960,,
+`);
+    expect((await top('-l', 'zone=none', '-o', 'csv')).stdout).toMatch(/^cluster,name,.*\n$/);
+  });
+
+  it('prints cluster text as text, in every format', async () => {
+    const model = `=1+1${ESCAPE}[2J\u009b\u202e\n"x",`;
+    const source = snapshotOf([gpuNode('alpha', [{ id: 'A0', type: model }])]);
+    const [table, csv, json] = await Promise.all(
+      ['table', 'csv', 'json'].map((to) => run(['top', '-o', to, ...source])),
+    );
+    for (const { stdout } of [table, csv, json]) expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(table.stdout).toContain('=1+1\\u001b[2J\\u009b\\u202e\\u000a"x",');
+    expect(csv.stdout).toContain(`,"'=1+1\\u001b[2J\\u009b\\u202e\\u000a""x"",",`);
+    expect(JSON.parse(json.stdout).items[0].model).toBe(model);
+  });
+
+  it('is quiet when its reader goes away', async () => {
+    const watcher = gpugraph(['top', '--watch', ...snapshotOf()]);
+    watcher.child.stdout.destroy();
+    expect(await watcher.exited).toEqual({ code: 0, stdout: '', stderr: '' });
+  });
+
+  it.each([
+    [['racks'], 'nodes, devices or pods'],
+    [['nodes', '-n', 'vision'], 'Only pods have a namespace'],
+    [['-n', ''], 'needs a name'],
+    [['-l', 'zone in (a'], 'selector'],
+    [['-o', 'xml'], 'table, json, csv'],
+    [['--interval', '0'], '0.1 to 3600'],
+  ])('refuses %j', async (args, cause) => {
+    expect(await run(['top', '--demo', ...args])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(cause),
+    });
+  });
+
+  it('fails with the cause when no cluster can be read, after saying what it waits for', async () => {
+    const silent = createServer(() => {}).listen(0, '127.0.0.1');
+    onTestFinished(() => void silent.close().closeAllConnections());
+    await once(silent, 'listening');
+    const kubeconfig = scratchFolder().write('config', {
+      'current-context': 'slow',
+      clusters: [
+        {
+          name: 'slow',
+          cluster: { server: `http://127.0.0.1:${silent.address().port}`, 'insecure-skip-tls-verify': true },
+        },
+      ],
+      contexts: [{ name: 'slow', context: { cluster: 'slow' } }],
+    });
+    expect(await run(['top', '--kubeconfig', kubeconfig])).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringMatching(
+        /Still reading after \d+ s: slow \(waiting for nodes, waiting for pods\)\.\n.*No cluster has synced/s,
+      ),
+    });
+  });
+});
+
+describe('top --watch', () => {
+  it('prints only changes, says when the gateway is lost, and goes on when it is back', async () => {
+    const port = String((await freePorts(1))[0]);
+    const gateway = await serve([...snapshotOf(), '--port', port]);
+    const watcher = gpugraph(['top', '--url', gateway.url, '-w', '--interval', '0.1', '-o', 'json']);
+    await watcher.until(() => watcher.output.stdout.includes('\n'));
+    await gateway.stop();
+    await watcher.until(() => watcher.output.stderr.includes('Not updating. Cannot reach'));
+    await serve([...snapshotOf(OBJECTS.slice(0, 1)), '--port', port]);
+    await watcher.until(() => watcher.output.stdout.split('\n').length > 2);
+    const { code, stdout, stderr } = await watcher.stop('SIGINT');
+    const lines = stdout.trimEnd().split('\n');
+    expect([code, lines.map((line) => namesIn({ stdout: line }))]).toEqual([0, [['alpha', 'beta'], ['alpha']]]);
+    expect(stderr).toContain('up to date again');
+  });
+
+  // util-linux's `script` gives the command a real terminal.
+  const script = process.platform === 'linux' ? find('script', PATH) : undefined;
+  it.skipIf(!script).each([
+    [{}, true],
+    [{ NO_COLOR: '1' }, false],
+  ])('redraws what fits a terminal, with %j', async (env, colored) => {
+    const command = `stty rows 6 cols 50; exec "$NODE" dist/cli/main.js top devices -w --interval 0.1 --sort allocated --snapshot "$FILE"`;
+    const terminal = startProcess(script, ['-qec', command, '/dev/null'], {
+      env: { PATH: process.env.PATH, TERM: 'xterm', NODE: process.execPath, FILE: snapshotOf()[1], ...env },
+    });
+    onTestFinished(async () => void (await terminal.stop()));
+    const frame = await terminal.until(() => terminal.output.stdout.split(`${ESCAPE}[H`).slice(2, -1)[0]);
+    expect(frame.includes(`${ESCAPE}[32m`)).toBe(colored);
+    expect(frame.replace(new RegExp(`${ESCAPE}\\[\\d*[A-Za-z]`, 'g'), '').split('\r\n')).toEqual([
+      expect.stringMatching(/^\d\d:\d\d:\d\d {2}first 2 of 3 devices: 1.25 of 3 cards a…$/),
+      '',
+      'NODE   #  STATUS           ALLOCATED          GiB',
+      'beta   0  NodeUnavailable  ██████████ 100%  40/40',
+      'alpha  0  Usable           ███░░░░░░░  25%  10/40',
+      '',
+    ]);
+  });
+});
+
+it.skipIf(!hasControlPlane)('top shows a tenant their own pods, and says when the cluster is stale', async () => {
+  const plane = await startControlPlane();
+  onTestFinished(plane.stop);
+  await plane.createAll(OBJECTS);
+  await plane.grant('nobody', [['list', 'pods']], 'speech');
+  const gateway = await serve(['--kubeconfig', plane.kubeconfig, '--auth', 'kubernetes']);
+  const top = (subject, token) =>
+    run(['top', subject, '--url', gateway.url, '-o', 'json'], { env: { GPUGRAPH_TOKEN: token } });
+
+  expect(namesIn(await top('pods', plane.tokens.nobody))).toEqual(['serve']);
+  const nodes = await top('nodes', plane.tokens.nobody);
+  expect([nodes.code, namesIn(nodes), nodes.stderr]).toEqual([
+    0,
+    [],
+    expect.stringContaining('may not list the nodes'),
+  ]);
+  expect(await top('pods', '')).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining('GPUGRAPH_TOKEN') });
+
+  const watcher = gpugraph(['top', '--kubeconfig', plane.kubeconfig, '-w', '--interval', '0.1', '-o', 'json']);
+  await watcher.until(() => watcher.output.stdout.includes('"staleClusters":[]'));
+  await plane.stopApiServer();
+  await watcher.until(() => watcher.output.stdout.includes('"staleClusters":["test"]'));
+  await expect.poll(() => watcher.output.stderr).toContain('The cluster test is STALE, and is shown as last known.');
+});
+
+it('progress is reported only while a first sync is long', async () => {
+  const [clock, messages] = [new ManualClock(), []];
+  const watches = [
+    { resource: 'nodes', lists: 1, lastContactAt: 1 },
+    { resource: 'pods', lists: 0, lastContactAt: 1 },
+  ];
+  const clusters = [
+    { name: 'east', state: 'SYNCING', watches },
+    { name: 'west', state: 'LIVE', watches },
+  ];
+  const stop = reportSyncProgress({ clock, clusters, settled: new Promise(() => {}) }, (text) => messages.push(text));
+  await clock.advance(7_000);
+  stop();
+  await clock.advance(60_000);
+  expect(messages).toEqual(
+    [2, 7].map((seconds) => `Still reading after ${seconds} s: east (nodes done, pods arriving).`),
+  );
+});
+
+it('a bar is empty or full only when the card is', () => {
+  expect([0, 0.001, 0.999, 1, 1.5].map(bar)).toEqual([
+    '░░░░░░░░░░ ',
+    '█░░░░░░░░░ ',
+    '█████████░ ',
+    '██████████ ',
+    '██████████+',
+  ]);
+});
+
+const anyText = fc.string({ unit: fc.constantFrom(...'a =+-@;,"\t\r\n\x1b\x9b\u202e显卡é🙂＝') });
+
+it('a table stays aligned and within its screen, whatever its text', () => {
+  fc.assert(
+    fc.property(fc.array(anyText), fc.integer({ min: 1, max: 60 }), (cells, width) => {
+      const columns = [
+        { title: 'A', cells },
+        { title: 'B', cells: cells.map(() => 'x') },
+      ];
+      const whole = tableLines(columns, { color: false, width, clip: false });
+      expect(new Set(whole.map((line) => stringWidth(line))).size).toBe(1);
+      for (const line of tableLines(columns, { color: false, width, clip: true })) {
+        expect(stringWidth(line)).toBeLessThanOrEqual(width);
+        expect(line).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+      }
+    }),
+  );
+});
+
+it('no CSV cell starts a formula or splits in two, whatever its text', () => {
+  fc.assert(
+    fc.property(anyText, (text) => {
+      const line = csvLine([text]);
+      expect(line).toMatch(/^([^",\n]*|"([^"\n]|"")*")$/);
+      expect(line).not.toMatch(/(^|;)[\s"]*[=+\-@＝]/);
+    }),
+  );
+});
