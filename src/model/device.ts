@@ -1,3 +1,4 @@
+import type { SharingTerms } from './needs.js';
 import type { NodeRecord } from './node.js';
 import type { Hold } from './pod.js';
 import type { Share } from './share.js';
@@ -45,6 +46,10 @@ export interface Card {
   readonly coreUnits?: number;
   /** The key of the `UnitPool` through which pods can take it without saying that they did. */
   readonly pool?: string;
+  /** How pods ask for part of it, where HAMi or Volcano shares it out. */
+  readonly sharing?: SharingTerms;
+  /** DRA offers its slices, but not the card itself. */
+  readonly slicesOnly?: true;
 }
 
 /** What one unit of a device plugin's resource is: a card, a replica of one, or a slice. */
@@ -60,11 +65,16 @@ export interface Unit {
   readonly profile: string | null;
 }
 
+export interface PooledUnit extends Unit {
+  /** How many of them work. */
+  readonly allocatable: number;
+}
+
 /** Like cards that the API server only counts: it knows how many units each pod holds, but not on which card. */
 export interface UnitPool {
   readonly key: string;
   readonly vendor: Vendor;
-  readonly units: readonly Unit[];
+  readonly units: readonly PooledUnit[];
   readonly failedCards: number;
 }
 

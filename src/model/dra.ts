@@ -53,6 +53,13 @@ export interface ClaimResult {
   readonly cores: number | null;
 }
 
+/** One request of a claim for a vendor's cards. */
+export interface ClaimAsk {
+  readonly vendor: Vendor;
+  /** Whole ones. Null when it asks for slices, shares or all that there are. */
+  readonly cards: number | null;
+}
+
 /** All that is kept of a ResourceClaim. */
 export interface ClaimRecord {
   readonly uid: string;
@@ -60,6 +67,9 @@ export interface ClaimRecord {
   readonly name: string;
   /** Those whose cards it asks for or has. */
   readonly vendors: readonly Vendor[];
+  readonly asks: readonly ClaimAsk[];
+  /** Names what it requires beyond `asks`. */
+  readonly unchecked: readonly string[];
   /** Only cards, and not those given for monitoring. */
   readonly results: readonly ClaimResult[];
   /** The names of the pods that may use it. Null when it does not list pods. */

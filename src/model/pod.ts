@@ -1,4 +1,5 @@
 import type { Allocator, Vendor } from './device.js';
+import type { PodNeeds, Waiting } from './needs.js';
 import type { HostResources, Labels } from './node.js';
 import type { Share } from './share.js';
 
@@ -84,6 +85,9 @@ export interface PodRecord {
   readonly unitNames: readonly string[];
   /** Every ordinary init container has succeeded, and so holds nothing any more. */
   readonly initialized: boolean;
+  readonly needs: PodNeeds;
+  /** Null once it has a node, and when it is never going to get one. */
+  readonly waiting: Waiting | null;
   readonly problems: readonly string[];
 }
 

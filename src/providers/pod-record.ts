@@ -8,6 +8,7 @@ import type { ResourceRequest, Workload } from '../model/pod.js';
 import { compact, NONE } from '../model/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { internData, internText } from './interning.js';
+import { needsOf, waitingOf } from './pod-needs.js';
 import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
 import { isReadAnnotation, PROVIDERS } from './registry.js';
@@ -63,6 +64,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
   }
 
   const vendors = vendorsOf(containers, grants, settings);
+  const terminating = textOrNull(metadata.deletionTimestamp) !== null;
 
   return {
     cluster,
@@ -72,7 +74,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     nodeName,
     assignedNodeName: internText(assignedNodeName),
     phase,
-    terminating: textOrNull(metadata.deletionTimestamp) !== null,
+    terminating,
     mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
     workload: internData(workloadOf(raw, labels)),
     taskId: own(labels, settings.taskLabel) ?? null,
@@ -92,6 +94,8 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     claims: claimUsesOf(raw, sources),
     unitNames: vendors.length === 1 ? unitNamesOf(annotations, vendors) : NONE,
     initialized: sources.every((source) => source.role !== 'INIT' || source.status?.state?.terminated?.exitCode === 0),
+    needs: needsOf(raw, sources, finished),
+    waiting: nodeName === null && !finished && !terminating ? waitingOf(raw) : null,
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),
   };

@@ -3,6 +3,7 @@ import type { StringMap } from '../kube/objects.js';
 import type { ContainerRole, PodContainer } from '../kube/pod-requests.js';
 import type { Selector } from '../kube/selector.js';
 import type { Card, UnitPool, Vendor } from '../model/device.js';
+import type { CardFilter } from '../model/needs.js';
 import type { Grant, ResourceRequest } from '../model/pod.js';
 
 /** The parts of the configuration that decide how objects are read. */
@@ -66,6 +67,8 @@ export interface Provider {
   readonly assignedNodeAnnotation?: string;
   /** The pod annotation that lists, with commas, the names of the counted units that it holds. */
   readonly unitNamesAnnotation?: string;
+  /** The pod annotations that list the cards it wants. One whose name begins `nouse-` or `no-use-` lists the others. */
+  readonly cardChoices?: readonly { readonly annotation: RegExp; readonly by: CardFilter['by'] }[];
   /** Null when the node does not use this provider. Without cards when it does, but none can be read. */
   readCards(node: NodeInput): NodeCards | null;
   /** In the order of the containers. */

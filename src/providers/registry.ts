@@ -34,6 +34,19 @@ export const PROVIDERS: readonly Provider[] = [
   ascendPlugin,
 ];
 
+export const CARD_CHOICES = PROVIDERS.flatMap(({ vendor, cardChoices = [] }) =>
+  cardChoices.map((choice) => ({ vendor, ...choice })),
+);
+export const POLICY_ANNOTATION = 'hami.io/gpu-scheduler-policy';
+export const NUMA_ANNOTATION = 'nvidia.com/numa-bind';
+
+/** Whether this annotation of a pod says which cards it may be given. */
+export function isPlacementAnnotation(key: string): boolean {
+  return (
+    key === POLICY_ANNOTATION || key === NUMA_ANNOTATION || CARD_CHOICES.some(({ annotation }) => annotation.test(key))
+  );
+}
+
 const ANNOTATIONS = new RegExp(PROVIDERS.flatMap(({ annotations }) => annotations?.source ?? []).join('|'));
 const NAMED_ANNOTATIONS = new Set(
   PROVIDERS.flatMap((provider) => [provider.assignedNodeAnnotation, provider.unitNamesAnnotation]),

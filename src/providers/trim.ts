@@ -1,5 +1,5 @@
 import { isRecord, MIRROR_ANNOTATION } from '../kube/objects.js';
-import { isReadAnnotation } from './registry.js';
+import { isPlacementAnnotation, isReadAnnotation } from './registry.js';
 
 /** `true` keeps a value whole. A mapping keeps those keys of an object, or of each object in a list. */
 interface Shape {
@@ -8,9 +8,22 @@ interface Shape {
 
 const keep = (...keys: string[]): Shape => Object.fromEntries(keys.map((key) => [key, true]));
 
+/** Keeps a shape of those entries of a list that have any of its keys. */
+const entriesWith =
+  (shape: Shape) =>
+  (list: unknown): unknown =>
+    Array.isArray(list)
+      ? list.map((item) => pick(item, shape)).filter((item) => !isRecord(item) || Object.keys(item).length > 0)
+      : list;
+
+const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const identity = keep('name', 'namespace', 'uid');
 const metadata: Shape = { ...identity, ...keep('labels', 'creationTimestamp'), annotations: readAnnotations };
-const container: Shape = { ...keep('name', 'image', 'restartPolicy'), resources: keep('requests', 'limits', 'claims') };
+const container: Shape = {
+  ...keep('name', 'image', 'restartPolicy'),
+  resources: keep('requests', 'limits', 'claims'),
+  ports: entriesWith(keep('hostPort')),
+};
 const containerStatus: Shape = {
   ...keep('name', 'containerID', 'ready', 'restartCount', 'allocatedResources'),
   resources: keep('requests'),
@@ -22,7 +35,13 @@ const device: Shape = {
   consumesCounters: keep('counterSet'),
   taints: taint,
 };
-const request = keep('deviceClassName', 'adminAccess');
+// An empty shape keeps only the fact that something is there.
+const request: Shape = {
+  ...keep('deviceClassName', 'adminAccess', 'allocationMode', 'count'),
+  capacity: {},
+  selectors: {},
+  tolerations: {},
+};
 
 /** What the projections read of each kind. A test holds that trimming an object never changes its record. */
 const SHAPES: Readonly<Record<string, Shape>> = {
@@ -46,9 +65,18 @@ const SHAPES: Readonly<Record<string, Shape>> = {
     },
   },
   Pod: {
-    metadata: { ...metadata, deletionTimestamp: true, ownerReferences: keep('kind', 'name', 'controller') },
+    metadata: {
+      ...metadata,
+      deletionTimestamp: true,
+      ownerReferences: keep('apiVersion', 'kind', 'name', 'controller'),
+    },
     spec: {
-      ...keep('nodeName', 'overhead'),
+      ...keep('nodeName', 'overhead', 'nodeSelector', 'schedulerName'),
+      affinity: { nodeAffinity: keep(REQUIRED), podAffinity: { [REQUIRED]: {} }, podAntiAffinity: { [REQUIRED]: {} } },
+      tolerations: keep('key', 'operator', 'value', 'effect'),
+      topologySpreadConstraints: keep('whenUnsatisfiable'),
+      schedulingGates: keep('name'),
+      volumes: entriesWith({ emptyDir: {}, persistentVolumeClaim: {}, ephemeral: {} }),
       resources: keep('requests'),
       resourceClaims: keep('name', 'resourceClaimName'),
       initContainers: container,
@@ -56,7 +84,7 @@ const SHAPES: Readonly<Record<string, Shape>> = {
     },
     status: {
       ...keep('phase', 'resourceClaimStatuses', 'extendedResourceClaimStatus'),
-      conditions: keep('type', 'status', 'reason', 'lastTransitionTime'),
+      conditions: podConditions,
       initContainerStatuses: containerStatus,
       containerStatuses: containerStatus,
     },
@@ -67,7 +95,7 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   },
   ResourceClaim: {
     metadata: identity,
-    spec: { devices: { requests: { ...request, exactly: request, firstAvailable: request } } },
+    spec: { devices: { requests: { ...request, exactly: request, firstAvailable: request }, constraints: {} } },
     status: {
       allocation: {
         devices: { results: keep('request', 'driver', 'pool', 'device', 'adminAccess', 'consumedCapacity') },
@@ -86,9 +114,20 @@ export function trimObject(kind: string, object: object): object {
 function readAnnotations(annotations: unknown): unknown {
   return isRecord(annotations)
     ? Object.fromEntries(
-        Object.entries(annotations).filter(([key]) => key === MIRROR_ANNOTATION || isReadAnnotation(key)),
+        Object.entries(annotations).filter(
+          ([key]) => key === MIRROR_ANNOTATION || isReadAnnotation(key) || isPlacementAnnotation(key),
+        ),
       )
     : undefined;
+}
+
+/** Of the messages, only the scheduler's is kept: the others can quote a container's output. */
+function podConditions(list: unknown): unknown {
+  if (!Array.isArray(list)) return list;
+  const shape = keep('type', 'status', 'reason', 'lastTransitionTime');
+  return list.map((item) =>
+    pick(item, isRecord(item) && item.type === 'PodScheduled' ? { ...shape, message: true } : shape),
+  );
 }
 
 function pick(value: unknown, shape: Shape): unknown {

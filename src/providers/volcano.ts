@@ -8,6 +8,11 @@ import { allCards, Malformed, type Provider } from './provider.js';
 
 const vendor = 'NVIDIA';
 const countResource = 'volcano.sh/vgpu-number';
+const sharing = {
+  memory: 'volcano.sh/vgpu-memory',
+  memoryPercent: 'volcano.sh/vgpu-memory-percentage',
+  cores: 'volcano.sh/vgpu-cores',
+};
 
 /** Volcano's vGPU plugin. Its memory is in units of a factor that the node does not show, taken here as the default 1. */
 export const volcano: Provider = {
@@ -18,11 +23,15 @@ export const volcano: Provider = {
 
   readCards: (node) =>
     allCards(
-      readRegistration(node, { vendor, countResource, annotation: 'volcano.sh/node-vgpu-register', parse }, (card) => ({
-        ...card,
-        allocator: 'VOLCANO',
-        model: nvidiaModel(card.model),
-      })),
+      readRegistration(
+        node,
+        { vendor, countResource, sharing, annotation: 'volcano.sh/node-vgpu-register', parse },
+        (card) => ({
+          ...card,
+          allocator: 'VOLCANO',
+          model: nvidiaModel(card.model),
+        }),
+      ),
     ),
 
   readGrants(pod) {

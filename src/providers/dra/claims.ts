@@ -1,16 +1,22 @@
 import type { RawObject, RawPod, StringMap } from '../../kube/objects.js';
 import type { PodContainer } from '../../kube/pod-requests.js';
-import type { ClaimRecord, ClaimResult } from '../../model/dra.js';
+import type { ClaimAsk, ClaimRecord, ClaimResult } from '../../model/dra.js';
 import type { ClaimUse } from '../../model/pod.js';
 import { compact, NONE } from '../../model/values.js';
+import { internData } from '../interning.js';
 import { problemCollector, projectSafely, textOrNull } from '../project.js';
-import { vendorOfClass, vendorOfDriver } from './drivers.js';
+import { MIG_CLASS, vendorOfClass, vendorOfDriver } from './drivers.js';
 import { amountOf, memoryOf, qualified } from './values.js';
 
 /** `v1beta1` keeps flat what later versions nest under `exactly`. */
 interface RawRequest {
   deviceClassName?: string;
   adminAccess?: boolean;
+  allocationMode?: string;
+  count?: number;
+  capacity?: object;
+  selectors?: unknown[];
+  tolerations?: unknown[];
   exactly?: RawRequest;
   firstAvailable?: RawRequest[];
 }
@@ -25,7 +31,7 @@ interface RawResult {
 }
 
 export interface RawClaim extends RawObject {
-  spec?: { devices?: { requests?: RawRequest[] } };
+  spec?: { devices?: { requests?: RawRequest[]; constraints?: unknown[] } };
   status?: { allocation?: { devices?: { results?: RawResult[] } }; reservedFor?: { resource: string; name: string }[] };
 }
 
@@ -59,11 +65,37 @@ export function projectClaim(raw: RawClaim): ClaimRecord {
       namespace: textOrNull(metadata.namespace) ?? 'default',
       name: metadata.name,
       vendors: compact([...new Set(vendors)].sort()),
+      ...asksOf(spec?.devices),
       results: compact(results),
       reservedFor: listsPods ? consumers.map(({ name }) => name) : null,
       problems: problems(),
     };
   });
+}
+
+/** Of a request with alternatives, the first stands for all. */
+function asksOf(devices: NonNullable<RawClaim['spec']>['devices']): Pick<ClaimRecord, 'asks' | 'unchecked'> {
+  const asks: ClaimAsk[] = [];
+  const unchecked = new Set(devices?.constraints?.length ? ['DRA constraints'] : []);
+  for (const entry of devices?.requests ?? []) {
+    const request = entry.firstAvailable?.[0] ?? entry.exactly ?? entry;
+    const vendor = vendorOfClass(request.deviceClassName);
+    if ((entry.firstAvailable?.length ?? 0) > 1) unchecked.add('DRA alternatives after the first');
+    if (request.selectors?.length) unchecked.add('DRA selectors');
+    if (request.tolerations?.length) unchecked.add('DRA tolerations');
+    if (!vendor) {
+      unchecked.add(`the device class ${textOrNull(request.deviceClassName) ?? 'that is not named'}`);
+      continue;
+    }
+    const whole =
+      !request.adminAccess &&
+      !request.capacity &&
+      request.allocationMode !== 'All' &&
+      request.deviceClassName !== MIG_CLASS;
+    if (!whole) unchecked.add('DRA requests other than for a number of whole cards');
+    asks.push({ vendor, cards: whole ? Math.max(1, Math.floor(Number(request.count)) || 1) : null });
+  }
+  return internData({ asks, unchecked: [...unchecked] });
 }
 
 /** The claims that a pod names, those made for it from templates, and one that backs a plain resource request. */

@@ -9,10 +9,12 @@ const CARD_DRIVERS = new Map<unknown, Vendor>([
   ['gaudi.intel.com', 'INTEL'],
 ]);
 
+export const MIG_CLASS = 'mig.nvidia.com';
+
 /** Each driver installs a class of its own name, and NVIDIA's these as well. */
 const DEVICE_CLASSES = new Map<unknown, Vendor>([
   ...CARD_DRIVERS,
-  ['mig.nvidia.com', 'NVIDIA'],
+  [MIG_CLASS, 'NVIDIA'],
   ['vfio.gpu.nvidia.com', 'NVIDIA'],
 ]);
 

@@ -135,6 +135,7 @@ function cardOf(key: string, members: readonly [Listed, ...Listed[]], slices: re
     memoryMiB: whole?.device.memoryMiB ?? memoryBehind(members[0], parts, slices),
     corePercent: 100,
     slots: overlapping || device.shared ? null : Math.max(1, parts.length),
+    ...(!whole && { slicesOnly: true }),
   };
 }
 

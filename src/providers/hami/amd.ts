@@ -4,6 +4,7 @@ import { HAMI_NODE_ANNOTATION, readGrants } from './grants.js';
 
 const vendor = 'AMD';
 const countResource = 'amd.com/gpu';
+const sharing = { memory: 'amd.com/gpumem', unread: ['amd.com/gpucores'], unchecked: 'the compute units of AMD cards' };
 
 /** Both the node and its pods give cores in compute units. */
 export const hamiAmd: Provider = {
@@ -14,11 +15,15 @@ export const hamiAmd: Provider = {
 
   readCards: (node) =>
     allCards(
-      readRegistration(node, { vendor, countResource, annotation: 'hami.io/node-amd-register' }, (card, { cores }) => ({
-        ...card,
-        corePercent: 100,
-        coreUnits: cores,
-      })),
+      readRegistration(
+        node,
+        { vendor, countResource, sharing, annotation: 'hami.io/node-amd-register' },
+        (card, { cores }) => ({
+          ...card,
+          corePercent: 100,
+          coreUnits: cores,
+        }),
+      ),
     ),
 
   readGrants: (pod) =>

@@ -19,6 +19,7 @@ export const hamiCambricon: Provider = {
   resources: /^cambricon\.com\/(vmlu|mlu[\w-]*\.smlu\.(vcore|vmemory))$/,
   annotations: /^(hami\.io\/cambricon-mlu-devices-allocated|CAMBRICON_DSMLU_PROFILE)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
+  cardChoices: [{ annotation: /^cambricon\.com\/(no)?use-gpuuuid$/, by: 'key' }],
 
   readCards(node) {
     // The kubelet keeps a name that is no longer used, at zero.
@@ -34,6 +35,8 @@ export const hamiCambricon: Provider = {
         coresPerCard: 100,
         memory: cores.replace(/vcore$/, 'vmemory'),
         mibPerUnit: MIB_PER_UNIT,
+        countResource,
+        defaults: { allCores: 'always' },
       }),
     );
   },

@@ -1,7 +1,12 @@
 import { parseQuantity } from '../../kube/quantity.js';
 import type { Card, Vendor } from '../../model/device.js';
+import type { SharingTerms } from '../../model/needs.js';
+import { internData } from '../interning.js';
 import { capacityOf, isPlausibleCount, MAX_CARD_MEMORY_MIB, readAnnotation, type NodeInput } from '../provider.js';
 import { parseRegistration, type RegisteredCard } from './registration.js';
+
+/** How pods ask for a share, beside the count resource. */
+export type Sharing = Omit<SharingTerms, 'counts'>;
 
 /** Where one device plugin registers its cards. */
 export interface Registration {
@@ -9,6 +14,7 @@ export interface Registration {
   readonly annotation: string;
   readonly handshakeAnnotation?: string;
   readonly countResource: string;
+  readonly sharing: Sharing;
   /** For an annotation that is in neither of the usual forms. */
   readonly parse?: (text: string) => RegisteredCard[];
 }
@@ -22,12 +28,20 @@ export function readRegistration(
   if (node.annotations[registration.annotation] === undefined) return null;
   const entries = readAnnotation(node, registration.annotation, registration.parse ?? parseRegistration) ?? [];
   const alive = entries.length === 0 || isPluginAlive(node, registration);
+  const sharing = termsOf(node, registration);
   return entries.map((entry) =>
-    refine(cardOf(registration.vendor, { ...entry, healthy: entry.healthy && alive }), entry),
+    refine(cardOf(registration.vendor, { ...entry, healthy: entry.healthy && alive }, sharing), entry),
   );
 }
 
-export function cardOf(vendor: Vendor, entry: RegisteredCard): Card {
+function termsOf(
+  node: NodeInput,
+  { vendor, countResource, sharing }: Pick<Registration, 'vendor' | 'countResource' | 'sharing'>,
+): SharingTerms {
+  return internData({ counts: [countResource, ...(node.settings.resourceNames[vendor] ?? [])], ...sharing });
+}
+
+function cardOf(vendor: Vendor, entry: RegisteredCard, sharing: SharingTerms): Card {
   return {
     key: entry.id,
     uuid: entry.id,
@@ -45,20 +59,22 @@ export function cardOf(vendor: Vendor, entry: RegisteredCard): Card {
     memoryMiB: entry.memoryMiB || null,
     corePercent: entry.cores || null,
     slots: entry.slots,
+    sharing,
   };
 }
 
 /** For vendors that register nothing: the scheduler makes up `count` healthy cards, named `<prefix><index>`. */
-export function cardsFromCapacity(
+function cardsFromCapacity(
   node: NodeInput,
   vendor: Vendor,
   count: number,
   prefix: string,
   shape: Pick<RegisteredCard, 'slots' | 'memoryMiB' | 'cores' | 'type'>,
+  sharing: SharingTerms,
 ): Card[] {
   if (!isPlausibleCount(node, vendor, count)) return [];
   return Array.from({ length: count }, (_, index) =>
-    cardOf(vendor, { ...shape, id: `${prefix}${index}`, index, numaNode: null, healthy: true, mode: null }),
+    cardOf(vendor, { ...shape, id: `${prefix}${index}`, index, numaNode: null, healthy: true, mode: null }, sharing),
   );
 }
 
@@ -73,6 +89,8 @@ export function sharedCardsFromCapacity(
     coresPerCard: number;
     memory: string;
     mibPerUnit: number;
+    countResource: string;
+    defaults: Sharing;
   },
 ): Card[] | null {
   const cores = capacityOf(node, layout.cores);
@@ -81,7 +99,10 @@ export function sharedCardsFromCapacity(
   const plausible = memoryMiB <= MAX_CARD_MEMORY_MIB;
   if (!plausible) node.report(`The capacity amounts to ${memoryMiB} MiB on each ${vendor} card, which is ignored.`);
   const shape = { slots: 100, cores: 100, memoryMiB: plausible ? memoryMiB : 0, type: layout.type };
-  return cardsFromCapacity(node, vendor, Math.ceil(cores / layout.coresPerCard), layout.prefix, shape);
+  const { countResource, memory, mibPerUnit, coresPerCard, defaults } = layout;
+  const sharing = { memory, mibPerUnit, cores: layout.cores, unitsPerCard: coresPerCard, ...defaults };
+  const terms = termsOf(node, { vendor, countResource, sharing });
+  return cardsFromCapacity(node, vendor, Math.ceil(cores / coresPerCard), layout.prefix, shape, terms);
 }
 
 /**

@@ -8,6 +8,8 @@ import { readWholeCards, readWholeGrants, type WholeCardLayout } from './whole-c
 
 const vendor = 'ENFLAME';
 const countResource = 'enflame.com/drs-gcu';
+const SHARE_RESOURCES = ['enflame.com/gcu-memory', 'enflame.com/gcu-core'];
+const sharing = { countImplied: true, unread: SHARE_RESOURCES, unchecked: "Enflame's slice profiles" } as const;
 const WHOLE: WholeCardLayout = {
   vendor,
   countResource: 'enflame.com/gcu',
@@ -23,7 +25,13 @@ export const hamiEnflame: Provider = {
 
   readCards(node) {
     const parse = (text: string): RegisteredCard[] => parseCapacity(text, node.name);
-    const sliced = readRegistration(node, { vendor, countResource, annotation: 'enflame.com/gcu-drs-capacity', parse });
+    const sliced = readRegistration(node, {
+      vendor,
+      countResource,
+      sharing,
+      annotation: 'enflame.com/gcu-drs-capacity',
+      parse,
+    });
     return allCards(sliced) ?? readWholeCards(node, WHOLE);
   },
 
@@ -32,7 +40,7 @@ export const hamiEnflame: Provider = {
     ...readGrants(pod, {
       vendor,
       countResource,
-      impliedBy: ['enflame.com/gcu-memory', 'enflame.com/gcu-core'],
+      impliedBy: SHARE_RESOURCES,
       annotation: 'hami.io/enflame-vgpu-devices-allocated',
     }),
   ],

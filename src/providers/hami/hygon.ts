@@ -12,12 +12,22 @@ export const hamiHygon: Provider = {
   resources: /^hygon\.com\/[dh]cu(num|mem|cores)$/,
   annotations: /^hami\.io\/(node-[dh]cu-register|node-handshake-[dh]cu|[dh]cu-devices-allocated)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
+  cardChoices: [
+    { annotation: /^hygon\.com\/(no)?use-[dh]cutype$/, by: 'model' },
+    { annotation: /^hygon\.com\/(no)?use-gpuuuid$/, by: 'key' },
+  ],
 
   readCards(node) {
     const [dcu, hcu] = PRODUCT_WORDS.map((word) => {
       const annotation = `hami.io/node-${word}-register`;
       const handshakeAnnotation = `hami.io/node-handshake-${word}`;
-      return readRegistration(node, { vendor, annotation, handshakeAnnotation, countResource: `hygon.com/${word}num` });
+      return readRegistration(node, {
+        vendor,
+        annotation,
+        handshakeAnnotation,
+        countResource: `hygon.com/${word}num`,
+        sharing: { memory: `hygon.com/${word}mem`, cores: `hygon.com/${word}cores`, allCores: 'always' },
+      });
     });
     if (!hcu) return allCards(dcu ?? null);
     // An upgraded node keeps its old annotation, which lists the same serial numbers.

@@ -3,12 +3,14 @@ import { readRegistration, sharedCardsFromCapacity } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants } from './grants.js';
 
 const vendor = 'ILUVATAR';
+const unchecked = "Iluvatar's own sharing rules";
 const CHIPS = ['MR-V100', 'MR-V50', 'BI-V150', 'BI-V100'].map((chip) => ({
   registration: {
     vendor,
     annotation: `hami.io/node-${chip}-register`,
     handshakeAnnotation: `hami.io/node-handshake-${chip}`,
     countResource: `iluvatar.ai/${chip}-vgpu`,
+    sharing: { memory: `iluvatar.ai/${chip}.vMem`, mibPerUnit: 256, cores: `iluvatar.ai/${chip}.vCore`, unchecked },
   } as const,
   grants: {
     vendor,
@@ -35,6 +37,8 @@ export const hamiIluvatar: Provider = {
         coresPerCard: 100,
         memory: 'iluvatar.ai/vcuda-memory',
         mibPerUnit: 256,
+        countResource: 'iluvatar.ai/vgpu',
+        defaults: { unchecked },
       }),
     ),
 

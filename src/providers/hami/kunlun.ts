@@ -5,6 +5,7 @@ import { readWholeCards, readWholeGrants, type WholeCardLayout } from './whole-c
 
 const vendor = 'KUNLUN';
 const countResource = 'kunlunxin.com/vxpu';
+const sharing = { memory: 'kunlunxin.com/vxpu-memory', unchecked: "Kunlun's own sharing rules" };
 const WHOLE: WholeCardLayout = {
   vendor,
   countResource: 'kunlunxin.com/xpu',
@@ -19,7 +20,7 @@ export const hamiKunlun: Provider = {
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
   readCards: (node) =>
-    allCards(readRegistration(node, { vendor, countResource, annotation: 'hami.io/node-register-xpu' })) ??
+    allCards(readRegistration(node, { vendor, countResource, sharing, annotation: 'hami.io/node-register-xpu' })) ??
     readWholeCards(node, WHOLE),
 
   readGrants: (pod) => [

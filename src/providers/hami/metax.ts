@@ -7,6 +7,11 @@ import { readWholeCards, readWholeGrants, type WholeCardLayout } from './whole-c
 
 const vendor = 'METAX';
 const countResource = 'metax-tech.com/sgpu';
+const sharing = {
+  cores: 'metax-tech.com/vcore',
+  unread: ['metax-tech.com/vmemory'],
+  unchecked: "MetaX's own sharing rules",
+};
 const WHOLE: WholeCardLayout = {
   vendor,
   countResource: 'metax-tech.com/gpu',
@@ -21,8 +26,9 @@ export const hamiMetax: Provider = {
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
 
   readCards: (node) =>
-    allCards(readRegistration(node, { vendor, countResource, annotation: 'metax-tech.com/node-gpu-devices', parse })) ??
-    readWholeCards(node, WHOLE),
+    allCards(
+      readRegistration(node, { vendor, countResource, sharing, annotation: 'metax-tech.com/node-gpu-devices', parse }),
+    ) ?? readWholeCards(node, WHOLE),
 
   readGrants: (pod) => [
     ...readWholeGrants(pod, WHOLE),

@@ -20,6 +20,8 @@ export const hamiMthreads: Provider = {
         coresPerCard: CORES_PER_CARD,
         memory: 'mthreads.com/sgpu-memory',
         mibPerUnit: 512,
+        countResource: 'mthreads.com/vgpu',
+        defaults: { unchecked: "Moore Threads' own sharing rules" },
       }),
     ),
 

@@ -18,6 +18,11 @@ export const hamiNvidia: Provider = {
   annotations:
     /^hami\.io\/(node-nvidia-register|node-handshake|device-cordon|vgpu-devices-allocated|vgpu-mig-allocations)$/,
   assignedNodeAnnotation: HAMI_NODE_ANNOTATION,
+  cardChoices: [
+    { annotation: /^nvidia\.com\/(no)?use-gputype$/, by: 'model' },
+    { annotation: /^nvidia\.com\/(no)?use-gpuuuid$/, by: 'key' },
+    { annotation: /^nvidia\.com\/vgpu-mode$/, by: 'mode' },
+  ],
 
   readCards(node) {
     const cordoned = readAnnotation(node, 'hami.io/device-cordon', (ids) => ids.split(',').map((id) => id.trim()));
@@ -28,6 +33,13 @@ export const hamiNvidia: Provider = {
         countResource,
         annotation: 'hami.io/node-nvidia-register',
         handshakeAnnotation: 'hami.io/node-handshake',
+        sharing: {
+          countImplied: true,
+          memory: 'nvidia.com/gpumem',
+          memoryPercent: 'nvidia.com/gpumem-percentage',
+          cores: 'nvidia.com/gpucores',
+          allCores: 'with all memory',
+        },
       },
       (card) => ({ ...card, model: nvidiaModel(card.model), cordoned: cordoned?.includes(card.key) ?? false }),
     );

@@ -54,7 +54,8 @@ export function countedCards(node: NodeInput, vendor: Vendor, offers: readonly O
       count,
       cardsNeeded(units, (unit) => unit.capacity - allocatableOf(node, unit)),
     );
-    const pool = { key: units[0]?.resource ?? 'unoffered', vendor, units, failedCards };
+    const pooled = units.map((unit) => ({ ...unit, allocatable: allocatableOf(node, unit) }));
+    const pool = { key: units[0]?.resource ?? 'unoffered', vendor, units: pooled, failedCards };
     const healthy =
       failedCards === 0
         ? true
