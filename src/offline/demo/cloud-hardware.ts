@@ -24,13 +24,14 @@ function nvidiaPlugin(
   memoryMiB: number,
   { resource = 'nvidia.com/gpu', units = 1, labels = {} } = {},
 ): Hardware {
-  return plugin(resource, memoryMiB, units, (cards) => ({
+  const hardware = plugin(resource, memoryMiB, units, (cards) => ({
     'nvidia.com/gpu.product': product,
     'nvidia.com/gpu.memory': String(memoryMiB),
     'nvidia.com/gpu.count': String(cards),
     'nvidia.com/cuda.driver-version.full': '580.82.07',
     ...labels,
   }));
+  return { ...hardware, choice: { nodeSelector: { 'nvidia.com/gpu.product': product } } };
 }
 
 export const PLAIN_L4 = nvidiaPlugin('NVIDIA-L4', 23_034);

@@ -28,6 +28,8 @@ export interface Hardware {
   readonly slots: number;
   /** Set for cards that a DRA driver publishes, and that pods get through claims. */
   readonly draProductName?: string;
+  /** How a pod asks for this model, where its resource names do not say. */
+  readonly choice?: { readonly annotations?: Entries; readonly nodeSelector?: Entries };
   nodeLabels(cards: number): Entries;
   cardId(nodeName: string, index: number, random: Random): string;
   nodeAnnotations(cards: readonly SimulatedCard[]): Entries;
@@ -55,6 +57,7 @@ function nvidia(type: string, memoryMiB: number): Hardware {
   return {
     memoryMiB,
     slots: 10,
+    choice: { annotations: { 'nvidia.com/use-gputype': type } },
     nodeLabels: () => ({ gpu: 'on' }),
     cardId: (_node, _index, random) => `GPU-${random.uuid()}`,
     nodeAnnotations: (cards) => ({ 'hami.io/node-nvidia-register': registrationJson(cards, shape) }),

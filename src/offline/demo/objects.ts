@@ -94,7 +94,7 @@ export function nodeObject({
 
 export function podObject(pod: SimulatedPod): RawPod {
   const { name, uid, template, hash, binding } = pod;
-  const { namespace, hardware, cards, corePercent } = template;
+  const { namespace, hardware, cards, corePercent, gate } = template;
   const owner =
     hash === null
       ? { apiVersion: 'batch/v1', kind: 'Job', name }
@@ -112,11 +112,16 @@ export function podObject(pod: SimulatedPod): RawPod {
         team: namespace,
         ...(hash === null ? { 'tpi-id': name } : { 'pod-template-hash': hash }),
       },
-      annotations: binding ? hardware?.podAnnotations(binding.node.name, binding.placements) : undefined,
+      annotations: {
+        ...hardware?.choice?.annotations,
+        ...(binding && hardware?.podAnnotations(binding.node.name, binding.placements)),
+      },
       ownerReferences: [{ ...owner, uid: `owner-${hash ?? uid}`, controller: true }],
     },
     spec: {
       nodeName: binding?.node.name,
+      nodeSelector: hardware?.choice?.nodeSelector,
+      schedulingGates: gate === undefined ? undefined : [{ name: gate }],
       resourceClaims: hardware?.draProductName ? [{ name: 'gpu', resourceClaimName: name }] : undefined,
       containers: [
         {
@@ -137,12 +142,13 @@ function imageOf({ namespace, name }: WorkloadTemplate): string {
 function statusOf({ uid, template, stage, stageSince, binding }: SimulatedPod): RawPod['status'] {
   const since = timestamp(stageSince);
   if (!binding || stage === 'waiting') {
-    const message = 'No node has enough free cards of the requested model.';
+    const [reason, message] =
+      template.gate === undefined
+        ? ['Unschedulable', 'No node has enough free cards of the requested model.']
+        : ['SchedulingGated', 'Scheduling is blocked due to non-empty scheduling gates'];
     return {
       phase: 'Pending',
-      conditions: [
-        { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message, lastTransitionTime: since },
-      ],
+      conditions: [{ type: 'PodScheduled', status: 'False', reason, message, lastTransitionTime: since }],
     };
   }
   const { phase, state } = {

@@ -14,6 +14,8 @@ export interface WorkloadTemplate extends CardRequest {
   readonly namespace: string;
   readonly name: string;
   readonly hardware: Hardware | null;
+  /** A scheduling gate that is never lifted. */
+  readonly gate?: string;
 }
 
 /** What a simulated cluster is made of. */
@@ -60,6 +62,15 @@ const HAMI_SCENARIO: Scenario = {
     { namespace: 'search', name: 'ranker', replicas: 3, hardware: MLU370, ...part(50, 40) },
     { namespace: 'search', name: 'embedder', replicas: 2, hardware: DCU_K100, ...part(25, 25) },
     { namespace: 'kube-system', name: 'coredns', replicas: 2, hardware: null, ...whole(0) },
+    { namespace: 'vision', name: 'captioner', replicas: 1, hardware: L40S, ...part(120, 50) },
+    {
+      namespace: 'research',
+      name: 'sweep',
+      replicas: 1,
+      hardware: A100,
+      ...whole(2),
+      gate: 'kueue.x-k8s.io/admission',
+    },
   ],
   jobs: [
     { namespace: 'research', name: 'finetune', hardware: H100, ...whole(2) },
@@ -94,6 +105,7 @@ const CLOUD_SCENARIO: Scenario = {
     { namespace: 'vision', name: 'transcoder', replicas: 3, hardware: PLAIN_L4, ...whole(1) },
     { namespace: 'research', name: 'classroom', replicas: 5, hardware: SHARED_T4, ...part(25, 25) },
     { namespace: 'research', name: 'distil', replicas: 1, hardware: GAUDI, ...whole(4) },
+    { namespace: 'chat', name: 'long-context-next', replicas: 1, hardware: MI300X, ...whole(8) },
   ],
   jobs: [
     { namespace: 'chat', name: 'red-team', hardware: DRA_H200, ...whole(1) },

@@ -8,7 +8,8 @@ export function place(
   nodes: readonly SimulatedNode[],
   pods: readonly SimulatedPod[],
 ): { node: SimulatedNode; placements: Placement[] } | null {
-  const { hardware, corePercent } = template;
+  const { hardware, corePercent, gate } = template;
+  if (gate !== undefined) return null;
   const memoryMiB = memoryAsked(template);
   const taken = pods.flatMap(({ stage, binding }) =>
     stage === 'starting' || stage === 'running' ? (binding?.placements ?? []) : [],
