@@ -4,12 +4,10 @@ import { ApiError } from '../kube/cluster-api.js';
 import type { NodeOperator } from '../kube/node-operator.js';
 import type { RawPod } from '../kube/objects.js';
 import type { Pod } from '../model/pod.js';
-import { compareText } from '../model/values.js';
-import { daemonSetOf, verdictOn, type DrainRules, type Verdict } from '../planning/drain-plan.js';
+import { daemonSetOf, inDrainOrder, verdictOn, type DrainRules, type Verdict } from '../planning/drain-rules.js';
 import { reasonOf, userErrorOf, type UserError } from './user-error.js';
 
 export interface DrainRequest extends DrainRules {
-  readonly gracePeriodSeconds?: number | null | undefined;
   readonly timeoutSeconds: number;
   readonly dryRun: boolean;
 }
@@ -101,10 +99,7 @@ export async function drainPods(site: DrainSite, request: DrainRequest): Promise
       : [];
   return {
     complete: failure === null && remaining().length === 0,
-    pods: entries.sort(
-      ({ pod: { record: a } }, { pod: { record: b } }) =>
-        compareText(a.namespace, b.namespace) || compareText(a.name, b.name),
-    ),
+    pods: entries.sort((a, b) => inDrainOrder(a.pod, b.pod)),
     userErrors: [
       ...(failure ? [failure] : []),
       ...summary('BLOCKED', having('BLOCKS'), 'must not be evicted with these options'),
@@ -124,11 +119,11 @@ export async function drainPods(site: DrainSite, request: DrainRequest): Promise
 
 async function entryFor(raw: RawPod, site: DrainSite, rules: DrainRules): Promise<Entry> {
   const pod = site.podOf(raw);
-  const daemonSet = daemonSetOf(raw);
+  const daemonSet = daemonSetOf(pod.record);
   const daemonSetExists =
     daemonSet !== null &&
     (await site.call((operator, signal) => operator.daemonSetExists(pod.record.namespace, daemonSet, signal)));
-  const verdict = verdictOn(raw, { usesCards: site.mayUseCards(pod), daemonSetExists }, rules);
+  const verdict = verdictOn(pod.record, { usesCards: site.mayUseCards(pod), daemonSetExists }, rules);
   return { raw, pod, ...verdict, dueAt: verdict.outcome === 'TO_EVICT' ? 0 : null, denied: false };
 }
 

@@ -8,6 +8,7 @@ import { withDeadline } from '../kube/deadline.js';
 import { InputError, quote } from '../kube/errors.js';
 import type { NodeOperator, NodePatch } from '../kube/node-operator.js';
 import type { Node, NodeRecord } from '../model/node.js';
+import { checkDrainRules, couldUseCards } from '../planning/drain-rules.js';
 import { projectNode } from '../providers/node-record.js';
 import { projectPod } from '../providers/pod-record.js';
 import type { ProviderSettings } from '../providers/provider.js';
@@ -92,12 +93,11 @@ export class NodeOperations {
   }
 
   async drain(actor: Actor, name: string, request: DrainRequest & Scope): Promise<NodesResult & DrainResult> {
-    const { timeoutSeconds, gracePeriodSeconds } = request;
+    const { timeoutSeconds } = request;
     if (timeoutSeconds < 0 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
       throw new InputError(`"timeoutSeconds" must be from 0 to ${MAX_TIMEOUT_SECONDS}, and is ${timeoutSeconds}.`);
     }
-    if ((gracePeriodSeconds ?? 0) < 0)
-      throw new InputError('"gracePeriodSeconds" cannot be negative. Leave it out to use each pod\'s own.');
+    checkDrainRules(request);
     checkNames([name], request);
     const cordoned = await this.patch(actor, name, { spec: { unschedulable: true } }, request);
     if ('code' in cordoned) return { nodes: [], complete: false, pods: [], userErrors: [cordoned] };
@@ -105,9 +105,7 @@ export class NodeOperations {
     const { node, contents, call } = cordoned;
     const { fleet, settings } = this.options;
     const podOf: DrainSite['podOf'] = (raw) => contents.previewPod(projectPod(raw, node.record.cluster, settings));
-    // A claim that we cannot read could be for a card.
-    const mayUseCards: DrainSite['mayUseCards'] = ({ vendors, record }) =>
-      vendors.length > 0 || contents.dra.claimsOf(record).length < record.claims.length;
+    const mayUseCards: DrainSite['mayUseCards'] = (pod) => couldUseCards(pod, contents);
     const result = await drainPods(
       { nodeName: name, clock: fleet.clock, stopping: this.stopping.signal, call, podOf, mayUseCards },
       request,

@@ -1,5 +1,45 @@
-export type Fit = object;
-export type Candidate = object;
-export type Obstacle = object;
-export type Pending = object;
-export type DrainPlan = object;
+import type { Device } from '../model/device.js';
+import type { Waiting } from '../model/needs.js';
+import type { Node } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import type { Reason } from './demand.js';
+import type { Verdict } from './drain-rules.js';
+
+// The schema documents these. What is a function costs work, and is done only when it is asked for.
+
+export interface Fit {
+  readonly nodeCount: number;
+  readonly unchecked: readonly string[];
+  copies(): number;
+  candidates(first: number): Candidate[];
+  obstacles(): readonly Obstacle[];
+  explanation(): string | null;
+}
+
+export interface Candidate {
+  readonly node: Node;
+  readonly copies: number;
+  devices(): Device[];
+}
+
+export interface Obstacle {
+  readonly reason: Reason;
+  readonly nodeCount: number;
+  nodes(first: number): Node[];
+}
+
+export interface Pending extends Waiting {
+  fit(): Fit | null;
+  explanation(): string;
+}
+
+export interface PlannedEviction extends Verdict {
+  readonly pod: Pod;
+  readonly destination: Node | null;
+  readonly unchecked: readonly string[];
+}
+
+export interface DrainPlan {
+  readonly blocked: boolean;
+  pods(): readonly PlannedEviction[];
+}

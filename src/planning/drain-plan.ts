@@ -1,64 +1,58 @@
-import type { RawPod } from '../kube/objects.js';
+import type { ClusterContents } from '../inventory/cluster-index.js';
+import type { Node } from '../model/node.js';
+import { isFinished, type Pod } from '../model/pod.js';
+import { NONE } from '../model/values.js';
+import type { DrainPlan, PlannedEviction } from './answers.js';
+import { uncheckedOf, type Survey } from './demand.js';
+import { couldUseCards, inDrainOrder, verdictOn, type DrainRules } from './drain-rules.js';
+import { explain } from './explain.js';
+import { byTightness, least, once, tryNodes, type Place } from './fit.js';
+import { moveIn, type PlannedNode } from './node-room.js';
+import { demandOfPod, UNREADABLE_CLAIM } from './pod-demand.js';
 
-export interface DrainRules {
-  readonly force?: boolean;
-  readonly deleteEmptyDirData?: boolean;
-  readonly gpuPodsOnly?: boolean;
+type Move = Pick<PlannedEviction, 'destination' | 'message' | 'unchecked'>;
+
+/** `pods` are those bound to the node, and `others` the rest of its cluster. DaemonSets are not watched, and taken to exist. */
+export function planDrain(
+  { pods, others, contents }: { pods: Pod[]; others: () => readonly Node[]; contents: ClusterContents },
+  rules: DrainRules,
+  newSurvey: () => Survey,
+): DrainPlan {
+  const verdicts = pods.sort(inDrainOrder).map((pod) => ({
+    pod,
+    ...verdictOn(pod.record, { usesCards: couldUseCards(pod, contents), daemonSetExists: true }, rules),
+  }));
+  return {
+    blocked: verdicts.some(({ outcome }) => outcome.startsWith('BLOCKS')),
+    pods: once(() => {
+      const move = mover(others(), contents, newSurvey);
+      return verdicts.map((verdict) =>
+        verdict.outcome === 'TO_EVICT' && !isFinished(verdict.pod.record)
+          ? { ...verdict, ...move(verdict.pod) }
+          : { ...verdict, destination: null, unchecked: NONE },
+      );
+    }),
+  };
 }
 
-export interface Verdict {
-  readonly outcome:
-    | 'TO_EVICT'
-    | 'SKIPPED_DAEMON_SET'
-    | 'SKIPPED_MIRROR'
-    | 'SKIPPED_NO_CARDS'
-    | 'BLOCKS_UNMANAGED'
-    | 'BLOCKS_LOCAL_DATA';
-  readonly message: string | null;
+/** Each call places a pod, on the nodes as the calls before it left them. */
+function mover(nodes: readonly Node[], contents: ClusterContents, newSurvey: () => Survey): (pod: Pod) => Move {
+  const planned: PlannedNode[] = [...nodes];
+  return ({ record }) => {
+    const survey = newSurvey();
+    const demand = demandOfPod(record, contents, survey.meter);
+    if (!demand) return { destination: null, message: UNREADABLE_CLAIM, unchecked: NONE };
+    const { places, refused } = tryNodes(demand, planned, survey, 1);
+    const unchecked = uncheckedOf(demand, survey);
+    const [best] = least(places, 1, demand.cards ? byTightness : sparingCards);
+    if (!best) return { destination: null, message: explain(demand, refused, survey), unchecked };
+    const position = planned.indexOf(best.node);
+    planned[position] = moveIn(best.node, demand, survey).after;
+    return { destination: nodes[position] ?? null, message: null, unchecked };
+  };
 }
 
-/** What is known of a pod beyond the object itself. */
-export interface PodFacts {
-  readonly usesCards: boolean;
-  /** Of the one that `daemonSetOf` names. */
-  readonly daemonSetExists: boolean;
-}
-
-/** The name of the DaemonSet that would keep a pod on its node. Another API group's is just a controller. */
-export function daemonSetOf(pod: RawPod): string | null {
-  const controller = controllerOf(pod);
-  return controller?.kind === 'DaemonSet' && controller.apiVersion === 'apps/v1' && !hasFinished(pod)
-    ? controller.name
-    : null;
-}
-
-/** What `kubectl drain --ignore-daemonsets` would do with a pod, by its filters in their order. */
-export function verdictOn(pod: RawPod, { usesCards, daemonSetExists }: PodFacts, rules: DrainRules): Verdict {
-  const daemonSet = daemonSetOf(pod);
-  if (daemonSet !== null && daemonSetExists) return { outcome: 'SKIPPED_DAEMON_SET', message: null };
-  if (pod.metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined)
-    return { outcome: 'SKIPPED_MIRROR', message: null };
-  if (rules.gpuPodsOnly && !usesCards) return { outcome: 'SKIPPED_NO_CARDS', message: null };
-  if (hasFinished(pod)) return { outcome: 'TO_EVICT', message: null };
-  if (daemonSet !== null && !rules.force) {
-    return { outcome: 'BLOCKS_UNMANAGED', message: 'Its DaemonSet is gone. Set "force" to evict it.' };
-  }
-  if (pod.spec?.volumes?.some(({ emptyDir }) => emptyDir) && !rules.deleteEmptyDirData) {
-    return {
-      outcome: 'BLOCKS_LOCAL_DATA',
-      message: 'Its emptyDir data would be lost. Set "deleteEmptyDirData" to evict it.',
-    };
-  }
-  if (!controllerOf(pod) && !rules.force) {
-    return { outcome: 'BLOCKS_UNMANAGED', message: 'No controller would recreate it. Set "force" to evict it.' };
-  }
-  return { outcome: 'TO_EVICT', message: null };
-}
-
-function controllerOf({ metadata }: RawPod): { apiVersion: string; kind: string; name: string } | undefined {
-  return metadata.ownerReferences?.find(({ controller }) => controller === true);
-}
-
-function hasFinished({ status }: RawPod): boolean {
-  return status?.phase === 'Succeeded' || status?.phase === 'Failed';
+/** A pod without cards must not take the CPU that a later pod needs beside its cards. */
+function sparingCards(a: Place, b: Place): number {
+  return a.node.capacity.freeTicks - b.node.capacity.freeTicks || byTightness(a, b);
 }

@@ -1,8 +1,157 @@
+import type { ClusterContents } from '../inventory/cluster-index.js';
+import { Refusal } from '../inventory/refusal.js';
 import type { FleetView, Meter } from '../inventory/view.js';
+import { InputError, quote } from '../kube/errors.js';
+import type { PooledUnit } from '../model/device.js';
+import type { Waiting } from '../model/needs.js';
+import type { Node } from '../model/node.js';
+import type { Pod } from '../model/pod.js';
+import type { DrainPlan, Fit, Pending } from './answers.js';
+import type { Demand, Survey } from './demand.js';
+import { planDrain } from './drain-plan.js';
+import { checkDrainRules, type DrainRules } from './drain-rules.js';
+import { count } from './explain.js';
+import { fitOf, once } from './fit.js';
+import { demandOfPod, unitsAsked, UNREADABLE_CLAIM } from './pod-demand.js';
+import { demandOfRequest, type FitRequest } from './request-demand.js';
 
+const MAX_NAMES_LISTED = 100;
+
+/** Answers for one operation, from what its caller may see. Equal questions are worked out once. */
 export class Planner {
+  private fits?: Map<string, Fit>;
+  private plans?: Map<string, DrainPlan>;
+  private unitCounts?: Map<PooledUnit, number>;
+
   constructor(
     private readonly view: FleetView,
     private readonly meter: Meter,
   ) {}
+
+  fit(request: FitRequest): Fit {
+    const { clusters, models } = request;
+    for (const list of [clusters, models, request.vendors, request.tolerations, request.nodeSelector])
+      this.meter.scan(list?.length ?? 0);
+    return this.fitFor(demandOfRequest(request), () => {
+      this.checkClusters(clusters);
+      const nodes = this.view.nodes({ clusters });
+      if (models) this.checkModels(models, nodes);
+      return nodes;
+    });
+  }
+
+  pending(pod: Pod): Pending | null {
+    const { waiting, cluster } = pod.record;
+    if (!waiting) return null;
+    const fit = once(() => {
+      const contents = this.contentsOf(cluster);
+      const demand = contents && this.view.sightOf(cluster).seesNodes && demandOfPod(pod.record, contents, this.meter);
+      return demand ? this.fitFor(demand, () => this.view.nodes({ clusters: [cluster] })) : null;
+    });
+    return { ...waiting, fit, explanation: () => this.whyWaiting(pod, waiting, fit) };
+  }
+
+  drainPlan(node: Node, rules: DrainRules): DrainPlan | null {
+    const { cluster, name } = node.record;
+    checkDrainRules(rules);
+    const { seesNodes, seesAllPods } = this.view.sightOf(cluster);
+    if (!seesNodes || !seesAllPods)
+      throw new Refusal('FORBIDDEN', `A drain plan needs the right to list nodes and all pods in ${cluster}.`);
+    const contents = this.contentsOf(cluster);
+    if (!contents) return null;
+
+    const key = JSON.stringify([node.id, rules.force, rules.deleteEmptyDirData, rules.gpuPodsOnly]);
+    return remembered((this.plans ??= new Map<string, DrainPlan>()), key, () => {
+      const pods = this.view.podsOn(node, {}).filter(({ record }) => record.nodeName === name);
+      const others = (): Node[] =>
+        this.view.nodes({ clusters: [cluster] }).filter(({ record }) => record.name !== name);
+      return planDrain({ pods, others, contents }, rules, () => this.newSurvey());
+    });
+  }
+
+  private whyWaiting(
+    { record, charges }: Pod,
+    { reason, gates, schedulerMessage }: Waiting,
+    fit: Pending['fit'],
+  ): string {
+    if (reason === 'GATED')
+      return `It is gated: no scheduler will try it until ${gates.join(' and ')} ${gates.length === 1 ? 'is' : 'are'} lifted.`;
+    const deferral = schedulerMessage === null ? 'no scheduler has said why it waits' : "see the scheduler's message";
+    if (!this.view.sightOf(record.cluster).seesNodes)
+      return `Working out what is in the way needs the right to list nodes; ${deferral}.`;
+    if (charges.length > 0) return `Cards are reserved for it, but it has not been bound to their node; ${deferral}.`;
+    const answer = fit();
+    if (!answer) return UNREADABLE_CLAIM;
+    return answer.explanation() ?? `It seems to fit on ${count(answer.nodeCount, 'node')}; ${deferral}.`;
+  }
+
+  private fitFor(demand: Demand, nodes: () => readonly Node[]): Fit {
+    const fits = (this.fits ??= new Map<string, Fit>());
+    return remembered(fits, demand.key, () => fitOf(demand, nodes(), this.newSurvey()));
+  }
+
+  private newSurvey(): Survey {
+    return { meter: this.meter, unchecked: new Set(), unitsTaken: (node, unit) => this.unitsTaken(node, unit) };
+  }
+
+  /** A total, so it covers the pods that the caller may not see. */
+  private unitsTaken({ record: host, hardware, devices, capacity }: Node, unit: PooledUnit): number {
+    const pool = hardware.pools[0];
+    if (pool?.units.length === 1 && devices.every(({ card }) => card.pool === pool.key))
+      return capacity.allocatedSlotSum;
+    return remembered((this.unitCounts ??= new Map<PooledUnit, number>()), unit, () => {
+      const pods = [...(this.contentsOf(host.cluster)?.podsOn(host.name) ?? [])];
+      this.meter.scan(pods.length);
+      const holders = pods.filter(({ charges }) => charges.length > 0);
+      return holders.reduce((sum, { record }) => sum + unitsAsked(record.containers, unit.resource), 0);
+    });
+  }
+
+  private contentsOf(cluster: string): ClusterContents | null {
+    return this.view.cluster(cluster).contents;
+  }
+
+  /** "It fits nowhere" would be a wrong answer about a cluster that is misspelt, or closed to the caller. */
+  private checkClusters(asked: FitRequest['clusters']): void {
+    const known = this.view.namesAmong(null);
+    const unknown = asked?.find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      throw new InputError(`"clusters" has ${quote(unknown)}, which is no cluster. There are: ${listOf(known)}.`);
+    const closed = this.view.namesAmong(asked).filter((name) => {
+      const { decided, seesNodes } = this.view.sightOf(name);
+      return decided && !seesNodes;
+    });
+    if (closed.length > 0)
+      throw new Refusal('FORBIDDEN', `A fit needs the right to list nodes in ${closed.join(', ')}.`);
+  }
+
+  private checkModels(asked: readonly string[], nodes: readonly Node[]): void {
+    this.meter.scan(nodes.length);
+    const missing = new Set(asked);
+    const known = new Set<string>();
+    for (const { groups } of nodes) {
+      for (const { model } of groups) {
+        if (model === null) continue;
+        known.add(model);
+        missing.delete(model);
+      }
+      if (missing.size === 0) return;
+    }
+    const [unknown] = missing;
+    if (unknown === undefined) return;
+    const hint = known.size > 0 ? `The models are: ${listOf([...known])}.` : 'No card gives its model.';
+    throw new InputError(`"models" has ${quote(unknown)}, and no card is of that model. ${hint}`);
+  }
+}
+
+function listOf(names: string[]): string {
+  const listed = names.sort().slice(0, MAX_NAMES_LISTED);
+  const rest = names.length - listed.length;
+  return listed.map((name) => quote(name, 512)).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+function remembered<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  const value = known.get(key) ?? compute();
+  known.set(key, value);
+  return value;
 }

@@ -512,8 +512,10 @@ export type FitObstacleReason =
   | 'CARD_CORES'
   | 'CARD_IN_USE'
   | 'CARD_MEMORY'
+  /** It has no cards of that vendor or model, or does not offer them in the form asked for. */
   | 'CARD_MODEL'
   | 'CARD_SLOTS'
+  /** Or cordoned. */
   | 'CARD_UNHEALTHY'
   | 'HOST_CPU'
   | 'HOST_MEMORY'
@@ -528,11 +530,13 @@ export type FitRequest = {
   /** Cards on one node. */
   readonly cards?: Scalars['Int']['input'];
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Per card, from 1 to 100. Without `memoryMiB`, all of a card's memory is asked for, as HAMi has it. */
   readonly corePercent?: InputMaybe<Scalars['Int']['input']>;
   readonly cpuCores?: InputMaybe<Scalars['Float']['input']>;
   readonly hostMemoryBytes?: InputMaybe<Scalars['Float']['input']>;
   /** Per card. With neither this nor `corePercent`, whole empty cards are asked for. */
   readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  /** As in `Device.model`. One that no card has is refused, with those that exist. */
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
   readonly tolerations?: InputMaybe<ReadonlyArray<TolerationInput>>;
@@ -568,6 +572,8 @@ export type GpuFit = {
   readonly candidates: ReadonlyArray<FitCandidate>;
   /** How many such pods could start together. */
   readonly copies: Scalars['Int']['output'];
+  /** When it fits nowhere, one sentence: the main obstacle and the nearest miss. */
+  readonly explanation?: Maybe<Scalars['String']['output']>;
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
@@ -839,8 +845,12 @@ export type PlannedEviction = {
   readonly __typename?: 'PlannedEviction';
   /** Where it would fit once the pods before it have moved. Null when nowhere, or when it stays. */
   readonly destination?: Maybe<ClusterNode>;
+  /** Why it blocks the drain, or why it has no destination. */
+  readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
+  /** Its constraints that were not evaluated in choosing the destination. */
+  readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
 export type Pod = {
@@ -952,6 +962,7 @@ export type PodPending = {
   readonly __typename?: 'PodPending';
   /** One sentence: the main obstacle and the nearest miss. It names nothing that the caller may not see. */
   readonly explanation: Scalars['String']['output'];
+  /** In the pod's own cluster. Null for a caller who may not list nodes, and while one of its claims cannot be read. */
   readonly fit?: Maybe<GpuFit>;
   /** Scheduling gates, such as a queue's admission. A job that is suspended has no pods, and is not seen at all. */
   readonly gates: ReadonlyArray<Scalars['String']['output']>;
@@ -1924,6 +1935,7 @@ export type GpuCapacityResolvers<ContextType = Context, ParentType extends Resol
 export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuFit'] = ResolversParentTypes['GpuFit']> = {
   candidates?: Resolver<ReadonlyArray<ResolversTypes['FitCandidate']>, ParentType, ContextType, RequireFields<GpuFitCandidatesArgs, 'first'>>;
   copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  explanation?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
@@ -2062,8 +2074,10 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 
 export type PlannedEvictionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlannedEviction'] = ResolversParentTypes['PlannedEviction']> = {
   destination?: Resolver<Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  message?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type PodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Pod'] = ResolversParentTypes['Pod']> = {

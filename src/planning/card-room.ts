@@ -1,0 +1,151 @@
+// How many times some asks fit on one lane of named cards, by HAMi's rules.
+import type { Meter } from '../inventory/view.js';
+import type { Card, Device } from '../model/device.js';
+import { allocatedShare, freeShare } from '../model/share.js';
+import { rankOf, type Ask, type Miss, type Part, type Reason } from './demand.js';
+
+/** Cores can be sevenths or sixteenths of a card. */
+const ROUNDING = 1e-6;
+/** Choosing cards sorts and copies them. */
+const COST_PER_CARD_CHOSEN_FROM = 4;
+
+function memoryAsked(ask: Ask, card: Card): number {
+  return ask.memoryMiB ?? Math.floor(((card.memoryMiB ?? 0) * ask.memoryPercent) / 100);
+}
+
+/** How many containers with this ask one card could take, or the first test that it fails. */
+export function roomOnCard({ card, allocated, free }: Device, ask: Ask): number | Reason {
+  if (ask.admits && !ask.admits(card)) return 'CARD_MODEL';
+  if (card.healthy === false || card.cordoned) return 'CARD_UNHEALTHY';
+  if (!allocated || !free) return 'CARD_IN_USE';
+  const held = allocated.slots > 0;
+  if (ask.use === 'whole') {
+    if ((card.memoryMiB ?? 0) < (ask.memoryMiB ?? 0)) return 'CARD_MEMORY';
+    return held ? 'CARD_IN_USE' : free.slots < 1 ? 'CARD_SLOTS' : 1;
+  }
+
+  if (free.slots < 1) return 'CARD_SLOTS';
+  if (ask.use === 'alone' && held) return 'CARD_IN_USE';
+  const [memory, freeMemory] = [memoryAsked(ask, card), free.memoryMiB ?? 0];
+  if (freeMemory < memory) return 'CARD_MEMORY';
+  const [cores, freeCores] = [ask.corePercent, (free.corePercent ?? 0) + ROUNDING];
+  if (freeCores < cores) return 'CARD_CORES';
+  if (cores === 100 && card.corePercent === 100 && held) return 'CARD_IN_USE';
+  if (cores === 0 && free.corePercent === 0) return 'CARD_CORES';
+
+  let room = ask.use === 'alone' ? 1 : free.slots;
+  if (memory * room > freeMemory) room = Math.floor(freeMemory / memory);
+  if (cores * room > freeCores) room = Math.floor(freeCores / cores);
+  return room;
+}
+
+/**
+ * How many pods fit, up to at least `enough`. That is exact for one container. Several are placed in order, as HAMi
+ * places them, and a cleverer packing could hold more.
+ */
+export function roomOnCards(part: Part, enough: number, meter: Meter): number | Miss {
+  if (part.asks.length === 1) return roomForAsk(part, part.asks[0]);
+  meter.scan(part.devices.length * part.asks.length);
+  const running = part.asks.filter(({ init }) => !init);
+  let most = Infinity;
+  for (const ask of part.asks) {
+    const room = roomForAsk(part, ask);
+    if (typeof room !== 'number') return room;
+    most = Math.min(most, room);
+  }
+  if (running.length < 2) return most;
+
+  let { devices } = part;
+  const limit = Math.min(most, enough);
+  for (let copies = 0; copies < limit; copies++) {
+    meter.scan(devices.length * running.length * COST_PER_CARD_CHOSEN_FROM);
+    for (const ask of running) {
+      const chosen = choose(devices, ask);
+      if (chosen.length < ask.cards) return copies || missOf({ ...part, devices }, ask);
+      devices = charge(devices, chosen, ask);
+    }
+  }
+  return limit;
+}
+
+/** The lane once a pod that fits is running on it, and the ids of the cards that it uses at any time. */
+export function takeCards({ devices: before, asks }: Part): { devices: readonly Device[]; used: string[] } {
+  let devices = before;
+  const used: string[] = [];
+  for (const ask of asks) {
+    const chosen = choose(ask.init ? before : devices, ask);
+    used.push(...chosen.map(({ id }) => id));
+    if (!ask.init) devices = charge(devices, chosen, ask);
+  }
+  return { devices, used };
+}
+
+/** A pod takes each card at most once, so room on one card beyond the number of pods is of no use. */
+function roomForAsk(part: Part, ask: Ask): number | Miss {
+  let [total, largest, cards] = [0, 0, 0];
+  for (const device of part.devices) {
+    const room = roomOnCard(device, ask);
+    if (typeof room !== 'number') continue;
+    total += room;
+    cards++;
+    if (room > largest) largest = room;
+  }
+  if (cards < ask.cards) return missOf(part, ask);
+  if (ask.cards === 0) return Infinity;
+  if (largest * ask.cards <= total) return Math.floor(total / ask.cards);
+
+  // A card with room for every pod serves them all, and leaves the same problem with one card fewer.
+  let wanted = ask.cards;
+  for (const { room } of withRoom(part.devices, ask)) {
+    if (room * wanted <= total) break;
+    total -= room;
+    wanted--;
+  }
+  return Math.floor(total / wanted);
+}
+
+/** The obstacle is the test after which too few cards are left. */
+function missOf(part: Part, ask: Ask): Miss {
+  const at = { ask, part, freeUnits: 0 };
+  const failed: Reason[] = [];
+  let [admitted, alike] = [0, true];
+  for (const device of part.devices) {
+    const room = roomOnCard(device, ask);
+    if (room === 'CARD_MODEL') continue;
+    admitted++;
+    if (typeof room === 'number') continue;
+    failed.push(room);
+    alike &&= room === failed[0];
+  }
+  if (admitted === 0) return { reason: 'CARD_MODEL' };
+  if (!alike) failed.sort((a, b) => rankOf(a) - rankOf(b));
+  return { reason: admitted < ask.cards ? 'TOO_FEW_CARDS' : (failed[admitted - ask.cards] ?? 'CARD_IN_USE'), at };
+}
+
+/** The roomiest first. */
+function withRoom(devices: readonly Device[], ask: Ask): { device: Device; room: number }[] {
+  const found = [];
+  for (const device of devices) {
+    const room = roomOnCard(device, ask);
+    if (typeof room === 'number') found.push({ device, room });
+  }
+  return found.sort((a, b) => b.room - a.room || (b.device.free?.cards ?? 0) - (a.device.free?.cards ?? 0));
+}
+
+/** HAMi spreads over a node's cards by default, which also leaves room for the most copies. */
+function choose(devices: readonly Device[], ask: Ask): Device[] {
+  return withRoom(devices, ask)
+    .slice(0, ask.cards)
+    .map(({ device }) => device);
+}
+
+function charge(devices: readonly Device[], chosen: readonly Device[], ask: Ask): Device[] {
+  return devices.map((device) => {
+    const { card, allocated: before } = device;
+    if (!before || !chosen.includes(device)) return device;
+    const amounts = ask.use === 'whole' ? card : { memoryMiB: memoryAsked(ask, card), corePercent: ask.corePercent };
+    const { memoryMiB, corePercent } = amounts;
+    const allocated = allocatedShare(card, [before, { memoryMiB, corePercent, slots: 1 }]);
+    return { ...device, allocated, free: freeShare(card, allocated) };
+  });
+}

@@ -1,0 +1,135 @@
+import type { Meter } from '../inventory/view.js';
+import type { Card, Device, PooledUnit } from '../model/device.js';
+import type { SharingTerms } from '../model/needs.js';
+import type { Node } from '../model/node.js';
+import { groupBy } from '../model/values.js';
+import type { NodeRules } from './node-rules.js';
+
+/** In the order in which a node meets them. */
+const REASONS = [
+  'NODE_NOT_READY',
+  'NODE_CORDONED',
+  'NODE_SELECTOR',
+  'TAINT',
+  'CARD_MODEL',
+  'TOO_FEW_CARDS',
+  'CARD_UNHEALTHY',
+  'CARD_SLOTS',
+  'CARD_MEMORY',
+  'CARD_CORES',
+  'CARD_IN_USE',
+  'HOST_CPU',
+  'HOST_MEMORY',
+  'HOST_PODS',
+] as const;
+
+export type Reason = (typeof REASONS)[number];
+
+export function rankOf(reason: Reason): number {
+  return REASONS.indexOf(reason);
+}
+
+/** What one container wants of each of some distinct cards. */
+export interface Ask {
+  readonly cards: number;
+  /** Null for `memoryPercent` of the card. */
+  readonly memoryMiB: number | null;
+  readonly memoryPercent: number;
+  readonly corePercent: number;
+  /** `alone` takes a share of a card that has no holder. `whole` takes all of one, and the amounts are then minimums. */
+  readonly use: 'share' | 'alone' | 'whole';
+  /** It is an ordinary init container's, and is given back before the others start. */
+  readonly init: boolean;
+  readonly admits: ((card: Card) => boolean) | null;
+}
+
+/** What a pod would take from one allocator on one node: from named cards, or with `unit`, from counted ones. */
+export interface Part {
+  readonly devices: readonly Device[];
+  readonly asks: readonly [Ask, ...Ask[]];
+  readonly unit: PooledUnit | null;
+}
+
+export interface CardDemand {
+  /** Either the pod needs all of its parts, or each is another way to serve it. */
+  readonly needs: 'all' | 'any';
+  /** Several containers ask, so that copies may have to be counted one by one. */
+  readonly stepwise: boolean;
+  /** For a sentence. */
+  readonly description: string;
+  /** None when the node has nothing of the kind. */
+  partsOn(node: Node, survey: Survey): Part[];
+}
+
+/** What a pod needs in order to start, whether it exists or is only asked about. */
+export interface Demand {
+  /** Equal for demands that get the same answer. */
+  readonly key: string;
+  readonly rules: NodeRules;
+  readonly milliCpu: number;
+  readonly memoryBytes: number;
+  readonly cards: CardDemand | null;
+  readonly unchecked: readonly string[];
+}
+
+/** What one pass over the nodes works with. */
+export interface Survey {
+  readonly meter: Meter;
+  /** Gathers the rules that were met on the way, and not evaluated. */
+  readonly unchecked: Set<string>;
+  /** How many of a counted resource the node's pods hold. */
+  unitsTaken(node: Node, unit: PooledUnit): number;
+}
+
+/** The obstacle that stops a pod on a node. */
+export interface Miss {
+  readonly reason: Reason;
+  /** For an obstacle among the cards: the ask that failed, and the part as the earlier containers left it. */
+  readonly at?: { readonly ask: Ask; readonly part: Part; readonly freeUnits: number };
+}
+
+export function wholeAsk(cards: number, admits: Ask['admits'] = null, memoryMiB: number | null = null): Ask {
+  return { cards, memoryMiB, memoryPercent: 100, corePercent: 100, use: 'whole', init: false, admits };
+}
+
+/** Fills in an allocator's defaults. What is null was not asked for. */
+export function shareAsk(
+  { memorySteps, allCores }: SharingTerms,
+  asked: Omit<Ask, 'memoryPercent' | 'corePercent'> & { memoryPercent: number | null; corePercent: number | null },
+): Ask {
+  const { cards, use, init, admits, memoryMiB: given } = asked;
+  const stepped = given === null || !memorySteps ? given : memorySteps.find((step) => step >= given);
+  const memoryPercent = asked.memoryPercent ?? 100;
+  const allMemory = given === null && memoryPercent === 100;
+  const coresImplied = allCores === 'always' || (allCores === 'with all memory' && allMemory);
+  const corePercent = Math.min(100, asked.corePercent ?? (coresImplied ? 100 : 0));
+  if (stepped === undefined) return { ...wholeAsk(cards, admits, given), init };
+  return { cards, memoryMiB: stepped, memoryPercent, corePercent, use, init, admits };
+}
+
+export type Lane = readonly [Device, ...Device[]];
+
+/** A node's cards, split into those that one container could be given together. Nearly every node has one lane. */
+export function lanesOf({ devices }: Node): readonly Lane[] {
+  const first = devices[0]?.card;
+  if (!first) return [];
+  for (const { card } of devices) {
+    if (card.sharing !== first.sharing || card.pool !== first.pool || card.vendor !== first.vendor)
+      return [...groupBy(devices, ({ card }) => card.sharing ?? card.pool ?? card.vendor).values()];
+  }
+  return [devices as Lane];
+}
+
+/** Says what is not evaluated of a lane that is shared out. */
+export function noteSharing({ sharing, mode }: Card, { unchecked }: Survey): void {
+  if (sharing?.unchecked !== undefined) unchecked.add(sharing.unchecked);
+  if (mode === 'mig') unchecked.add('MIG profiles and their placement');
+}
+
+export function uncheckedOf(demand: Demand, survey: Survey): string[] {
+  return [...new Set([...demand.unchecked, ...survey.unchecked])].sort();
+}
+
+export function offersWhole(card: Card): boolean {
+  return !card.slicesOnly;
+}

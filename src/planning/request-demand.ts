@@ -1,0 +1,133 @@
+import { InputError, quote } from '../kube/errors.js';
+import { isLabelKey, isLabelValue, type Selector } from '../kube/selector.js';
+import type { Card, Vendor } from '../model/device.js';
+import type { SharingTerms, Toleration } from '../model/needs.js';
+import { lanesOf, noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
+import type { Ask, CardDemand, Demand, Part } from './demand.js';
+import { isInteger, NodeRules } from './node-rules.js';
+
+type Optional<T> = { readonly [Key in keyof T]?: T[Key] | null | undefined };
+
+/** The schema documents the fields. */
+export type FitRequest = Optional<{
+  cards: number;
+  memoryMiB: number;
+  corePercent: number;
+  vendors: readonly Vendor[];
+  models: readonly string[];
+  clusters: readonly string[];
+  nodeSelector: Selector;
+  tolerations: readonly Optional<Toleration>[];
+  cpuCores: number;
+  hostMemoryBytes: number;
+}>;
+
+const MAX_TOLERATIONS = 100;
+const OPERATORS = ['Equal', 'Exists', 'Gt', 'Lt'];
+const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+const UNKNOWN_MEMORY = 'cards that publish or reserve no memory, which are left out';
+
+/** Throws an `InputError` that names the field at fault. */
+export function demandOfRequest(request: FitRequest): Demand {
+  for (const field of ['cards', 'memoryMiB', 'corePercent', 'cpuCores', 'hostMemoryBytes'] as const) {
+    const amount = request[field];
+    if (amount != null && !(amount > 0)) throw new InputError(`"${field}" must be above zero, and is ${amount}.`);
+  }
+  const { cards = 1, memoryMiB = null, corePercent = null, vendors, models, clusters } = request;
+  if (corePercent !== null && corePercent > 100)
+    throw new InputError(`"corePercent" is of one card, so it cannot be above 100, and is ${corePercent}.`);
+  if ((request.tolerations?.length ?? 0) > MAX_TOLERATIONS)
+    throw new InputError(`"tolerations" can have at most ${MAX_TOLERATIONS} entries.`);
+  const tolerations = (request.tolerations ?? []).map(checkedToleration);
+  const selector = request.nodeSelector ?? [];
+  // Rounded up as Kubernetes does, but 2.007 cores are 2007 thousandths, whatever the product comes to.
+  const milliCpu = Math.ceil(Number(((request.cpuCores ?? 0) * 1000).toPrecision(15)));
+  const memoryBytes = Math.ceil(request.hostMemoryBytes ?? 0);
+
+  const lists = [vendors, models, clusters].map((list) => list && [...new Set(list)].sort());
+  return {
+    key: JSON.stringify(
+      [cards, memoryMiB, corePercent, lists, selector, tolerations, milliCpu, memoryBytes],
+      (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
+    ),
+    rules: new NodeRules(selector, null, tolerations),
+    milliCpu,
+    memoryBytes,
+    cards: cardDemand(cards ?? 1, memoryMiB, corePercent, cardMatcher(request)),
+    unchecked: [],
+  };
+}
+
+function cardMatcher(request: FitRequest): Ask['admits'] {
+  const vendors = request.vendors && new Set(request.vendors);
+  const models = request.models && new Set<string | null>(request.models);
+  if (!vendors && !models) return null;
+  return ({ vendor, model }) => (vendors?.has(vendor) ?? true) && (models?.has(model) ?? true);
+}
+
+/** A share that an allocator cannot cut is served by the whole card, or by a slice that is large enough. */
+function cardDemand(
+  cards: number,
+  memoryMiB: number | null,
+  corePercent: number | null,
+  admits: Ask['admits'],
+): CardDemand {
+  const wantsShare = memoryMiB !== null || corePercent !== null;
+  const whole: Part['asks'] = [wholeAsk(cards, admits, memoryMiB)];
+  const claimed: Part['asks'] = [wholeAsk(cards, (card) => offersWhole(card) && (admits?.(card) ?? true), memoryMiB)];
+  const asked = { cards, memoryMiB, memoryPercent: null, corePercent, use: 'share', init: false, admits } as const;
+  const slice: Part['asks'] = [shareAsk({ counts: [] }, asked)];
+  const shares = new Map<SharingTerms, Part['asks']>();
+  const shareOf = (terms: SharingTerms): Part['asks'] => {
+    let asks = shares.get(terms);
+    if (!asks) shares.set(terms, (asks = [shareAsk(terms, asked)]));
+    return asks;
+  };
+  const isUnsized = (size: Card['memoryMiB']): boolean => memoryMiB !== null && size === null;
+
+  return {
+    needs: 'any',
+    stepwise: false,
+    description: `${wantsShare ? '' : 'whole '}cards${admits ? ' of the given vendor or model' : ''}`,
+    partsOn(node, survey) {
+      const parts: Part[] = [];
+      for (const devices of lanesOf(node)) {
+        if (admits && !devices.some(({ card }) => admits(card))) continue;
+        const { card } = devices[0];
+        if (card.pool === undefined) {
+          if (isUnsized(card.memoryMiB)) survey.unchecked.add(UNKNOWN_MEMORY);
+          if (wantsShare && card.sharing) noteSharing(card, survey);
+          else if (wantsShare && card.slots !== 1) survey.unchecked.add('slices and shares of DRA cards');
+          const asks = !card.sharing ? claimed : wantsShare ? shareOf(card.sharing) : whole;
+          parts.push({ devices, asks, unit: null });
+          continue;
+        }
+        for (const unit of node.hardware.pools.find(({ key }) => key === card.pool)?.units ?? []) {
+          const isCard = unit.cards === 1 && unit.profile === null;
+          // Two slices may lie on one card, and no slice has all of a card's memory.
+          if (!isCard && (cards > 1 || memoryMiB === null)) continue;
+          if (isUnsized(unit.memoryMiB)) survey.unchecked.add(UNKNOWN_MEMORY);
+          parts.push({ devices, asks: isCard ? whole : slice, unit });
+        }
+      }
+      return parts;
+    },
+  };
+}
+
+/** By the API server's own rules. */
+function checkedToleration(input: Optional<Toleration>, index: number): Toleration {
+  const [key, value, effect] = [input.key ?? '', input.value ?? '', input.effect ?? ''];
+  const operator = input.operator == null || input.operator === '' ? 'Equal' : input.operator;
+  const refuse = (field: keyof Toleration, rule: string): never => {
+    throw new InputError(`"tolerations[${index}].${field}" ${rule}, and is ${quote(input[field] ?? undefined)}.`);
+  };
+  if (!OPERATORS.includes(operator)) refuse('operator', `must be one of ${OPERATORS.join(', ')}`);
+  if (key === '' && operator !== 'Exists') refuse('operator', 'must be Exists when there is no key');
+  if (key !== '' && !isLabelKey(key)) refuse('key', 'must be a label key');
+  if (operator === 'Exists' && value !== '') refuse('value', 'must be empty with Exists');
+  if (operator === 'Equal' && !isLabelValue(value)) refuse('value', 'must be a label value');
+  if ((operator === 'Gt' || operator === 'Lt') && !isInteger(value)) refuse('value', 'must be a whole number');
+  if (effect !== '' && !EFFECTS.includes(effect)) refuse('effect', `must be one of ${EFFECTS.join(', ')}`);
+  return { key, operator, value, effect };
+}
