@@ -1,0 +1,28 @@
+// Usage: node examples/clients/main.js apollo|urql [URL]
+import { WebSocket } from 'ws';
+import { LIVE_PODS } from './live-view.js';
+
+// Node has a WebSocket of its own from version 22.
+globalThis.WebSocket ??= WebSocket;
+
+const [library, url = 'http://127.0.0.1:4000/graphql'] = process.argv.slice(2);
+if (library !== 'apollo' && library !== 'urql') {
+  console.error('Usage: node examples/clients/main.js apollo|urql [URL]');
+  process.exit(2);
+}
+const { connect, query, watch } = await import(`./${library}.js`);
+const { client } = connect({
+  url,
+  getToken: () => process.env.GPUGRAPH_TOKEN,
+  onConnection: (up) => console.log(up ? 'Connected.' : 'Disconnected.'),
+});
+
+const { clusters } = await query(client, '{ clusters { id name } }');
+console.log(`Clusters: ${clusters.map(({ name }) => name).join(', ')}`);
+
+watch(client, LIVE_PODS, undefined, {
+  onView({ rows, synced, staleClusters }) {
+    if (synced) console.log(`${rows.size} pods${staleClusters.length > 0 ? `; stale: ${staleClusters}` : ''}`);
+  },
+  onError: (error) => console.error(error.message),
+});
