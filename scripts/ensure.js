@@ -1,5 +1,5 @@
 // Installs and builds whatever is missing or out of date, so that `npm start` and `npm test` work on a fresh clone.
-// It runs before any dependency exists, and so uses only Node itself.
+// It runs before any dependency exists, and so uses only Node itself. With --installed, npm itself is installing.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,9 +7,13 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-const steps = [
-  { output: 'node_modules/.package-lock.json', inputs: ['package-lock.json'], npm: 'ci --include=dev' },
-  { output: 'dist/cli/main.js', inputs: ['src', 'tsconfig.json', 'package-lock.json'], npm: 'run build:server' },
+const install = { output: 'node_modules/.package-lock.json', inputs: ['package-lock.json'], npm: 'ci --include=dev' };
+const builds = [
+  {
+    output: 'dist/schema.graphql',
+    inputs: ['src', 'schema', 'tsconfig.json', 'package-lock.json'],
+    npm: 'run build:server',
+  },
   { output: 'dist/web/index.html', inputs: ['src/web', 'vite.config.js', 'package-lock.json'], npm: 'run build:web' },
 ];
 
@@ -19,7 +23,7 @@ function lastChange(path) {
   return Math.max(stat.mtimeMs, ...children);
 }
 
-for (const { output, inputs, npm } of steps) {
+for (const { output, inputs, npm } of process.argv.includes('--installed') ? builds : [install, ...builds]) {
   const built = existsSync(join(root, output)) ? lastChange(join(root, output)) : 0;
   if (inputs.every((input) => lastChange(join(root, input)) <= built)) continue;
   // The shell finds npm.cmd on Windows. Output goes to standard error, which leaves standard output to the command.

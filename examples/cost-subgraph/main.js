@@ -1,5 +1,6 @@
-// Usage: node examples/cost-subgraph/main.js [PORT]
+// Usage: node examples/cost-subgraph/main.js [PORT [HOST]]
 import { startCostSubgraph } from './subgraph.js';
 
-const { url } = await startCostSubgraph({ port: Number(process.argv[2] ?? 4001) });
+const [port = 4001, host] = process.argv.slice(2);
+const { url } = await startCostSubgraph({ port: Number(port), host });
 console.log(`The cost subgraph is at ${url}`);

@@ -1,10 +1,10 @@
-import { getOperationAST, OperationTypeNode, parse } from 'graphql';
 import { createClient } from 'graphql-ws';
 import { WebSocket } from 'ws';
 import type { OperationText } from '../graph/pipeline.js';
 import { InputError, messageOf } from '../kube/errors.js';
 import { isRecord } from '../kube/objects.js';
 import type { Answer, Connection } from './connection.js';
+import { isSubscriptionText } from './operation-text.js';
 import { Failure, whenAborted } from './terminal.js';
 
 const DEADLINE_MS = 60_000;
@@ -28,15 +28,6 @@ export function connectRemotely(address: string, token: string | undefined): Con
     },
     close: () => Promise.resolve(),
   };
-}
-
-function isSubscriptionText({ query, operationName }: OperationText): boolean {
-  try {
-    return getOperationAST(parse(query), operationName)?.operation === OperationTypeNode.SUBSCRIPTION;
-  } catch {
-    // The gateway will say what is wrong with it.
-    return false;
-  }
 }
 
 async function post(url: URL, headers: Headers, request: OperationText): Promise<Answer['result']> {
