@@ -1,5 +1,62 @@
 import type { Registry } from 'prom-client';
+import type { Cluster } from '../inventory/cluster.js';
+import type { ClusterContents } from '../inventory/cluster-index.js';
 import type { Fleet } from '../inventory/fleet.js';
+import { balancesOf, OWN_METRICS } from '../telemetry/accounts.js';
 import type { Config } from './config-schema.js';
+import { clusterMetrics, type Sample } from './fleet-metrics.js';
+import { recordsOf, teamLabelOf } from './telemetry.js';
 
-export function registerAllocationMetrics(fleet: Fleet, config: Config, registry: Registry): void {}
+/** A series for each card of a larger cluster would hold up the gateway at every scrape. */
+const MAX_CARDS_EXPORTED_SINGLY = 10_000;
+
+/**
+ * What card-hours and ALLOCATED_CARDS are later read from. Only a live cluster has any: a gap is honest, and lowers
+ * `coverage`, while the last known state or a snapshot would be billed as if it had lasted.
+ */
+export function registerAllocationMetrics(fleet: Fleet, config: Config, registry: Registry): void {
+  const register = clusterMetrics(fleet, registry);
+  const whileLive =
+    (samplesOf: (contents: ClusterContents, cluster: Cluster) => Sample[]) =>
+    (cluster: Cluster): Sample[] =>
+      cluster.state === 'LIVE' && cluster.contents ? samplesOf(cluster.contents, cluster) : [];
+
+  register(
+    OWN_METRICS.known,
+    '1 while the allocations of the cluster are current, and absent otherwise.',
+    [],
+    whileLive(() => [[{}, 1]]),
+  );
+  register(
+    OWN_METRICS.byAccount,
+    'What pods hold, in whole cards.',
+    ['namespace', 'model', 'team'],
+    whileLive(({ gpuPods }, cluster) =>
+      balancesOf(gpuPods, recordsOf(cluster), teamLabelOf(config)).map(({ cards, ...labels }) => [labels, cards]),
+    ),
+  );
+  // Their labels have a prefix so that a scrape target's own, such as "node", cannot displace them.
+  register(
+    OWN_METRICS.byNode,
+    'What is allocated on the node, in whole cards.',
+    ['gpu_node', 'gpu_vendor', 'gpu_model'],
+    whileLive(({ nodesByName }) =>
+      [...nodesByName].flatMap(([name, { groups }]) =>
+        groups.map(({ vendor, model, capacity }): Sample => [
+          { gpu_node: name, gpu_vendor: vendor, gpu_model: model ?? '' },
+          capacity.allocatedCards,
+        ]),
+      ),
+    ),
+  );
+  register(
+    OWN_METRICS.byDevice,
+    'What is allocated of the card, in whole cards.',
+    ['gpu_device'],
+    whileLive(({ nodesByName, capacity }) =>
+      (capacity.cards > MAX_CARDS_EXPORTED_SINGLY ? [] : [...nodesByName.values()])
+        .flatMap(({ devices }) => devices)
+        .flatMap(({ id, allocated }): Sample[] => (allocated ? [[{ gpu_device: id }, allocated.cards]] : [])),
+    ),
+  );
+}

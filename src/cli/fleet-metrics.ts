@@ -5,11 +5,13 @@ import type { Fleet } from '../inventory/fleet.js';
 import { problemsOf } from '../inventory/problems.js';
 import { groupBy } from '../model/values.js';
 
-type Sample = readonly [labels: Record<string, string>, value: number];
+export type Sample = readonly [labels: Record<string, string>, value: number];
 
-/** Metrics that are read off the clusters at each scrape. */
-export function registerFleetMetrics(fleet: Fleet, registry: Registry): void {
-  function register(name: string, help: string, labelNames: string[], samplesOf: (cluster: Cluster) => Sample[]): void {
+type Register = (name: string, help: string, labelNames: string[], samplesOf: (cluster: Cluster) => Sample[]) => void;
+
+/** Gives the way to register a metric that is read off the clusters at each scrape. */
+export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
+  return (name, help, labelNames, samplesOf) => {
     const metric = new (name.endsWith('_total') ? Counter : Gauge)({
       name,
       help,
@@ -22,8 +24,11 @@ export function registerFleetMetrics(fleet: Fleet, registry: Registry): void {
         }
       },
     }) as Gauge;
-  }
+  };
+}
 
+export function registerFleetMetrics(fleet: Fleet, registry: Registry): void {
+  const register = clusterMetrics(fleet, registry);
   register('gpugraph_cluster_state', "1 for the cluster's state, and 0 for the others.", ['state'], (cluster) =>
     CLUSTER_STATES.map((state) => [{ state }, Number(state === cluster.state)]),
   );

@@ -1,30 +1,123 @@
-import type { Fleet } from '../inventory/fleet.js';
+import type { Cluster } from '../inventory/cluster.js';
+import { groupBy } from '../model/values.js';
+import type { Connection, PrometheusClient } from '../telemetry/prometheus/index.js';
 import { simulateTelemetry } from '../telemetry/simulation/simulation.js';
-import { NO_TELEMETRY, type ClusterRecords, type Telemetry } from '../telemetry/telemetry.js';
-import type { Attachable } from './attachment.js';
+import type { ClusterRecords, ClusterTelemetry, Telemetry, TelemetryFailure } from '../telemetry/telemetry.js';
+import type { Attachable, Attachment } from './attachment.js';
 import type { Config } from './config-schema.js';
-import type { Source } from './sources.js';
+import { connectionKey, connectionOf, prometheusOf, type PrometheusSettings } from './prometheus-settings.js';
 
-export async function prepareTelemetry(config: Config, sources: readonly Source[]): Promise<Attachable<Telemetry>> {
-  if (!config.demo) return () => NO_TELEMETRY;
-  return ({ fleet, clock }) => {
-    const clusters = new Map(
-      sources.map(({ name }) => [name, simulateTelemetry(recordsOf(fleet, name), clock, 'team')]),
-    );
+/** What the demo's pods are labelled with. */
+const DEMO_TEAM_LABEL = 'team';
+
+type Start = (attachment: Attachment, onStop: (stop: () => unknown) => void) => Map<string, ClusterTelemetry>;
+
+export async function prepareTelemetry(
+  config: Config,
+  sources: readonly { readonly name: string }[],
+): Promise<Attachable<Telemetry>> {
+  const names = sources.map(({ name }) => name);
+  const start = await preparePrometheus(config, names);
+  return (attachment) => {
+    const { fleet, clock } = attachment;
+    const stops: (() => unknown)[] = [];
+    const clusters = start(attachment, (stop) => stops.push(stop));
+    // No exporter knows the demo's cards. Its allocations are real enough for a Prometheus that scrapes the gateway.
+    for (const name of config.demo ? names : []) {
+      const simulation = simulateTelemetry(recordsOf(fleet.cluster(name)), clock, config.teamLabel ?? DEMO_TEAM_LABEL);
+      stops.push(() => simulation.stop());
+      clusters.set(name, { sensors: simulation.sensors, ledger: (clusters.get(name) ?? simulation).ledger });
+    }
     return {
       clusters,
-      knowsTeams: true,
+      knowsTeams: teamLabelOf(config) !== undefined,
       now: () => clock.now(),
-      stop: () => Promise.resolve(clusters.forEach((cluster) => cluster.stop())),
+      stop: async () => void (await Promise.all(stops.map((stop) => stop()))),
     };
   };
 }
 
-function recordsOf(fleet: Fleet, name: string): ClusterRecords {
-  const cluster = fleet.cluster(name);
+export function teamLabelOf({ teamLabel, demo }: Config): string | undefined {
+  return teamLabel ?? (demo ? DEMO_TEAM_LABEL : undefined);
+}
+
+export function recordsOf(cluster: Cluster): ClusterRecords {
   return {
     nodes: () => cluster.contents?.nodesByName.values() ?? [],
-    node: (nodeName) => cluster.contents?.nodesByName.get(nodeName),
+    node: (name) => cluster.contents?.nodesByName.get(name),
     podsOn: (nodeName) => cluster.contents?.podsOn(nodeName) ?? [],
   };
+}
+
+async function preparePrometheus(config: Config, names: readonly string[]): Promise<Start> {
+  const plans = names.flatMap((name) => {
+    const settings = prometheusOf(config, name);
+    return settings ? { name, ...settings } : [];
+  });
+  const warn = ({ onNotice }: Attachment): void => {
+    for (const [name, { prometheus }] of Object.entries(config.demo ? {} : (config.clusters ?? {})))
+      if (prometheus && !names.includes(name)) onNotice(name, 'It has a Prometheus, but no such cluster is followed.');
+  };
+  if (plans.length === 0) return (attachment) => (warn(attachment), new Map());
+
+  const { PrometheusClient, PrometheusLedger, PrometheusSensors } = await import('../telemetry/prometheus/index.js');
+  const connected = await Promise.all(
+    plans.map(async (plan) => ({
+      ...plan,
+      toExporters: await connectionOf(plan.exporters),
+      toGateway: await connectionOf(plan.gateway),
+    })),
+  );
+  const byStore = groupBy(plans, ({ exporters }) => storeKey(exporters));
+
+  return (attachment, onStop) => {
+    const { fleet, clock, onNotice } = attachment;
+    warn(attachment);
+    const clients = new Map<string, PrometheusClient>();
+    function clientFor(cluster: string, settings: PrometheusSettings, connection: Connection): PrometheusClient {
+      let client = clients.get(connectionKey(settings));
+      if (!client) {
+        client = new PrometheusClient(connection, clock, (failure) => onNotice(cluster, describe(settings, failure)));
+        clients.set(connectionKey(settings), client);
+        onStop(client.stop.bind(client));
+      }
+      return client;
+    }
+
+    return new Map(
+      connected.map(({ name, exporters, gateway, toExporters, toGateway }) => {
+        const shared = (byStore.get(storeKey(exporters))?.length ?? 0) > 1;
+        if (shared && !config.demo) onNotice(name, UNDIVIDED_NOTICE);
+        const sensors = new PrometheusSensors({
+          client: clientFor(name, exporters, toExporters),
+          matchers: exporters.matchers ?? {},
+          shared,
+          records: recordsOf(fleet.cluster(name)),
+          clock,
+        });
+        onStop(() => sensors.stop());
+        const client = clientFor(name, gateway, toGateway);
+        const ledger = new PrometheusLedger({ client, matchers: gateway.matchers ?? {}, cluster: name, clock });
+        return [name, { sensors, ledger }];
+      }),
+    );
+  };
+}
+
+const UNDIVIDED_NOTICE =
+  'It shares its Prometheus with another cluster, and no matchers tell their series apart. ' +
+  'Nodes or pods of one name in both can be mixed up. Set clusters.NAME.prometheus.matchers.';
+
+function storeKey(settings: PrometheusSettings): string {
+  return JSON.stringify([
+    settings.url,
+    settings.headers ?? {},
+    settings.tokenFile,
+    settings.username,
+    settings.matchers ?? {},
+  ]);
+}
+
+function describe({ url }: PrometheusSettings, { message, detail }: TelemetryFailure): string {
+  return `The Prometheus at ${url} ${message}${detail && ` (${detail})`}.`;
 }

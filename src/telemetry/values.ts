@@ -20,7 +20,7 @@ export function merge(series: readonly Values[], reduce: (values: number[]) => n
   });
 }
 
-function isSummed(measure: Measure): boolean {
+export function isSummed(measure: Measure): boolean {
   return measure === 'MEMORY_USED_MIB' || measure === 'POWER_WATTS';
 }
 

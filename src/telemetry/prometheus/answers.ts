@@ -1,0 +1,68 @@
+import { printable, quote } from '../../kube/errors.js';
+import { isRecord } from '../../kube/objects.js';
+import { TelemetryFailure, type Grid, type Values } from '../telemetry.js';
+
+/** Over twice what the default `limits.cost` lets one operation ask for. Series that are mostly gaps count in full. */
+const MAX_SAMPLES = 5_000_000;
+const MAX_DETAIL_LENGTH = 300;
+
+export interface Series {
+  readonly labels: Readonly<Record<string, string | undefined>>;
+  readonly values: Values;
+}
+
+/** The whole of an answer, or a `TelemetryFailure`. Part of one would give wrong totals. */
+export function parseAnswer(status: number, text: string, grid: Grid | null): Series[] {
+  const body = parseJson(text);
+  if (status === 401 || status === 403) throw new TelemetryFailure('refused the credentials', `status ${status}`);
+  if (isRecord(body) && body.status === 'error') {
+    const timedOut = body.errorType === 'timeout';
+    const detail = quote(body.error, MAX_DETAIL_LENGTH);
+    throw new TelemetryFailure(timedOut ? 'did not answer in time' : 'could not run the query', detail);
+  }
+  if (status !== 200 || !isRecord(body) || body.status !== 'success' || !isRecord(body.data))
+    throw unusable(`status ${status}, ${printable(text.slice(0, 80)) || 'no body'}`);
+
+  // Some versions put remarks on a query's style among the warnings.
+  const warning = [body.warnings ?? []].flat().find((entry) => !/^"PromQL info/.test(quote(entry)));
+  if (warning !== undefined || body.isPartial === true)
+    throw new TelemetryFailure('has only part of the data', quote(warning ?? 'isPartial', MAX_DETAIL_LENGTH));
+
+  const { resultType, result } = body.data;
+  if (resultType !== (grid ? 'matrix' : 'vector') || !Array.isArray(result))
+    throw unusable(`a result of type ${quote(resultType)}`);
+  if (result.length * (grid?.count ?? 1) > MAX_SAMPLES)
+    throw new TelemetryFailure('sent too large an answer', `over ${MAX_SAMPLES} samples`);
+  return result.map((series) => parseSeries(series, grid));
+}
+
+function parseSeries(series: unknown, grid: Grid | null): Series {
+  if (!isRecord(series) || !isRecord(series.metric)) throw unusable('a series without labels');
+  if (!Object.values(series.metric).every((value) => typeof value === 'string'))
+    throw unusable('a label that is not text');
+  const samples = grid ? series.values : [series.value];
+  if (!Array.isArray(samples)) throw unusable('a series without samples');
+
+  const values = new Array<number | null>(grid?.count ?? 1).fill(null);
+  for (const sample of samples) {
+    const [seconds, text] = Array.isArray(sample) ? (sample as unknown[]) : [];
+    if (typeof seconds !== 'number' || typeof text !== 'string') throw unusable(`the sample ${quote(sample)}`);
+    // A query frontend may move the instants to multiples of the step.
+    const position = grid ? Math.round((seconds * 1000 - grid.from) / grid.step) : 0;
+    const value = Number.parseFloat(text);
+    if (position >= 0 && position < values.length && Number.isFinite(value)) values[position] = value;
+  }
+  return { labels: series.metric as Series['labels'], values };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function unusable(detail: string): TelemetryFailure {
+  return new TelemetryFailure('sent an unusable answer', detail);
+}

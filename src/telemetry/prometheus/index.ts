@@ -1,0 +1,4 @@
+// What the wiring loads, and only when a Prometheus is configured: the HTTP client is slow to load.
+export { PrometheusClient, type Connection } from './client.js';
+export { PrometheusLedger } from './ledger.js';
+export { PrometheusSensors } from './sensors.js';

@@ -1,0 +1,55 @@
+// The only place where text from a cluster, a caller or the configuration becomes PromQL.
+
+export type Matchers = Readonly<Record<string, string>>;
+
+/** Prometheus' lexer takes U+FFFD, and so a lone surrogate, for a fault unless it is escaped. */
+export function literal(text: string): string {
+  const escaped = text
+    .replace(/["\\]/g, '\\$&')
+    .replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .replace(/[\p{Cs}\ufffd]/gu, '\\ufffd');
+  return `"${escaped}"`;
+}
+
+/**
+ * A regular expression for exactly these texts, and never for a label that is absent. They are sorted so that equal sets
+ * make equal queries, and so that Prometheus can fold their common prefixes.
+ */
+export function anyOf(texts: Iterable<string>): string {
+  const sorted = [...new Set(texts)].filter((text) => text !== '').sort();
+  return literal(sorted.map((text) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')).join('|') || '[^\\s\\S]');
+}
+
+export function equalities(matchers: Matchers): string[] {
+  return Object.entries(matchers).map(([label, value]) => `${label}=${literal(value)}`);
+}
+
+export function selector(metric: string, conditions: readonly string[]): string {
+  return conditions.length === 0 ? metric : `${metric}{${conditions.join(',')}}`;
+}
+
+/** Of series with the same labels, or the same values of `on`, the first is kept. */
+export function firstOf(expressions: readonly string[], on?: readonly string[]): string {
+  return `(${expressions.join(on ? ` or on (${on.join(',')}) ` : ' or ')})`;
+}
+
+export function aggregate(operator: string, by: readonly string[], expression: string): string {
+  return `${operator} by (${by.join(',')}) (${expression})`;
+}
+
+export function tagged(expression: string, label: string, value: string | number): string {
+  return `label_replace(${expression},"${label}","${value}","","")`;
+}
+
+/** Sets `label` to the first of `sources` that a series has. */
+export function copied(expression: string, label: string, sources: readonly string[]): string {
+  return sources.reduceRight(
+    (inner, source) => `label_replace(${inner},"${label}","$1","${source}","(.+)")`,
+    expression,
+  );
+}
+
+/** Where the scrape target has a label of the same name, Prometheus moves the exporter's own to `exported_`. */
+export function withExported(labels: readonly string[]): string[] {
+  return [...labels.map((label) => `exported_${label}`), ...labels];
+}
