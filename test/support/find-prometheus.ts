@@ -6,21 +6,16 @@ const PACKAGES = ['prometheus=2.34.0'];
 
 declare module 'vitest' {
   interface ProvidedContext {
-    prometheus: { server: string; promtool: string } | null;
+    prometheus: string | null;
   }
-}
-
-function prometheusIn(folders: (string | undefined)[]) {
-  const [server, promtool] = ['prometheus', 'promtool'].map((name) => find(name, folders));
-  return server && promtool ? { server, promtool } : null;
 }
 
 export default function findPrometheus(project: TestProject) {
   project.provide(
     'prometheus',
     required(
-      prometheusIn(PATH) ?? prometheusIn([installFromCondaForge(PACKAGES)]),
-      'prometheus and promtool are missing: put them on PATH (apt-get install prometheus), or install micromamba.',
+      find('prometheus', PATH) ?? find('prometheus', [installFromCondaForge(PACKAGES)]),
+      'Prometheus is missing: put it on PATH (apt-get install prometheus), or install micromamba.',
     ),
   );
 }

@@ -1,20 +1,18 @@
 // A real Prometheus on loopback, which scrapes what it is told to and can start with a past.
-import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { inject } from 'vitest';
 import { freePorts, startProcess } from './processes.js';
 
-const programs = inject('prometheus');
-export const hasPrometheus = programs !== null;
+const program = inject('prometheus');
+export const hasPrometheus = program !== null;
 
-/** Samples are `[milliseconds, value]`, oldest first. */
+/** Samples are `[milliseconds, value]`, oldest first. A scrape writes 'stale' when it no longer finds a series. */
 export interface Series {
   name: string;
   labels: Record<string, string>;
-  samples: [number, number | string][];
+  samples: [number, number | 'stale'][];
 }
 
 interface Options {
@@ -35,22 +33,28 @@ export async function startPrometheus({ backfill = [], config = {}, web, prefix 
     writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
     return join(folder, name);
   };
-  const data = join(folder, 'data');
-  if (backfill.length > 0) {
-    const create = ['tsdb', 'create-blocks-from', 'openmetrics', '--quiet', '--max-block-duration=2000h'];
-    await promisify(execFile)(programs.promtool, [...create, write('past.om', openMetrics(backfill)), data]);
-  }
   const [port] = await freePorts(1);
-  const running = startProcess(programs.server, [
-    `--config.file=${write('prometheus.yml', config)}`,
-    `--storage.tsdb.path=${data}`,
-    '--storage.tsdb.retention.time=100y',
-    `--web.listen-address=127.0.0.1:${port}`,
-    `--web.route-prefix=${prefix || '/'}`,
-    ...(web ? [`--web.config.file=${write('web.yml', web)}`] : []),
-    ...args,
-  ]);
-  await running.until(() => running.output.stderr.includes('Server is ready to receive web requests'));
+  async function launch(flags: string[]) {
+    const started = startProcess(program, [
+      `--config.file=${write('prometheus.yml', config)}`,
+      `--storage.tsdb.path=${join(folder, 'data')}`,
+      // Prometheus takes samples as old as half a block.
+      ...['retention.time', 'min-block-duration', 'max-block-duration'].map((key) => `--storage.tsdb.${key}=10y`),
+      `--web.listen-address=127.0.0.1:${port}`,
+      `--web.route-prefix=${prefix || '/'}`,
+      ...flags,
+      ...args,
+    ]);
+    await started.until(() => started.output.stderr.includes('Server is ready to receive web requests'));
+    return started;
+  }
+
+  let running = await launch(['--web.enable-remote-write-receiver']);
+  if (backfill.length > 0) await remoteWrite(`http://127.0.0.1:${port}${prefix}`, backfill);
+  if (web) {
+    await running.stop();
+    running = await launch([`--web.config.file=${write('web.yml', web)}`]);
+  }
   const url = `${web?.tls_server_config ? 'https' : 'http'}://127.0.0.1:${port}${prefix}`;
 
   return {
@@ -70,10 +74,36 @@ export async function startPrometheus({ backfill = [], config = {}, web, prefix 
   };
 }
 
-function openMetrics(series: Series[]) {
-  const lines = series.flatMap(({ name, labels, samples }) => {
-    const pairs = Object.entries(labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
-    return samples.map(([at, value]) => `${name}{${pairs.join(',')}} ${value} ${at / 1000}\n`);
+/** conda-forge's package has no promtool, so the past goes in as a protobuf message in one uncompressed snappy block. */
+async function remoteWrite(url: string, series: Series[]) {
+  const varint = (n: number) => (n < 128 ? [n] : [(n % 128) + 128, ...varint(Math.floor(n / 128))]);
+  const field = (number: number, parts: Buffer[]) => {
+    const content = Buffer.concat(parts);
+    return Buffer.concat([Buffer.from([number * 8 + 2, ...varint(content.length)]), content]);
+  };
+  const label = (pair: string[]) =>
+    field(
+      1,
+      pair.map((text, i) => field(i + 1, [Buffer.from(text)])),
+    );
+  const sample = ([at, value]) => {
+    const bytes = Buffer.from([0x09, ...Array(8).fill(0), 0x10, ...varint(at)]);
+    if (value === 'stale') bytes.writeBigUInt64LE(0x7ff0000000000002n, 1);
+    else bytes.writeDoubleLE(value, 1);
+    return field(2, [bytes]);
+  };
+  const message = Buffer.concat(
+    series.map(({ name, labels, samples }) => {
+      const pairs = Object.entries({ __name__: name, ...labels }).filter(([, value]) => value !== '');
+      return field(1, [...pairs.sort(([a], [b]) => (a < b ? -1 : 1)).map(label), ...samples.map(sample)]);
+    }),
+  );
+  const literalTag = Buffer.from([63 << 2, 0, 0, 0, 0]);
+  literalTag.writeUInt32LE(message.length - 1, 1);
+  const response = await fetch(`${url}/api/v1/write`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/x-protobuf', 'content-encoding': 'snappy' },
+    body: Buffer.concat([Buffer.from(varint(message.length)), literalTag, message]),
   });
-  return `${lines.join('')}# EOF\n`;
+  if (!response.ok) throw new Error(await response.text());
 }

@@ -1,7 +1,7 @@
 import type { Device } from '../../model/device.js';
 import type { Allocation, Hold } from '../../model/pod.js';
 import { compareText, groupBy } from '../../model/values.js';
-import { nameOf } from '../card-names.js';
+import { nameOf, type CardName } from '../card-names.js';
 import type { Grid, Values } from '../telemetry.js';
 import { whileHeld } from '../values.js';
 import type { Series } from './answers.js';
@@ -21,9 +21,12 @@ export class HolderIndex {
     );
   }
 
-  /** A container's own use of one card. `device` is that card, where it is known. */
-  ofHold(hold: Hold, device: Device | undefined, grid: Grid | null): Values | null {
+  /** A container's own use of one card. `device` is that card, and `hardwareId` an id that only exporters know it by. */
+  ofHold(hold: Hold, device: Device | undefined, hardwareId: string | null, grid: Grid | null): Values | null {
     const { pod, allocation } = hold;
+    const { id, index } = nameOf(
+      device?.card ?? { vendor: allocation.vendor, uuid: allocation.deviceUuid, index: null },
+    );
     const name = [pod.record.namespace, pod.record.name, allocation.containerName].join('\n');
     const series = (this.byContainer.get(name) ?? [])
       .map(({ labels, values }) => ({ labels, values: whileHeld(hold, values, grid) }))
@@ -34,7 +37,7 @@ export class HolderIndex {
         (one) =>
           one.labels[LABEL.source] === String(position) && (holder.gauges ?? isAllItsOwn(one, allocation, device)),
       );
-      const values = candidates.length > 0 && pick(candidates, hold, device);
+      const values = candidates.length > 0 && pick(candidates, hold, { id: hardwareId ?? id, index });
       if (values) return values;
     }
     return null;
@@ -52,14 +55,13 @@ function isAllItsOwn({ labels }: Series, allocation: Allocation, device: Device 
  * Of a container's series, those for one of its allocations. Allocations that nothing tells apart are paired with the
  * series in the order of the cards, provided that there are as many of each.
  */
-function pick(series: readonly Series[], { pod, allocation }: Hold, device: Device | undefined): Values | null {
-  const { id, index } = nameOf(device?.card ?? { vendor: allocation.vendor, uuid: allocation.deviceUuid, index: null });
+function pick(series: readonly Series[], { pod, allocation }: Hold, { id, index }: CardName): Values | null {
   const byId = series.filter(({ labels }) => labels[LABEL.card] === id);
   const onCard = byId.length > 0 ? byId : series.filter(({ labels }) => labels[LABEL.index] === index);
   const isKnown = onCard.length > 0;
   const namesAnother = ({ labels }: Series): boolean =>
     (id !== null && LABEL.card in labels) || (index !== null && LABEL.index in labels);
-  if (!isKnown && device && series.some(namesAnother)) return null;
+  if (!isKnown && allocation.deviceId !== null && series.some(namesAnother)) return null;
 
   const isAlike = ({ containerName, vendor, deviceUuid }: Allocation): boolean =>
     containerName === allocation.containerName &&

@@ -132,10 +132,16 @@ export class PrometheusSensors implements Sensors {
       return [[queries.vendor, index] as const];
     });
     const wholeCards = holds.flatMap((hold) => this.cardHeldAlone(hold, grid) ?? []);
-    const [indexes, ofCard] = await Promise.all([Promise.all(asked), this.readCards(wholeCards, measure, grid)]);
+    const [indexes, ofCard] = await Promise.all([
+      Promise.all(asked),
+      this.readCards(wholeCards, measure, grid),
+      this.identifying,
+    ]);
     const byVendor = new Map(indexes.flat());
     return (hold) => {
-      const own = byVendor.get(hold.allocation.vendor)?.ofHold(hold, this.deviceOf(hold), grid);
+      const device = this.deviceOf(hold);
+      const hardwareId = device ? this.identityOf(device).uuid : null;
+      const own = byVendor.get(hold.allocation.vendor)?.ofHold(hold, device, hardwareId, grid);
       const card = own ? undefined : this.cardHeldAlone(hold, grid);
       const values = card && ofCard(card);
       return own ?? (values ? whileHeld(hold, values, grid) : null);
