@@ -1,5 +1,57 @@
-/** The top-level keys for node agents: those of `gpugraph agent`, and how the gateway reaches agents. */
-export const agentKeys = {};
+import { z } from 'zod';
+import { isRecord } from '../kube/objects.js';
+import { parseSelector } from '../kube/selector.js';
+import { httpUrl, integer, listOf, parsed, text } from './config-values.js';
+
+const NODE_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
+const MS_PER_UNIT: Readonly<Record<string, number>> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
+const DAY_MS = 86_400_000;
+
+/** In milliseconds. It is written as Go writes one, such as `1m30s`, or as a number of seconds. */
+function duration(minMs: number): z.ZodType<number> {
+  const part = /(\d+(?:\.\d+)?)(ms|s|m|h|$)/g;
+  const parse = (input: string): number | null => {
+    const parts = [...input.matchAll(part)];
+    const ms = parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (MS_PER_UNIT[unit] ?? 1_000), 0);
+    return parts.length > 0 && input.replace(part, '') === '' && ms >= minMs && ms <= DAY_MS ? ms : null;
+  };
+  const asText = (input: unknown): unknown => (typeof input === 'number' ? String(input) : input);
+  return z.preprocess(asText, parsed(`a duration from ${minMs}ms to 24h, such as 5s`, parse));
+}
+
+/** Kubernetes' own flags name sockets as URLs. */
+const socket = text.transform((path) => path.replace(/^unix:(\/\/)?/, ''));
+
+/** A mapping from nodes to URLs, or as flags give them, a list of `NODE=URL`. */
+const agents = z.preprocess(
+  (input) =>
+    isRecord(input)
+      ? input
+      : Object.fromEntries([input].flat().map((entry) => /^\s*(\S+?)\s*=(.*)$/.exec(String(entry))?.slice(1) ?? [''])),
+  z.record(z.string().regex(NODE_NAME), httpUrl, { error: 'must be NODE=URL, such as gpu-1=http://127.0.0.1:4100' }),
+);
 
 /** Those under `clusters.NAME`. */
-export const clusterAgentKeys = {};
+export const clusterAgentKeys = {
+  agents,
+  agentNamespace: parsed('a namespace', (input) => (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(input) ? input : null)),
+  agentSelector: parsed('a label selector', (input) => (parseSelector(input).length > 0 ? input : null)),
+  agentKeyFile: text,
+};
+
+/** The top-level keys for node agents: how the gateway reaches them, and those of `gpugraph agent`. */
+export const agentKeys = {
+  ...clusterAgentKeys,
+  agentTimeoutMs: integer(1, 600_000),
+
+  nodeName: parsed("a node's name", (input) => (NODE_NAME.test(input) ? input : null)),
+  podResourcesSocket: socket,
+  criSocket: socket,
+  serveSocket: socket,
+  cgroupRoot: text,
+  publicKeyFile: text,
+  reconcilePeriod: duration(100),
+  forceRemoveAfter: duration(0),
+  driftAfter: duration(0),
+  allowedAnnotations: listOf(text),
+};

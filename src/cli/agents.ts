@@ -1,8 +1,62 @@
-import { NO_AGENTS, type Agents } from '../runtime/agents.js';
+import { InputError } from '../kube/errors.js';
+import type { NodeAgent } from '../kube/node-agent.js';
+import { readPrivateKey, type SigningKey } from '../kube/signing-keys.js';
+import { NO_AGENTS, startAgents, type Agents, type Directory } from '../runtime/agents.js';
+import { discoverAgents } from '../runtime/discovery.js';
 import type { Attachable } from './attachment.js';
 import type { Config } from './config-schema.js';
 import type { Source } from './sources.js';
 
+const DEFAULT_SELECTOR = 'app.kubernetes.io/component=agent';
+const DEFAULT_TIMEOUT_MS = 5_000;
+
+/** How one cluster's agents are reached. */
+interface Plan {
+  readonly source: Source;
+  readonly urls: readonly (readonly [nodeName: string, url: string])[];
+  readonly namespace: string | undefined;
+  readonly labelSelector: string;
+  readonly key: SigningKey | null;
+}
+
 export async function prepareAgents(config: Config, sources: readonly Source[]): Promise<Attachable<Agents>> {
-  return () => NO_AGENTS;
+  if (config.agents && sources.length > 1)
+    throw new InputError('With several clusters, --agent cannot say whose node it is. Use clusters.NAME.agents.');
+  const plans = await Promise.all(sources.map((source) => planFor(source, config)));
+  const isRemote = plans.some(({ urls, namespace }) => urls.length > 0 || namespace !== undefined);
+  if (!isRemote && !sources.some(({ agents }) => agents)) return () => NO_AGENTS;
+  // Its libraries are slow to load, and most gateways have no agents.
+  const remote = isRemote ? await import('../runtime/remote-agent.js') : null;
+
+  return ({ fleet, clock, onNotice }) => {
+    const network = remote && new remote.AgentNetwork(clock, config.agentTimeoutMs ?? DEFAULT_TIMEOUT_MS);
+    const directoriesOf = ({ source, urls, namespace, labelSelector, key }: Plan): Directory[] => {
+      const simulated = source.agents ? [{ agents: source.agents }] : [];
+      if (!network) return simulated;
+      const agentAt = (url: string, nodeName: string): NodeAgent => network.agentAt(url, nodeName, key);
+      const listed = { agents: new Map(urls.map(([nodeName, url]) => [nodeName, agentAt(url, nodeName)])) };
+      if (namespace === undefined) return [listed, ...simulated];
+      const onFailure = (message: string): void => onNotice(source.name, message);
+      return [listed, discoverAgents({ api: source.api, namespace, labelSelector, clock, agentAt, onFailure })];
+    };
+    const directories = new Map(plans.map((plan) => [plan.source.name, directoriesOf(plan)]));
+    const agents = startAgents({ fleet, directories, onNotice });
+    return { ...agents, stop: () => agents.stop().then(() => network?.stop()) };
+  };
+}
+
+async function planFor(source: Source, config: Config): Promise<Plan> {
+  const own = config.clusters?.[source.name];
+  const { agentNamespace, agentSelector = DEFAULT_SELECTOR, agentKeyFile } = { ...config, ...own };
+  // The pods of a snapshot or of the demo are not there to be called.
+  const namespace = source.credentials ? agentNamespace : undefined;
+  if (namespace !== undefined && agentKeyFile === undefined)
+    throw new InputError('Agents that are found by their pods answer only to a signed token. Add --agent-key FILE.');
+  return {
+    source,
+    urls: Object.entries({ ...config.agents, ...own?.agents }),
+    namespace,
+    labelSelector: agentSelector,
+    key: agentKeyFile === undefined ? null : await readPrivateKey(agentKeyFile),
+  };
 }

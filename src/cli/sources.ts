@@ -4,6 +4,7 @@ import type { Clock } from '../kube/clock.js';
 import type { Credentials } from '../kube/credentials.js';
 import { InputError } from '../kube/errors.js';
 import { HttpClusterApi } from '../kube/http-api.js';
+import type { NodeAgent } from '../kube/node-agent.js';
 import { HttpNodeOperator } from '../kube/node-operator.js';
 import { groupBy } from '../model/values.js';
 import { SCENARIOS } from '../offline/demo/scenario.js';
@@ -18,6 +19,8 @@ export interface Source extends ClusterSource {
   readonly credentials?: Credentials;
   /** A snapshot has none. */
   readonly operatorFor?: OperatorFor;
+  /** The demo's, by node. */
+  readonly agents?: ReadonlyMap<string, NodeAgent>;
 }
 
 export interface Sources {
@@ -39,9 +42,10 @@ export async function openSources(config: Config, clock: Clock, onPluginOutput: 
 function openDemo({ demoSeed = 1 }: Config, clock: Clock): Sources {
   const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed: demoSeed }));
   return {
-    clusters: simulations.map(({ name, api, operator }) => ({
+    clusters: simulations.map(({ name, api, operator, agents }) => ({
       name,
       api,
+      agents,
       simulated: true,
       operatorFor: () => operator,
     })),

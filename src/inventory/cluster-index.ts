@@ -1,10 +1,13 @@
+import type { Assignments } from '../kube/node-agent.js';
 import { Tally, type Capacity } from '../model/capacity.js';
 import type { Hardware, Node, NodeRecord } from '../model/node.js';
 import { hostNameOf, isGpuPod, type Pod, type PodRecord } from '../model/pod.js';
+import { equal } from '../model/values.js';
 import { nodeChanges, podChanges, type Change } from './change.js';
 import { deriveNode, requestedBy } from './derive-node.js';
 import { claimKey, DraIndex, type Affected } from './dra-index.js';
 import { Multimap } from './multimap.js';
+import { Naming } from './naming.js';
 import { resolvePod } from './resolve/pod.js';
 
 /** One cluster's current state, for reading. */
@@ -15,6 +18,8 @@ export interface ClusterContents {
   readonly gpuPods: ReadonlySet<Pod>;
   readonly podsWithProblems: ReadonlySet<Pod>;
   readonly dra: Readonly<Pick<DraIndex, 'slices' | 'claims' | 'rules' | 'claimsOf'>>;
+  /** By the name of each node whose agent has spoken. */
+  readonly namings: ReadonlyMap<string, Pick<Naming, 'problems'>>;
   /** A running total: copy it to keep it. */
   readonly capacity: Capacity;
   readonly podsByNamespace: ReadonlyMap<string, ReadonlyMap<string, Pod>>;
@@ -39,6 +44,9 @@ export class ClusterIndex implements ClusterContents {
   readonly dra = new DraIndex();
   readonly capacity = new Tally();
   readonly podsByNamespace = new Map<string, Map<string, Pod>>();
+  readonly namings = new Map<string, Naming>();
+  /** They outlast their node, which may come again. */
+  private readonly assignments = new Map<string, Assignments>();
   private readonly podsByHost = new Multimap<Pod>();
   private readonly podsByClaim = new Multimap<Pod>();
 
@@ -84,6 +92,14 @@ export class ClusterIndex implements ClusterContents {
     this.setPod(this.podsByUid.get(uid) ?? null, null);
   }
 
+  /** What a node's agent says. Null when it has none. */
+  assign(nodeName: string, assignments: Assignments | null): void {
+    if (equal(assignments, this.assignments.get(nodeName) ?? null)) return;
+    if (assignments) this.assignments.set(nodeName, assignments);
+    else this.assignments.delete(nodeName);
+    this.setHost(nodeName, this.nodesByName.get(nodeName)?.record);
+  }
+
   /** Follows a write to `dra`. */
   refresh({ nodeNames, claimKeys }: Affected): void {
     for (const name of nodeNames) this.setHost(name, this.nodesByName.get(name)?.record);
@@ -96,16 +112,21 @@ export class ClusterIndex implements ClusterContents {
   }
 
   private resolve(record: PodRecord, hardware: Hardware | undefined): Pod {
-    return resolvePod(record, hardware, this.dra.claimsOf(record));
+    return resolvePod(record, hardware, this.dra.claimsOf(record), hardware && this.namings.get(hardware.host.name));
   }
 
   private derive(hardware: Hardware): Node {
     const { name } = hardware.host;
-    return deriveNode(hardware, [...this.podsOn(name)], this.dra.claimsOn(name));
+    const pods = [...this.podsOn(name)];
+    const node = deriveNode(hardware, pods, this.dra.claimsOn(name));
+    return this.namings.get(name)?.applyTo(node, pods) ?? node;
   }
 
   private setHost(name: string, record: NodeRecord | undefined): void {
     const hardware = record && this.dra.hardwareOf(record);
+    const assignments = this.assignments.get(name);
+    if (hardware && assignments) this.namings.set(name, new Naming(hardware, assignments));
+    else this.namings.delete(name);
     const replaced = [...this.podsOn(name)]
       .filter((pod) => pod.vendors.length > 0 || pod.record.claims.length > 0)
       .map((pod) => [pod, this.resolve(pod.record, hardware)] as const);

@@ -1,6 +1,7 @@
 import type { Clock } from '../kube/clock.js';
 import { ApiError, NODES, PODS, type ClusterApi, type Resource } from '../kube/cluster-api.js';
 import { withDeadline } from '../kube/deadline.js';
+import type { Assignments } from '../kube/node-agent.js';
 import type { RawObject } from '../kube/objects.js';
 import { startReflector, type ReflectorListener, type Store } from '../kube/reflector.js';
 import type { ProviderSettings } from '../providers/provider.js';
@@ -125,6 +126,10 @@ export class WatchedCluster implements Cluster {
 
   get contents(): ClusterContents | null {
     return this.health.synced ? this.index : null;
+  }
+
+  assign(nodeName: string, assignments: Assignments | null): void {
+    this.index.assign(nodeName, assignments);
   }
 
   async stop(): Promise<void> {

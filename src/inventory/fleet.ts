@@ -1,4 +1,5 @@
 import type { Clock } from '../kube/clock.js';
+import type { Assignments } from '../kube/node-agent.js';
 import { compareText } from '../model/values.js';
 import type { ChangeLog } from './change-log.js';
 import { WatchedCluster, type Cluster, type ClusterOptions, type ClusterSource } from './cluster.js';
@@ -13,7 +14,13 @@ export interface Fleet {
   cluster(name: string): Cluster;
 }
 
-export interface RunningFleet extends Fleet {
+/** The port through which it is learnt which card each container has. */
+export interface AssignmentPort {
+  /** Replaces what the node's agent said before. With null the node has no agent, and its cards are only counted. */
+  assign(cluster: string, nodeName: string, assignments: Assignments | null): void;
+}
+
+export interface RunningFleet extends Fleet, AssignmentPort {
   /** Resolves once every cluster's first sync has finished or failed. */
   readonly settled: Promise<unknown>;
   stop(): Promise<void>;
@@ -46,6 +53,7 @@ export function startFleet(sources: readonly ClusterSource[], options: ClusterOp
       if (!cluster) throw new Error(`A record names the cluster ${name}, which the fleet does not have.`);
       return cluster;
     },
+    assign: (name, nodeName, assignments) => clusters.find((it) => it.name === name)?.assign(nodeName, assignments),
     settled: Promise.all(all.map((cluster) => cluster.settled)),
     async stop() {
       await Promise.all(all.map((cluster) => cluster.stop()));

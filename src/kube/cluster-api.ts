@@ -1,9 +1,13 @@
-/** A kind of object that can be listed and watched across all namespaces. */
+/** A kind of object that can be listed and watched: all of them, unless it is narrowed. */
 export interface Resource {
   /** `/api/v1`, or `/apis/<group>/<version>`. */
   readonly apiPath: string;
   readonly plural: string;
   readonly kind: string;
+  /** Only a real API server heeds these three. */
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
 }
 
 export const NODES: Resource = { apiPath: '/api/v1', plural: 'nodes', kind: 'Node' };

@@ -40,7 +40,11 @@ export class HttpClusterApi implements ClusterApi {
 
   async list(resource: Resource, { limit, continueToken }: ListRequest, signal: AbortSignal): Promise<ListPage> {
     const action = `list ${resource.plural}`;
-    const query = { limit: String(limit), ...(continueToken !== null && { continue: continueToken }) };
+    const query = {
+      ...selectorsOf(resource),
+      limit: String(limit),
+      ...(continueToken !== null && { continue: continueToken }),
+    };
     const list = await callJson(this.credentials, { action, path: pathOf(resource), query }, signal);
     const items: unknown = isRecord(list) && (list.items ?? []);
     const metadata = isRecord(list) && isRecord(list.metadata) ? list.metadata : {};
@@ -57,6 +61,7 @@ export class HttpClusterApi implements ClusterApi {
   async watch(resource: Resource, request: WatchRequest, signal: AbortSignal): Promise<AsyncIterable<WatchEvent[]>> {
     const action = `watch ${resource.plural}`;
     const query = {
+      ...selectorsOf(resource),
       watch: 'true',
       allowWatchBookmarks: 'true',
       resourceVersion: request.resourceVersion,
@@ -77,8 +82,12 @@ export class HttpClusterApi implements ClusterApi {
   }
 }
 
-function pathOf(resource: Resource): string {
-  return `${resource.apiPath}/${resource.plural}`;
+function pathOf({ apiPath, namespace, plural }: Resource): string {
+  return `${apiPath}${namespace === undefined ? '' : `/namespaces/${encodeURIComponent(namespace)}`}/${plural}`;
+}
+
+function selectorsOf({ labelSelector, fieldSelector }: Resource): Record<string, string> {
+  return { ...(labelSelector && { labelSelector }), ...(fieldSelector && { fieldSelector }) };
 }
 
 async function* readEvents(body: Readable, action: string): AsyncGenerator<WatchEvent[]> {

@@ -38,8 +38,10 @@ export type AllocationUsage = {
 
 export type AssignedDevices = {
   readonly __typename?: 'AssignedDevices';
+  /** As the kubelet gives them, so a replica keeps its suffix. A DRA device is `pool/device`. */
   readonly deviceIds: ReadonlyArray<Scalars['String']['output']>;
   readonly numaNodes: ReadonlyArray<Scalars['Int']['output']>;
+  /** A device plugin's resource, or a DRA driver. */
   readonly resource: Scalars['String']['output'];
 };
 
@@ -52,10 +54,11 @@ export type AssignedMemory = {
 
 export type AssignedResources = {
   readonly __typename?: 'AssignedResources';
+  /** Exclusive CPUs. */
   readonly cpuIds: ReadonlyArray<Scalars['Int']['output']>;
   readonly devices: ReadonlyArray<AssignedDevices>;
   readonly memory: ReadonlyArray<AssignedMemory>;
-  /** All of the above as amounts per NUMA node. */
+  /** All of the above as amounts per NUMA node. What spans several is divided evenly. */
   readonly topology: ReadonlyArray<NumaAmount>;
 };
 
@@ -779,19 +782,23 @@ export type NodeResources = {
   readonly pods: ResourceAmount;
 };
 
+/** A part that the agent cannot read just now is null, with an error that says why. */
 export type NodeRuntime = {
   readonly __typename?: 'NodeRuntime';
+  /** What can be handed out, in use or not. Unhealthy devices are left out. */
   readonly allocatable?: Maybe<AssignedResources>;
-  /** Where the node and the API server have disagreed for longer than a start or stop explains. */
+  /** Where the node and the API server have disagreed for longer than a start or stop explains. Null when the agent has neither CRI nor cgroups. */
   readonly drift?: Maybe<ReadonlyArray<RuntimeDrift>>;
   readonly observedAt: Scalars['DateTime']['output'];
   /** With `all`, stopped sandboxes and exited containers too. */
   readonly pods?: Maybe<ReadonlyArray<RuntimePod>>;
+  /** Null when the agent has no CRI socket. */
   readonly runtimeName?: Maybe<Scalars['String']['output']>;
   readonly runtimeVersion?: Maybe<Scalars['String']['output']>;
 };
 
 
+/** A part that the agent cannot read just now is null, with an error that says why. */
 export type NodeRuntimePodsArgs = {
   all?: Scalars['Boolean']['input'];
 };
@@ -879,6 +886,7 @@ export type Pod = {
   /** Set while the pod waits for a node. */
   readonly pending?: Maybe<PodPending>;
   readonly phase: PodPhase;
+  /** With its stopped sandboxes and exited containers. Null without an agent, or when the node does not have the pod. */
   readonly runtime?: Maybe<RuntimePod>;
   readonly scheduledAt?: Maybe<Scalars['DateTime']['output']>;
   /** The value of the task label, `tpi-id` by default. */
@@ -1164,6 +1172,7 @@ export type ResourceRequest = {
 
 export type RuntimeContainer = {
   readonly __typename?: 'RuntimeContainer';
+  /** Null where the kubelet does not say, as for an ordinary init container. */
   readonly assigned?: Maybe<AssignedResources>;
   readonly attempt?: Maybe<Scalars['Int']['output']>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
@@ -1200,12 +1209,13 @@ export type RuntimePod = {
   /** Null when the API server no longer knows the pod. */
   readonly pod?: Maybe<Pod>;
   readonly sandboxes: ReadonlyArray<PodSandbox>;
+  /** As the kubelet knows it, which for a static pod is not its mirror's. */
   readonly uid?: Maybe<Scalars['String']['output']>;
 };
 
 export type RuntimePodEvent = {
   readonly __typename?: 'RuntimePodEvent';
-  /** The removal was forced by the timer while the cgroup still existed. */
+  /** The removal was forced by the timer while the cgroup still existed, or nothing could tell. */
   readonly forced: Scalars['Boolean']['output'];
   readonly node?: Maybe<ClusterNode>;
   readonly observedAt: Scalars['DateTime']['output'];

@@ -3,13 +3,19 @@ import { peakDemand } from '../../kube/pod-requests.js';
 import type { Unit, UnitPool } from '../../model/device.js';
 import type { Hardware } from '../../model/node.js';
 import { isFinished, stillHolds, type Container, type PodRecord } from '../../model/pod.js';
+import type { Naming } from '../naming.js';
 import { ABSURD_EXCESS, NO_HOLDS, type Holds } from './holds.js';
 
 /** Each unit is a row of the pod's allocations. */
 const MAX_UNITS = 1024;
 
-/** What a device plugin gave a bound pod: as many units as it requested, on cards that the API server cannot name. */
-export function countedHolds(record: PodRecord, hardware: Hardware | undefined, report: Report): Holds {
+/** What a device plugin gave a bound pod: as many units as it requested, on cards that only an agent can name. */
+export function countedHolds(
+  record: PodRecord,
+  hardware: Hardware | undefined,
+  naming: Naming | undefined,
+  report: Report,
+): Holds {
   if (!hardware || record.vendors.length === 0 || record.nodeName === null || isFinished(record)) return NO_HOLDS;
   for (const { resource } of record.claims.length === 0 ? hardware.displacedPools.flatMap(({ units }) => units) : []) {
     if (record.containers.some((container) => requestOf(container, resource) > 0)) {
@@ -19,21 +25,28 @@ export function countedHolds(record: PodRecord, hardware: Hardware | undefined, 
     }
   }
   const parts = hardware.pools.flatMap((pool) =>
-    pool.units.map((unit) => holdsOf(record, hardware, pool, unit, report)),
+    pool.units.map((unit) => holdsOf(record, hardware, naming, pool, unit, report)),
   );
 
   const allocations = parts.flatMap((part) => part.allocations);
   const named = record.unitNames.length === allocations.length;
   return {
     allocations: named
-      ? allocations.map((row, i) => ({ ...row, deviceUuid: record.unitNames[i] ?? null }))
+      ? allocations.map((row, i) => ({ ...row, deviceUuid: row.deviceUuid ?? record.unitNames[i] ?? null }))
       : allocations,
     charges: parts.flatMap((part) => part.charges),
   };
 }
 
 /** Kubernetes charges the pod's peak for its whole life, even after the init container that needed it has ended. */
-function holdsOf(record: PodRecord, { cards: allCards }: Hardware, pool: UnitPool, unit: Unit, report: Report): Holds {
+function holdsOf(
+  record: PodRecord,
+  { cards: allCards }: Hardware,
+  naming: Naming | undefined,
+  pool: UnitPool,
+  unit: Unit,
+  report: Report,
+): Holds {
   // The units whose cards the pod names are the grants' to charge.
   const named = record.grants.filter(({ cardKey }) =>
     allCards.some((card) => card.pool === pool.key && card.uuid !== null && card.key === cardKey),
@@ -69,12 +82,14 @@ function holdsOf(record: PodRecord, { cards: allCards }: Hardware, pool: UnitPoo
   } as const;
   const allocations = record.containers
     .filter(({ name }) => stillHolds(record, name))
-    .flatMap((container) =>
-      Array.from({ length: Math.min(unitsOf(container), MAX_UNITS) }, () => ({
+    .flatMap((container) => {
+      const placements = naming?.placementsOf(record, container.name, pool, unit.resource);
+      return Array.from({ length: Math.min(unitsOf(container), MAX_UNITS) }, (_, position) => ({
         containerName: container.name,
         ...row,
-      })),
-    );
+        ...placements?.[position],
+      }));
+    });
   const charge = {
     memoryMiB: memoryMiB && memoryMiB * peak,
     corePercent: corePercent && corePercent * peak,

@@ -1,9 +1,11 @@
 import type { Clock } from '../../kube/clock.js';
 import { ApiError, NODES, PODS, type ClusterApi } from '../../kube/cluster-api.js';
 import { CLAIMS, SLICES } from '../../kube/discovery.js';
+import type { NodeAgent } from '../../kube/node-agent.js';
 import type { NodeOperator, NodePatch } from '../../kube/node-operator.js';
 import type { RawNode, RawPod } from '../../kube/objects.js';
 import { MemoryCluster } from '../memory-cluster.js';
+import { AGENT_NODES, SimulatedAgent } from './agent.js';
 import { claimObject, sliceObject } from './dra-objects.js';
 import { nodeObject, podObject, SIMULATED_VERSION, type SimulatedNode, type SimulatedPod } from './objects.js';
 import { Random } from './random.js';
@@ -25,6 +27,8 @@ export interface SimulatedCluster {
   readonly name: string;
   readonly api: ClusterApi;
   readonly operator: NodeOperator;
+  /** By node. */
+  readonly agents: ReadonlyMap<string, NodeAgent>;
   stop(): void;
 }
 
@@ -58,11 +62,12 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
       return Promise.resolve();
     },
   };
-  return { name: scenario.name, api, operator, stop: () => cancel() };
+  return { name: scenario.name, api, operator, agents: simulation.agents, stop: () => cancel() };
 }
 
 /** Plays the scheduler, the kubelets and the users of one cluster. */
 class Simulation {
+  readonly agents = new Map<string, SimulatedAgent>();
   private readonly nodes: SimulatedNode[] = [];
   private pods: SimulatedPod[] = [];
   private ticks = 0;
@@ -97,7 +102,10 @@ class Simulation {
         });
       }
     }
-    for (const node of this.nodes) this.publishNode(node);
+    for (const node of this.nodes) {
+      this.publishNode(node);
+      if (AGENT_NODES.includes(node.name)) this.agents.set(node.name, new SimulatedAgent(node, start));
+    }
 
     for (const service of scenario.services) {
       const [hash, createdAt] = [random.hex(10), start - random.between(1, 72) * HOUR_MS];
@@ -116,6 +124,7 @@ class Simulation {
     ) {
       this.submit(this.random.pick(this.scenario.jobs), null, now);
     }
+    for (const agent of this.agents.values()) agent.observe(this.pods, now);
   }
 
   patchNode(name: string, { metadata, spec }: NodePatch, dryRun: boolean): RawNode {

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '../kube/clock.js';
+import { PODS, type ClusterApi } from '../kube/cluster-api.js';
+import { podKey, type PodName } from '../kube/node-agent.js';
+import { MIRROR_ANNOTATION, stringMap, type RawPod, type StringMap } from '../kube/objects.js';
+import { mirrorInto } from '../kube/map-store.js';
+import { startReflector } from '../kube/reflector.js';
+
+export type KeyFilter = (key: string) => boolean;
+
+/** What the API server says of one of the node's pods. */
+export interface ApiPod extends PodName {
+  readonly labels: StringMap;
+  /** Only those that are allowed. */
+  readonly annotations: StringMap;
+  readonly isStatic: boolean;
+  /** The kubelet has taken it on, so what it lists under this name is no predecessor's. */
+  readonly admitted: boolean;
+  readonly running: boolean;
+  readonly terminating: boolean;
+  readonly finished: boolean;
+  /** It has not finished, and if it is being deleted, a container is still running. */
+  readonly active: boolean;
+}
+
+/** By `podKey`. */
+export type ApiPods = ReadonlyMap<string, ApiPod>;
+
+export interface PodWatch {
+  /** As last known, and null before the first list. */
+  pods(): ApiPods | null;
+  /** Why they may be out of date. */
+  problem(): string | null;
+  stop(): Promise<void>;
+}
+
+export interface PodWatchOptions {
+  readonly api: ClusterApi;
+  readonly nodeName: string;
+  readonly isAllowed: KeyFilter;
+  readonly clock: Clock;
+  readonly onChange: () => void;
+}
+
+/** A pattern is a key, or its beginning and `*`. */
+export function keyFilter(patterns: readonly string[]): KeyFilter {
+  return (key) => patterns.some((it) => (it.endsWith('*') ? key.startsWith(it.slice(0, -1)) : key === it));
+}
+
+export function pick(map: unknown, keeps: KeyFilter): StringMap {
+  return Object.fromEntries(Object.entries(stringMap(map)).filter(([key]) => keeps(key)));
+}
+
+export function watchPods({ api, nodeName, isAllowed, clock, onChange }: PodWatchOptions): PodWatch {
+  const byUid = new Map<string, ApiPod>();
+  let listed = false;
+  let problem: string | null = "The node's pods have not been listed yet.";
+  const setProblem = (message: string | null): void => {
+    if (message === problem) return;
+    problem = message;
+    onChange();
+  };
+  const project = (raw: RawPod): ApiPod | null => (raw.spec?.nodeName === nodeName ? apiPodOf(raw, isAllowed) : null);
+  const reflector = startReflector({
+    api,
+    resource: { ...PODS, fieldSelector: `spec.nodeName=${nodeName}` },
+    store: mirrorInto(byUid, project, (before, after) => {
+      if (!isDeepStrictEqual(before, after)) onChange();
+    }),
+    listener: {
+      onListed: () => (listed = true),
+      onCurrent: () => setProblem(null),
+      onFailure: ({ message }) => setProblem(message),
+      onContact() {},
+    },
+    clock,
+    random: Math.random,
+  });
+  return {
+    pods: () => (listed ? new Map([...byUid.values()].map((pod) => [podKey(pod), pod])) : null),
+    problem: () => problem,
+    stop: () => reflector.stop(),
+  };
+}
+
+function apiPodOf({ metadata, status }: RawPod, isAllowed: KeyFilter): ApiPod {
+  const mirrored = metadata.annotations?.[MIRROR_ANNOTATION];
+  const running = status?.phase === 'Running';
+  const finished = status?.phase === 'Succeeded' || status?.phase === 'Failed';
+  const terminating = Boolean(metadata.deletionTimestamp);
+  const stopped = (status?.containerStatuses ?? []).every(({ state }) => state?.waiting ?? state?.terminated);
+  return {
+    uid: mirrored ?? metadata.uid,
+    namespace: metadata.namespace ?? 'default',
+    name: metadata.name,
+    labels: stringMap(metadata.labels),
+    annotations: pick(metadata.annotations, isAllowed),
+    isStatic: mirrored !== undefined,
+    admitted: running || Boolean(status?.startTime),
+    running,
+    terminating,
+    finished,
+    active: !finished && !(terminating && stopped),
+  };
+}
