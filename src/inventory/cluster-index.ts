@@ -125,7 +125,7 @@ export class ClusterIndex implements ClusterContents {
   private setHost(name: string, record: NodeRecord | undefined): void {
     const hardware = record && this.dra.hardwareOf(record);
     const assignments = this.assignments.get(name);
-    if (hardware && assignments) this.namings.set(name, new Naming(hardware, assignments));
+    if (hardware && assignments) this.namings.set(name, new Naming(hardware, assignments, this.namings.get(name)));
     else this.namings.delete(name);
     const replaced = [...this.podsOn(name)]
       .filter((pod) => pod.vendors.length > 0 || pod.record.claims.length > 0)

@@ -24,6 +24,11 @@ function isNameable({ cards }: Hardware, { key, units }: UnitPool): boolean {
  */
 export class Naming {
   readonly problems: string[] = [];
+  /**
+   * Those that the node had, and now has nothing in the place of. A restarted kubelet publishes a capacity of zero until
+   * the device plugin is back, while its pods go on holding their cards.
+   */
+  readonly lapsedPools: readonly UnitPool[];
   /** By pool, and then by the kubelet's name for the card. */
   private readonly cards = new Map<string, ReadonlyMap<string, Card>>();
   private readonly holders: ReadonlyMap<string, readonly Holder[]>;
@@ -31,11 +36,22 @@ export class Naming {
   constructor(
     private readonly hardware: Hardware,
     private readonly assignments: Assignments,
+    previous: Naming | undefined,
   ) {
     this.holders = groupBy(assignments.held, podKey);
     if (assignments.problem !== null && hardware.pools.length > 0)
       this.problems.push(`It is not known which card each pod holds. ${assignments.problem}`);
     for (const pool of hardware.pools) if (isNameable(hardware, pool)) this.name(pool);
+
+    this.lapsedPools = (previous ? [...previous.hardware.pools, ...previous.lapsedPools] : []).filter(
+      ({ vendor }) => !hardware.cards.some((card) => card.vendor === vendor),
+    );
+    const inUse = new Set(assignments.held.flatMap(({ units }) => units.map(({ resource }) => resource)));
+    for (const { resource } of this.lapsedPools.flatMap(({ units }) => units))
+      if (assignments.problem !== null || inUse.has(resource))
+        this.problems.push(
+          `The node counts no ${resource}, as when its kubelet has just restarted, so those cards are in no total.`,
+        );
   }
 
   /** Where the units of a resource that a container holds are, as far as that is known. */
@@ -45,6 +61,7 @@ export class Naming {
     return (holder?.units ?? []).flatMap((unit): Placement[] => {
       if (unit.resource !== resource) return [];
       if (isSlice) return [{ deviceId: null, deviceUuid: unit.id }];
+      if (this.lapsedPools.includes(pool)) return [{ deviceId: null, deviceUuid: cardNameOf(unit) }];
       const card = this.cards.get(pool.key)?.get(cardNameOf(unit));
       return card ? [{ deviceId: deviceId(this.hardware.host, card), deviceUuid: card.uuid }] : [];
     });

@@ -70,7 +70,8 @@ export function startAgents({ fleet, directories, onNotice }: AgentsOptions): Ag
       }
     }
     for (const [nodeName, follower] of byNode) {
-      if (isCounted(nodeName) && !follower.abandoned) {
+      // A node counts no cards for a moment after its kubelet restarts, which is no time to stop listening.
+      if (nodes?.has(nodeName) && !follower.abandoned) {
         follower.use(find(cluster, nodeName));
       } else {
         follower.stop();

@@ -28,7 +28,12 @@ export function countedHolds(
     pool.units.map((unit) => holdsOf(record, hardware, naming, pool, unit, report)),
   );
 
-  const allocations = parts.flatMap((part) => part.allocations);
+  // The pod has not let go of cards that its node has stopped counting, though there is nothing to charge them to.
+  const uncharged = (naming?.lapsedPools ?? []).flatMap((pool) =>
+    pool.units.map((unit) => holdsOf(record, hardware, naming, pool, unit, report)),
+  );
+
+  const allocations = [...parts, ...uncharged].flatMap((part) => part.allocations);
   const named = record.unitNames.length === allocations.length;
   return {
     allocations: named
