@@ -31,7 +31,7 @@ export function count(number: number, noun: string): string {
 export function explain(demand: Demand, refused: readonly Refused[], survey: Survey): string {
   survey.meter.scan(refused.length);
   const lead = furthest(refused, ({ miss }) => miss.reason);
-  if (!lead) return demand.cards ? 'There is no GPU node.' : 'There is no node.';
+  if (!lead) return demand.cards ? 'There is no GPU node to go to.' : 'There is no node to go to.';
   const { reason, at } = lead.miss;
   const barred = rankOf(reason) <= rankOf('TOO_FEW_CARDS') ? explainBarred(demand, refused, survey) : null;
   if (barred !== null) return barred;
@@ -50,7 +50,7 @@ export function explain(demand: Demand, refused: readonly Refused[], survey: Sur
     case 'HOST_PODS':
       return 'Every node that has room for it already runs as many pods as it may.';
     default:
-      return `Needs ${demand.cards?.description ?? 'a node'}; no usable node offers enough of that.`;
+      return `Needs ${demand.cards?.description ?? 'a node'}; no usable node offers that.`;
   }
 }
 

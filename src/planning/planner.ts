@@ -44,6 +44,8 @@ export class Planner {
     const { waiting, cluster } = pod.record;
     if (!waiting) return null;
     const fit = once(() => {
+      // Its own reservation would count against it.
+      if (pod.charges.length > 0) return null;
       const contents = this.contentsOf(cluster);
       const demand = contents && this.view.sightOf(cluster).seesNodes && demandOfPod(pod.record, contents, this.meter);
       return demand ? this.fitFor(demand, () => this.view.nodes({ clusters: [cluster] })) : null;

@@ -93,6 +93,7 @@ function cardDemand(
           const share = shareOf(card.sharing, card.vendor);
           if (share.asks.length === 0) continue;
           noteSharing(card, survey);
+          if (share.asks.length > 1) survey.unchecked.add('other ways to pack several containers on the cards');
           parts.push({ devices, asks: share.asks as [Ask, ...Ask[]], unit: null });
           served += share.served;
         } else if (card.pool !== undefined) {

@@ -1,5 +1,56 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { parseCount, parseCpu, parseMemory, parsePercent, parseToleration } from '../fit/values.js';
+import type { Memory, TolerationText } from '../fit/values.js';
 import type { Flag } from '../flags.js';
-import type { Finish } from './common.js';
+import { addFlags, examples, type Finish } from './common.js';
 
-export function addFitCommand(program: Command, sourceFlags: readonly Flag[], finish: Finish): void {}
+export interface FitOptions {
+  readonly cards: number;
+  readonly memory?: Memory;
+  readonly cores?: number;
+  readonly model?: readonly string[];
+  readonly vendor?: readonly string[];
+  readonly cluster?: readonly string[];
+  readonly selector?: string;
+  readonly toleration?: readonly TolerationText[];
+  readonly cpu?: number;
+  readonly hostMemory?: Memory;
+  readonly limit: number;
+  readonly output: 'table' | 'json';
+}
+
+export function addFitCommand(program: Command, sourceFlags: readonly Flag[], finish: Finish): void {
+  const fit = program
+    .command('fit')
+    .description('show where a pod could start now, or what is in the way')
+    .option('--cards <number>', 'distinct cards on one node', parseCount, 1)
+    .option('--memory <size>', 'of each card: 40Gi, 40G, 40GB, or 40960 for MiB (default: all)', parseMemory)
+    .option('--cores <percent>', "of each card's compute; without this or --memory, whole cards", parsePercent)
+    .option('--model <name>', 'a card model, or any part of its name; repeatable', repeated(String))
+    .option(
+      '--vendor <name>',
+      'such as nvidia or amd; repeatable',
+      repeated((text) => text.toUpperCase()),
+    )
+    .option('--cluster <name>', 'only this cluster; repeatable', repeated(String))
+    .option('-l, --selector <selector>', 'only nodes with these labels, as for kubectl')
+    .option(
+      '--toleration <taint>',
+      'a taint to tolerate, as KEY[=VALUE][:EFFECT]; repeatable',
+      repeated(parseToleration),
+    )
+    .option('--cpu <cores>', "the pod's CPU request, such as 8 or 500m", parseCpu)
+    .option('--host-memory <size>', "the pod's memory request, written like --memory", parseMemory)
+    .option('--limit <number>', 'how many nodes to list', parseCount, 10)
+    .addOption(new Option('-o, --output <format>', 'how to print').choices(['table', 'json']).default('table'))
+    .addHelpText(
+      'after',
+      examples('fit --demo --memory 40Gi', 'fit --cards 8 --model H100 --toleration nvidia.com/gpu --cpu 64'),
+    );
+  const invocation = addFlags(fit, sourceFlags);
+  fit.action(async () => finish(await (await import('../commands/fit.js')).fit(fit.opts<FitOptions>(), invocation())));
+}
+
+function repeated<T>(parse: (text: string) => T): (text: string, earlier: T[] | undefined) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}

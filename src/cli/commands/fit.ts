@@ -1,0 +1,105 @@
+import { InputError, quote } from '../../kube/errors.js';
+import { parseSelector } from '../../kube/selector.js';
+import { VENDORS } from '../../model/device.js';
+import { loadConfig, type Invocation } from '../config.js';
+import { connect, type Connection } from '../connection.js';
+import { FIT_SELECTION, reportLines, type FitAnswer } from '../fit/report.js';
+import { EXIT, Failure, printMessage, printResult, type ExitCode } from '../terminal.js';
+import type { FitOptions } from '../usage/fit.js';
+
+interface Response<Data> {
+  readonly data?: Data;
+  readonly errors?: readonly { readonly message: string; readonly extensions?: { readonly code?: string } }[];
+  readonly extensions?: { readonly staleClusters?: readonly string[] };
+}
+
+const FIT = `query Fit($request: FitRequest!, $first: Int!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
+const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filter: { clusters: $clusters }) { key } }';
+
+/** "It fits nowhere" is an answer, and so a success. */
+export async function fit(options: FitOptions, invocation: Invocation): Promise<ExitCode> {
+  const { memory, hostMemory, selector, vendor: vendors, cluster: clusters } = options;
+  // Reading a large cluster takes a while, so what can be refused without it is refused first.
+  if (selector !== undefined) parseSelector(selector);
+  const unknown = vendors?.find((name) => !(VENDORS as readonly string[]).includes(name));
+  if (unknown !== undefined)
+    throw new InputError(`--vendor ${quote(unknown)} is not known. The vendors are: ${VENDORS.join(', ')}.`);
+  const config = await loadConfig(invocation);
+  if (memory) printMessage(`--memory ${memory.reading}`);
+  if (hostMemory) printMessage(`--host-memory ${hostMemory.reading}`);
+
+  const connection = await connect(config, invocation.env);
+  try {
+    const request = {
+      cards: options.cards,
+      memoryMiB: memory?.mib,
+      corePercent: options.cores,
+      vendors,
+      models: options.model && (await modelsMeant(connection, options.model, clusters)),
+      clusters,
+      nodeSelector: selector,
+      tolerations: options.toleration,
+      cpuCores: options.cpu,
+      hostMemoryBytes: hostMemory?.bytes,
+    };
+    const { data, stale } = await ask<{ fit: FitAnswer; clusters: { simulated: boolean }[] }>(connection, FIT, {
+      request,
+      first: options.limit,
+    });
+    if (!config.demo && data.clusters.some(({ simulated }) => simulated)) printMessage('The data is simulated.');
+    const staleClusters = stale.filter((name) => clusters?.includes(name) ?? true);
+    if (staleClusters.length > 0)
+      printMessage(
+        `These clusters are not live, so the answer may be old or leave them out: ${staleClusters.join(', ')}.`,
+      );
+    await printResult(
+      options.output === 'json'
+        ? JSON.stringify({ request, ...data.fit, staleClusters }, null, 2)
+        : reportLines(options, request.models, data.fit).join('\n'),
+    );
+    return EXIT.success;
+  } finally {
+    await connection.close();
+  }
+}
+
+/** A name that matches no model is passed on, for the gateway to refuse with those that exist. */
+async function modelsMeant(
+  connection: Connection,
+  typed: readonly string[],
+  clusters: FitOptions['cluster'],
+): Promise<string[]> {
+  const { data } = await ask<{ capacityBy: { key: string | null }[] }>(connection, MODELS, { clusters });
+  const known = data.capacityBy.flatMap(({ key }) => key ?? []);
+  return [...new Set(typed.flatMap((name) => matchingModels(name, known)))];
+}
+
+/** Whole words come before fragments, so that `A10` is not also an A100, nor `L4` an L40S. */
+export function matchingModels(name: string, known: readonly string[]): string[] {
+  if (known.includes(name)) return [name];
+  const words = (text: string): string =>
+    text
+      .toLowerCase()
+      .replace(/[\s_-]+/g, ' ')
+      .trim();
+  const wanted = words(name);
+  const byWords = known.filter((model) => ` ${words(model)} `.includes(` ${wanted} `));
+  const found = byWords.length > 0 ? byWords : known.filter((model) => words(model).includes(wanted));
+  return wanted !== '' && found.length > 0 ? found.sort() : [name];
+}
+
+async function ask<Data>(
+  connection: Connection,
+  query: string,
+  variables: Record<string, unknown>,
+): Promise<{ data: Data; stale: readonly string[] }> {
+  for await (const { result } of connection.run({ query, variables }, () => AbortSignal.abort())) {
+    const { data, errors: [error] = [], extensions } = result as Response<Data>;
+    const code = error?.extensions?.code;
+    if (error && code === 'BAD_USER_INPUT') throw new InputError(error.message);
+    if (error)
+      throw new Failure(error.message + (code === 'UNAUTHENTICATED' ? ' The token is read from GPUGRAPH_TOKEN.' : ''));
+    if (data) return { data, stale: extensions?.staleClusters ?? [] };
+  }
+  throw new Failure('The gateway sent no data.');
+}

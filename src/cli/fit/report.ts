@@ -1,0 +1,126 @@
+import type { Reason } from '../../planning/demand.js';
+import { gibibytes } from '../top/cells.js';
+import { tableLines, textLine, type Style } from '../top/table.js';
+import type { FitOptions } from '../usage/fit.js';
+
+interface NodeName {
+  readonly name: string;
+  readonly cluster: { readonly name: string };
+}
+
+/** What `FIT_SELECTION` gives. */
+export interface FitAnswer {
+  readonly copies: number;
+  readonly nodeCount: number;
+  readonly explanation: string | null;
+  readonly unchecked: readonly string[];
+  readonly candidates: readonly {
+    readonly copies: number;
+    readonly node: NodeName & { readonly devices: readonly { readonly model: string | null }[] };
+    readonly devices: readonly {
+      readonly index: number | null;
+      readonly uuid: string | null;
+      readonly model: string | null;
+      readonly free: { readonly memoryMiB: number | null } | null;
+    }[];
+  }[];
+  readonly obstacles: readonly {
+    readonly reason: Reason;
+    readonly nodeCount: number;
+    readonly nodes: readonly NodeName[];
+  }[];
+}
+
+export const FIT_SELECTION = `{
+  copies nodeCount explanation unchecked
+  candidates(first: $first) {
+    copies node { name cluster { name } devices { model } } devices { index uuid model free { memoryMiB } }
+  }
+  obstacles { reason nodeCount nodes(first: 3) { name cluster { name } } }
+}`;
+
+const OBSTACLES: Readonly<Record<Reason, string>> = {
+  NODE_NOT_READY: 'not ready',
+  NODE_CORDONED: 'cordoned',
+  NODE_SELECTOR: 'labels do not match',
+  TAINT: 'taint not tolerated',
+  CARD_MODEL: 'no cards of that kind',
+  TOO_FEW_CARDS: 'too few cards',
+  CARD_UNHEALTHY: 'cards unhealthy or cordoned',
+  CARD_SLOTS: 'no free slot',
+  CARD_MEMORY: 'too little card memory',
+  CARD_CORES: 'too little card compute',
+  CARD_IN_USE: 'cards in use',
+  HOST_CPU: 'too little CPU',
+  HOST_MEMORY: 'too little host memory',
+  HOST_PODS: 'at its limit of pods',
+};
+
+const STYLE: Style = { color: false, width: Infinity, clip: false };
+
+const count = (number: number, one: string, many = `${one}s`): string => `${number} ${number === 1 ? one : many}`;
+
+export function reportLines(options: FitOptions, models: readonly string[] | undefined, answer: FitAnswer): string[] {
+  const { copies, nodeCount, explanation, unchecked, candidates } = answer;
+  const verdict =
+    nodeCount > 0
+      ? `It fits on ${count(nodeCount, 'node')}, with room for ${count(copies, 'copy', 'copies')} in all.`
+      : `It fits nowhere. ${explanation ?? ''}`;
+  const unlisted = nodeCount - candidates.length;
+  const text = (...lines: string[]): string[] => lines.map((line) => textLine(line, STYLE));
+  const sections = [
+    text(requestLine(options, models), verdict),
+    nodeCount > 0 ? [...candidateLines(answer), ...(unlisted > 0 ? [`and ${unlisted} more (see --limit)`] : [])] : [],
+    obstacleLines(answer),
+    text(...unchecked.map((note) => `Not evaluated: ${note}.`)),
+  ];
+  return sections.filter((lines) => lines.length > 0).flatMap((lines, i) => (i === 0 ? lines : ['', ...lines]));
+}
+
+function requestLine({ cards, memory, cores }: FitOptions, models: readonly string[] | undefined): string {
+  const share = `${memory ? `${memory.mib} MiB` : 'all the memory'}${cores ? ` and ${cores}% of the compute` : ''}`;
+  const what =
+    (memory ?? cores)
+      ? `${share} on ${cards === 1 ? '' : 'each of '}${count(cards, 'card')}`
+      : count(cards, 'whole card');
+  return `Asking for ${what}${models ? ` (${models.join(' or ')})` : ''}.`;
+}
+
+function candidateLines({ candidates }: FitAnswer): string[] {
+  const column = (
+    title: string,
+    cellOf: (candidate: FitAnswer['candidates'][number]) => string | null,
+  ): { title: string; cells: (string | null)[] } => ({ title, cells: candidates.map(cellOf) });
+  const listOf = (items: (string | number | null)[]): string | null =>
+    items.filter((item) => item !== null).join(', ') || null;
+  return tableLines(
+    [
+      column('CLUSTER', ({ node }) => node.cluster.name),
+      column('NODE', ({ node }) => node.name),
+      { ...column('COPIES', ({ copies }) => String(copies)), alignRight: true },
+      column('MODEL', ({ node, devices }) =>
+        listOf([...new Set((devices.length > 0 ? devices : node.devices).map(({ model }) => model))]),
+      ),
+      column('CARDS', ({ devices }) => listOf(devices.map(({ index, uuid }) => index ?? uuid))),
+      column('FREE GiB', ({ devices }) => listOf(devices.map(({ free }) => gibibytes(free?.memoryMiB ?? null)))),
+    ],
+    STYLE,
+  );
+}
+
+function obstacleLines({ obstacles }: FitAnswer): string[] {
+  if (obstacles.length === 0) return [];
+  const examples = obstacles.map(({ nodes, nodeCount }) =>
+    [...nodes.map(({ cluster, name }) => `${cluster.name}/${name}`), ...(nodeCount > nodes.length ? ['…'] : [])].join(
+      ', ',
+    ),
+  );
+  return tableLines(
+    [
+      { title: 'IN THE WAY', cells: obstacles.map(({ reason }) => OBSTACLES[reason]) },
+      { title: 'NODES', alignRight: true, cells: obstacles.map(({ nodeCount }) => String(nodeCount)) },
+      { title: 'SUCH AS', cells: examples },
+    ],
+    STYLE,
+  );
+}
