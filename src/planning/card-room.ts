@@ -14,11 +14,14 @@ function memoryAsked(ask: Ask, card: Card): number {
 }
 
 /** How many containers with this ask one card could take, or the first test that it fails. */
-export function roomOnCard({ card, allocated, free }: Device, ask: Ask): number | Reason {
+export function roomOnCard(device: Device, ask: Ask, typical: Card | null = null): number | Reason {
+  const { allocated, free } = device;
+  const card = typical ?? device.card;
   if (ask.admits && !ask.admits(card)) return 'CARD_MODEL';
   if (card.healthy === false || card.cordoned) return 'CARD_UNHEALTHY';
   if (!allocated || !free) return 'CARD_IN_USE';
-  const held = allocated.slots > 0;
+  // Where it can, this reads one object fewer, and the time goes in fetching objects.
+  const held = card.slots ? free.slots < card.slots : allocated.slots > 0;
   if (ask.use === 'whole') {
     if ((card.memoryMiB ?? 0) < (ask.memoryMiB ?? 0)) return 'CARD_MEMORY';
     return held ? 'CARD_IN_USE' : free.slots < 1 ? 'CARD_SLOTS' : 1;
@@ -26,9 +29,11 @@ export function roomOnCard({ card, allocated, free }: Device, ask: Ask): number 
 
   if (free.slots < 1) return 'CARD_SLOTS';
   if (ask.use === 'alone' && held) return 'CARD_IN_USE';
-  const [memory, freeMemory] = [memoryAsked(ask, card), free.memoryMiB ?? 0];
+  const memory = memoryAsked(ask, card);
+  const freeMemory = free.memoryMiB ?? 0;
   if (freeMemory < memory) return 'CARD_MEMORY';
-  const [cores, freeCores] = [ask.corePercent, (free.corePercent ?? 0) + ROUNDING];
+  const cores = ask.corePercent;
+  const freeCores = (free.corePercent ?? 0) + ROUNDING;
   if (freeCores < cores) return 'CARD_CORES';
   if (cores === 100 && card.corePercent === 100 && held) return 'CARD_IN_USE';
   if (cores === 0 && free.corePercent === 0) return 'CARD_CORES';
@@ -82,9 +87,11 @@ export function takeCards({ devices: before, asks }: Part): { devices: readonly 
 
 /** A pod takes each card at most once, so room on one card beyond the number of pods is of no use. */
 function roomForAsk(part: Part, ask: Ask): number | Miss {
-  let [total, largest, cards] = [0, 0, 0];
+  let total = 0;
+  let largest = 0;
+  let cards = 0;
   for (const device of part.devices) {
-    const room = roomOnCard(device, ask);
+    const room = roomOnCard(device, ask, part.typical);
     if (typeof room !== 'number') continue;
     total += room;
     cards++;
@@ -108,9 +115,10 @@ function roomForAsk(part: Part, ask: Ask): number | Miss {
 function missOf(part: Part, ask: Ask): Miss {
   const at = { ask, part, freeUnits: 0 };
   const failed: Reason[] = [];
-  let [admitted, alike] = [0, true];
+  let admitted = 0;
+  let alike = true;
   for (const device of part.devices) {
-    const room = roomOnCard(device, ask);
+    const room = roomOnCard(device, ask, part.typical);
     if (room === 'CARD_MODEL') continue;
     admitted++;
     if (typeof room === 'number') continue;

@@ -2,7 +2,6 @@ import type { Meter } from '../inventory/view.js';
 import type { Card, Device, PooledUnit } from '../model/device.js';
 import type { SharingTerms } from '../model/needs.js';
 import type { Node } from '../model/node.js';
-import { groupBy } from '../model/values.js';
 import type { NodeRules } from './node-rules.js';
 
 /** In the order in which a node meets them. */
@@ -46,6 +45,8 @@ export interface Ask {
 /** What a pod would take from one allocator on one node: from named cards, or with `unit`, from counted ones. */
 export interface Part {
   readonly devices: readonly Device[];
+  /** A card that stands for all of them, where the asks cannot tell them apart. */
+  readonly typical: Card | null;
   readonly asks: readonly [Ask, ...Ask[]];
   readonly unit: PooledUnit | null;
 }
@@ -105,19 +106,6 @@ export function shareAsk(
   const corePercent = Math.min(100, asked.corePercent ?? (coresImplied ? 100 : 0));
   if (stepped === undefined) return { ...wholeAsk(cards, admits, given), init };
   return { cards, memoryMiB: stepped, memoryPercent, corePercent, use, init, admits };
-}
-
-export type Lane = readonly [Device, ...Device[]];
-
-/** A node's cards, split into those that one container could be given together. Nearly every node has one lane. */
-export function lanesOf({ devices }: Node): readonly Lane[] {
-  const first = devices[0]?.card;
-  if (!first) return [];
-  for (const { card } of devices) {
-    if (card.sharing !== first.sharing || card.pool !== first.pool || card.vendor !== first.vendor)
-      return [...groupBy(devices, ({ card }) => card.sharing ?? card.pool ?? card.vendor).values()];
-  }
-  return [devices as Lane];
 }
 
 /** Says what is not evaluated of a lane that is shared out. */

@@ -3,7 +3,7 @@ import type { Card, PooledUnit } from '../model/device.js';
 import type { Node } from '../model/node.js';
 import { roomOnCard } from './card-room.js';
 import { rankOf, type Ask, type Demand, type Miss, type Reason, type Survey } from './demand.js';
-import { freeOnHost, roomForCards, sizeObstacle } from './node-room.js';
+import { roomForCards, sizeObstacle } from './node-room.js';
 
 export interface Refused {
   readonly node: Node;
@@ -19,6 +19,7 @@ interface CardMiss {
   readonly ask: Ask;
 }
 
+const NOTHING = { memoryMiB: 0, corePercent: 0 };
 const MIB = 2 ** 20;
 /** Each card is tested again, and its verdict kept. */
 const COST_PER_CARD = 2;
@@ -39,7 +40,9 @@ export function explain(demand: Demand, refused: readonly Refused[], survey: Sur
 
   const where = demand.cards ? 'node with room for its cards' : 'usable node';
   const most = (resource: 'milliCpu' | 'memoryBytes'): number =>
-    greatest(refused, ({ node, miss }) => (miss.reason === reason ? freeOnHost(node, resource) : 0));
+    greatest(refused, ({ node, miss }) =>
+      miss.reason === reason ? (node.record.hostAllocatable[resource] ?? 0) - node.requested[resource] : 0,
+    );
   switch (reason) {
     case 'HOST_CPU':
       return `Needs ${count(demand.milliCpu / 1000, 'CPU core')}; the most free on any ${where} is ${most('milliCpu') / 1000}.`;
@@ -99,7 +102,11 @@ function explainCards(reason: Reason, lead: Shortfall, refused: readonly Refused
     return `Needs ${things} on one node; the most on any usable node is ${most}.`;
   }
   const most = greatest(shortfalls, (at) =>
-    at.part.unit ? at.freeUnits : verdictsOn(at).filter((verdict) => typeof verdict === 'number').length,
+    at.part.unit
+      ? sizeObstacle(at.part.unit, at.ask)
+        ? 0
+        : at.freeUnits
+      : verdictsOn(at).filter((verdict) => typeof verdict === 'number').length,
   );
   if (most > 0) {
     const each = ask.use === 'whole' ? '' : `, each with ${shareOf(ask)}`;
@@ -109,10 +116,10 @@ function explainCards(reason: Reason, lead: Shortfall, refused: readonly Refused
   // No card at all would do, so the nearest miss is a card and not a node.
   const cards = shortfalls.flatMap<CardMiss>((at) =>
     at.part.unit
-      ? { verdict: unitVerdict(at, at.part.unit), size: at.part.unit, ask: at.ask }
+      ? { verdict: unitVerdict(at, at.part.unit), size: at.freeUnits > 0 ? at.part.unit : NOTHING, ask: at.ask }
       : at.part.devices.map((device) => ({
           verdict: roomOnCard(device, at.ask) as Reason,
-          size: at.ask.use === 'whole' ? device.card : device.free,
+          size: device.free,
           ask: at.ask,
         })),
   );
@@ -141,7 +148,7 @@ function explainCards(reason: Reason, lead: Shortfall, refused: readonly Refused
       return `Needs ${cores}% of the compute on ${on}; the most free on any card with enough memory is ${have}%.`;
     }
     default:
-      return `Needs ${things} to itself; every suitable one is in use.`;
+      return `Needs ${things}${unit && unit.cards < 1 ? '' : ' to itself'}; every suitable one is in use.`;
   }
 }
 

@@ -14,14 +14,15 @@ const NO_SUCH_CARDS: Miss = { reason: 'CARD_MODEL' };
 
 /** Pods with several containers on shared cards are counted one by one, and no further than `enough`. */
 export function roomOnNode(node: PlannedNode, demand: Demand, survey: Survey, enough: number): number | Miss {
-  const { record } = node;
+  const { record, requested } = node;
   survey.meter.scan(COST_PER_NODE + demand.rules.costOn(record));
   const reason = demand.rules.obstacleOn(record);
   if (reason) return { reason };
 
-  const byCpu = timesIn(node, 'milliCpu', demand.milliCpu, survey);
-  const byMemory = timesIn(node, 'memoryBytes', demand.memoryBytes, survey);
-  const byHost = Math.min(byCpu, byMemory, timesIn(node, 'pods', 1, survey));
+  const { milliCpu, memoryBytes, pods } = record.hostAllocatable;
+  const byCpu = timesIn(milliCpu, requested.milliCpu, demand.milliCpu, survey);
+  const byMemory = timesIn(memoryBytes, requested.memoryBytes, demand.memoryBytes, survey);
+  const byHost = Math.min(byCpu, byMemory, timesIn(pods, requested.pods, 1, survey));
   const byCards = demand.cards
     ? roomForCards(node, demand.cards, survey, Math.max(1, Math.min(byHost, enough)))
     : Infinity;
@@ -44,12 +45,6 @@ export function roomForCards(node: PlannedNode, cards: CardDemand, survey: Surve
     else if (nearest === NO_SUCH_CARDS || rankOf(room.reason) > rankOf(nearest.reason)) nearest = room;
   }
   return copies || nearest;
-}
-
-/** Null when the node does not say. */
-export function freeOnHost({ record, requested }: Node, resource: 'milliCpu' | 'memoryBytes' | 'pods'): number | null {
-  const allocatable = record.hostAllocatable[resource];
-  return allocatable === null ? null : Math.max(0, allocatable - requested[resource]);
 }
 
 /** For a pod that fits. `used` has the ids of the cards that it takes, where those have names. */
@@ -95,7 +90,7 @@ function roomInUnits(node: PlannedNode, part: Part, unit: PooledUnit, survey: Su
       : unit.allocatable < ask.cards
         ? 'CARD_UNHEALTHY'
         : (tooSmall ?? 'CARD_IN_USE');
-  return { reason, at: { ask, part, freeUnits: tooSmall ? 0 : free } };
+  return { reason, at: { ask, part, freeUnits: free } };
 }
 
 export function sizeObstacle(unit: PooledUnit, ask: Ask): 'CARD_MEMORY' | 'CARD_CORES' | null {
@@ -104,10 +99,9 @@ export function sizeObstacle(unit: PooledUnit, ask: Ask): 'CARD_MEMORY' | 'CARD_
 }
 
 /** A pod that asks for none of a resource fits even where it is overcommitted. */
-function timesIn(node: Node, resource: 'milliCpu' | 'memoryBytes' | 'pods', amount: number, survey: Survey): number {
+function timesIn(allocatable: number | null, requested: number, amount: number, survey: Survey): number {
   if (amount === 0) return Infinity;
-  const free = freeOnHost(node, resource);
-  if (free !== null) return Math.floor(free / amount);
+  if (allocatable !== null) return Math.max(0, Math.floor((allocatable - requested) / amount));
   survey.unchecked.add('host resources that a node does not publish');
   return Infinity;
 }

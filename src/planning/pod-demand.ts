@@ -4,8 +4,9 @@ import { peakDemand } from '../kube/pod-requests.js';
 import type { Card, Vendor } from '../model/device.js';
 import type { CardFilter, SharingTerms } from '../model/needs.js';
 import type { Container, PodRecord } from '../model/pod.js';
-import { lanesOf, noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
+import { noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
 import type { Ask, CardDemand, Demand, Part } from './demand.js';
+import { lanesOf } from './lanes.js';
 import { NodeRules } from './node-rules.js';
 
 type Asker = Pick<Container, 'role' | 'deviceRequests'>;
@@ -64,6 +65,7 @@ function cardDemand(
   const resources = [...new Set(requests.map(({ resource }) => resource))];
   const counted = new Map(resources.map((name) => [name, wholeAsk(unitsAsked(askers, name))]));
   const claims = new Map([...claimed].map(([vendor, cards]) => [vendor, wholeAsk(cards, offersWhole)]));
+  const namesCards = needs.cardFilters.some(({ by }) => by === 'key');
   const filterCost = needs.cardFilters.reduce((sum, { values }) => sum + values.length, 0);
 
   const shares = new Map<SharingTerms, { asks: Ask[]; served: number }>();
@@ -87,27 +89,31 @@ function cardDemand(
       survey.meter.scan(node.devices.length * filterCost);
       const parts: Part[] = [];
       let served = 0;
-      for (const devices of lanesOf(node)) {
-        const { card } = devices[0];
+      for (const { devices, card, typical } of lanesOf(node)) {
         if (card.sharing) {
           const share = shareOf(card.sharing, card.vendor);
           if (share.asks.length === 0) continue;
           noteSharing(card, survey);
           if (share.asks.length > 1) survey.unchecked.add('other ways to pack several containers on the cards');
-          parts.push({ devices, asks: share.asks as [Ask, ...Ask[]], unit: null });
+          parts.push({
+            devices,
+            typical: namesCards ? null : typical,
+            asks: share.asks as [Ask, ...Ask[]],
+            unit: null,
+          });
           served += share.served;
         } else if (card.pool !== undefined) {
           for (const unit of node.hardware.pools.find(({ key }) => key === card.pool)?.units ?? []) {
             const ask = counted.get(unit.resource);
             if (!ask) continue;
-            parts.push({ devices, asks: [ask], unit });
+            parts.push({ devices, typical, asks: [ask], unit });
             served++;
           }
         } else {
           const ask = claims.get(card.vendor);
           if (vendors.includes(card.vendor)) survey.unchecked.add('DRA cards that back a plain resource request');
           if (!ask) continue;
-          parts.push({ devices, asks: [ask], unit: null });
+          parts.push({ devices, typical, asks: [ask], unit: null });
           served++;
         }
       }

@@ -2,8 +2,9 @@ import { InputError, quote } from '../kube/errors.js';
 import { isLabelKey, isLabelValue, type Selector } from '../kube/selector.js';
 import type { Card, Vendor } from '../model/device.js';
 import type { SharingTerms, Toleration } from '../model/needs.js';
-import { lanesOf, noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
+import { noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
 import type { Ask, CardDemand, Demand, Part } from './demand.js';
+import { lanesOf } from './lanes.js';
 import { isInteger, NodeRules } from './node-rules.js';
 
 type Optional<T> = { readonly [Key in keyof T]?: T[Key] | null | undefined };
@@ -62,7 +63,16 @@ function cardMatcher(request: FitRequest): Ask['admits'] {
   const vendors = request.vendors && new Set(request.vendors);
   const models = request.models && new Set<string | null>(request.models);
   if (!vendors && !models) return null;
-  return ({ vendor, model }) => (vendors?.has(vendor) ?? true) && (models?.has(model) ?? true);
+  // Neighbouring cards are nearly always alike, and comparing is quicker than looking up.
+  let last: Card | undefined;
+  let verdict = false;
+  return (card) => {
+    if (card.vendor !== last?.vendor || card.model !== last.model) {
+      verdict = (vendors?.has(card.vendor) ?? true) && (models?.has(card.model) ?? true);
+      last = card;
+    }
+    return verdict;
+  };
 }
 
 /** A share that an allocator cannot cut is served by the whole card, or by a slice that is large enough. */
@@ -91,15 +101,14 @@ function cardDemand(
     description: `${wantsShare ? '' : 'whole '}cards${admits ? ' of the given vendor or model' : ''}`,
     partsOn(node, survey) {
       const parts: Part[] = [];
-      for (const devices of lanesOf(node)) {
-        if (admits && !devices.some(({ card }) => admits(card))) continue;
-        const { card } = devices[0];
+      for (const { devices, card, typical } of lanesOf(node)) {
+        if (admits && !(typical ? admits(typical) : devices.some((device) => admits(device.card)))) continue;
         if (card.pool === undefined) {
           if (isUnsized(card.memoryMiB)) survey.unchecked.add(UNKNOWN_MEMORY);
           if (wantsShare && card.sharing) noteSharing(card, survey);
           else if (wantsShare && card.slots !== 1) survey.unchecked.add('slices and shares of DRA cards');
           const asks = !card.sharing ? claimed : wantsShare ? shareOf(card.sharing) : whole;
-          parts.push({ devices, asks, unit: null });
+          parts.push({ devices, typical, asks, unit: null });
           continue;
         }
         for (const unit of node.hardware.pools.find(({ key }) => key === card.pool)?.units ?? []) {
@@ -107,7 +116,7 @@ function cardDemand(
           // Two slices may lie on one card, and no slice has all of a card's memory.
           if (!isCard && (cards > 1 || memoryMiB === null)) continue;
           if (isUnsized(unit.memoryMiB)) survey.unchecked.add(UNKNOWN_MEMORY);
-          parts.push({ devices, asks: isCard ? whole : slice, unit });
+          parts.push({ devices, typical, asks: isCard ? whole : slice, unit });
         }
       }
       return parts;

@@ -132,6 +132,10 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
     });
     expect(planned).toMatchObject({ complete: false, userErrors: [] });
     expect(outcomesOf(planned).replica).toBe('TO_EVICT');
+    const { clusterNode } = await gateway.query(`{ clusterNode(name: "ours") {
+      drainPlan(options: { force: true, deleteEmptyDirData: true }) { pods { pod { name } outcome } } } }`);
+    // The plan cannot know that a DaemonSet is gone.
+    expect(outcomesOf(clusterNode.drainPlan)).toEqual({ ...outcomesOf(planned), orphan: 'SKIPPED_DAEMON_SET' });
     expect([(await nodeOf('ours')).spec.unschedulable, (await podsIn('ours')).length]).toEqual([undefined, 9]);
 
     const blocked = await gateway.drain({ name: 'ours' });

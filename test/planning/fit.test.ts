@@ -129,6 +129,12 @@ it('takes DRA cards whole, and not those that are only offered as slices', async
   expect(verdictsOf(await fitIn(graph, { memoryMiB: 40_001 }))).toEqual({ n: 'CARD_MEMORY' });
 });
 
+it('does not call the memory of a taken card free', async () => {
+  const graph = await startGraph([countedNode('n', 1), podWith('p', { 'nvidia.com/gpu': '1' }, { on: 'n' })]);
+  const { explanation } = await fitIn(graph, { memoryMiB: 40_960 });
+  expect(explanation).toBe('Needs 40 GiB on one card; the most free on any usable card is 0 MiB.');
+});
+
 it("does not make one pod's cards out of two vendors'", async () => {
   const graph = await startGraph([gpuNode('n', ['a'], { resources: { 'amd.com/gpu': '1' } })]);
   expect(verdictsOf(await fitIn(graph))).toEqual({ n: 2 });

@@ -167,6 +167,12 @@ it.each([
   expect(fit.candidates.map(({ node }) => node.name)).toEqual(names);
 });
 
+it('tells like cards apart by their ids', async () => {
+  const annotations = { 'nvidia.com/nouse-gpuuuid': 'a' };
+  const { fit } = await pendingIn(gpuNode('n', ['a', 'b', 'c']), waiting(nvidia({ gpu: 1 }), { annotations }));
+  expect(fit.copies).toBe(2);
+});
+
 it('adds up containers and sidecars, and tries an init container alone', async () => {
   const asking = (name, gpumem, more?) => container(name, nvidia({ gpumem }), more);
   const verdict = async (containers, initContainers = []) =>

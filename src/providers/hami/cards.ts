@@ -1,7 +1,7 @@
 import { parseQuantity } from '../../kube/quantity.js';
 import type { Card, Vendor } from '../../model/device.js';
 import type { SharingTerms } from '../../model/needs.js';
-import { internData } from '../interning.js';
+import { internData, internText } from '../interning.js';
 import { capacityOf, isPlausibleCount, MAX_CARD_MEMORY_MIB, readAnnotation, type NodeInput } from '../provider.js';
 import { parseRegistration, type RegisteredCard } from './registration.js';
 
@@ -48,10 +48,10 @@ function cardOf(vendor: Vendor, entry: RegisteredCard, sharing: SharingTerms): C
     aliasId: null,
     vendor,
     allocator: 'HAMI',
-    model: entry.type,
+    model: internText(entry.type),
     index: entry.index,
     numaNode: entry.numaNode,
-    mode: entry.mode,
+    mode: internText(entry.mode),
     driverVersion: null,
     healthy: entry.healthy,
     cordoned: false,

@@ -1,6 +1,7 @@
 import { readAmount } from '../../kube/amounts.js';
 import type { Grant } from '../../model/pod.js';
 import { integerField, objectList, parseJson, textField } from '../fields.js';
+import { internText } from '../interning.js';
 import { allCards, readAnnotation, type PodInput, type Provider } from '../provider.js';
 import { readRegistration } from './cards.js';
 import { HAMI_NODE_ANNOTATION, readGrants, withProfiles, type NamedProfile } from './grants.js';
@@ -56,7 +57,7 @@ export const hamiNvidia: Provider = {
 
 /** The plugin puts `NVIDIA-` before the product name, even one that begins with `NVIDIA`. */
 export function nvidiaModel(type: string | null): string | null {
-  return type?.replace(/^NVIDIA-/, '') ?? null;
+  return internText(type?.replace(/^NVIDIA-/, '') ?? null);
 }
 
 function priorityOf(pod: PodInput, { containerName }: Grant): number {
