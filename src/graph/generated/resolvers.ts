@@ -970,7 +970,7 @@ export type PodPending = {
   readonly __typename?: 'PodPending';
   /** One sentence: the main obstacle and the nearest miss. It names nothing that the caller may not see. */
   readonly explanation: Scalars['String']['output'];
-  /** In the pod's own cluster. Null for a caller who may not list nodes, and while one of its claims cannot be read. */
+  /** In the pod's own cluster. Null for a caller who may not list nodes, once cards are reserved for it, and while one of its claims cannot be read. */
   readonly fit?: Maybe<GpuFit>;
   /** Scheduling gates, such as a queue's admission. A job that is suspended has no pods, and is not seen at all. */
   readonly gates: ReadonlyArray<Scalars['String']['output']>;
