@@ -162,9 +162,9 @@ it('with --all-contexts, a broken context is one unreachable cluster', async () 
 });
 
 describe('--help', () => {
-  const commands = createProgram(() => {}).commands.map((command) => [command.name()]);
+  const commands = createProgram(() => {}).commands.map((command) => command.name());
 
-  it.each([[], ...commands])('%s has examples, and loads no library but the parser', async (...command) => {
+  it.each(['', ...commands])('gpugraph %s has examples, and loads no library but the parser', async (command) => {
     const folder = scratchFolder();
     folder.write(
       'hooks.mjs',
@@ -178,9 +178,9 @@ describe('--help', () => {
       `(await import('node:module')).register('./hooks.mjs', import.meta.url);`,
     );
     const env = { NODE_OPTIONS: `--no-deprecation --import ${pathToFileURL(register)}` };
-    expect(await run([...command, '--help'], { env })).toEqual({
+    expect(await run([command, '--help'].filter(Boolean), { env })).toEqual({
       code: 0,
-      stdout: expect.stringContaining(`Examples:\n  gpugraph ${command.join('')}`),
+      stdout: expect.stringContaining(`Examples:\n  gpugraph ${command}`),
       stderr: '',
     });
   });

@@ -38,7 +38,7 @@ function stream(view: View, { output, watch }: TopOptions, style: Style): Displa
   let warned: readonly string[] = [];
 
   function lines(reading: Reading, at: number): string[] {
-    const stamp = watch ? { at: new Date(at).toISOString() } : {};
+    const stamp: Record<string, string> = watch ? { at: new Date(at).toISOString() } : {};
     const { rows, staleClusters } = reading;
     switch (output) {
       case 'json':
@@ -46,7 +46,7 @@ function stream(view: View, { output, watch }: TopOptions, style: Style): Displa
       case 'csv':
         return [
           ...(printed === null ? [Object.keys({ ...stamp, ...view.fields })] : []),
-          ...rows.map((row) => Object.values({ ...stamp, ...row })),
+          ...rows.map((row) => [...Object.values(stamp), ...Object.values(row)]),
         ].map(csvLine);
       case 'table':
         return watch
