@@ -1,0 +1,92 @@
+image:
+  # No image is published. Build one from the Dockerfile, and name it here.
+  repository: gpugraph
+  # By default, the chart's appVersion.
+  tag: ''
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+replicas: 2
+port: 4000
+
+# The gateway's configuration file. The chart sets host, port and auth itself.
+config:
+  # Time for a load balancer to stop sending to a pod that is going.
+  shutdownDelayMs: 5000
+
+# A kubernetes.io/tls Secret, to serve HTTPS from the pods themselves.
+tlsSecret: ''
+
+# For files and variables that the configuration refers to, such as a token for Prometheus.
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+resources:
+  requests: { cpu: 100m, memory: 512Mi }
+  limits: { memory: 2Gi }
+# Set runAsUser, runAsGroup and fsGroup to null where the platform chooses them.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
+  seccompProfile: { type: RuntimeDefault }
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ''
+
+rbac:
+  # Reading the objects of Dynamic Resource Allocation. Without it, cards under DRA are left out.
+  dra: true
+
+service:
+  type: ClusterIP
+  port: 80
+  annotations: {}
+
+ingress:
+  enabled: false
+  host: ''
+  className: ''
+  # Callers send cluster credentials, so give this unless something in front ends TLS.
+  tlsSecret: ''
+  annotations: {}
+
+# Metrics name every namespace that holds cards, and need no token.
+metrics:
+  enabled: false
+  port: 9464
+  # The peers of a NetworkPolicy that may scrape them. An empty list admits every pod.
+  allowFrom:
+    - namespaceSelector:
+        matchLabels: { kubernetes.io/metadata.name: monitoring }
+
+# For the Prometheus Operator. It turns metrics on.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+
+agent:
+  enabled: false
+  port: 4100
+  # The chart makes a key pair, and keeps it across upgrades. Where it cannot look into the cluster, as under
+  # `helm template`, give both of these: a Secret with the private key under agent.key, and the public key as PEM.
+  keySecret: ''
+  publicKey: ''
+  podResourcesFolder: /var/lib/kubelet/pod-resources
+  # Such as /run/containerd/containerd.sock. Access to it is root on the node.
+  criSocket: ''
+  extraArgs: []
+  # The peers that may reach the agents besides the gateway, such as a Prometheus.
+  allowFrom: []
+  resources:
+    requests: { cpu: 10m, memory: 128Mi }
+    limits: { memory: 512Mi }
+  nodeSelector: { kubernetes.io/os: linux }
+  tolerations: [{ operator: Exists }]
+  affinity: {}
+  priorityClassName: ''
