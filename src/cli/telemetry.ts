@@ -19,7 +19,9 @@ export async function prepareTelemetry(
   const names = sources.map(({ name }) => name);
   const start = await preparePrometheus(config, names);
   return (attachment) => {
-    const { fleet, clock } = attachment;
+    const { fleet, clock, onNotice } = attachment;
+    for (const [name, { prometheus }] of Object.entries(config.demo ? {} : (config.clusters ?? {})))
+      if (prometheus && !names.includes(name)) onNotice(name, 'It has a Prometheus, but no such cluster is followed.');
     const stops: (() => unknown)[] = [];
     const clusters = start(attachment, (stop) => stops.push(stop));
     // No exporter knows the demo's cards. Its allocations are real enough for a Prometheus that scrapes the gateway.
@@ -54,11 +56,7 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
     const settings = prometheusOf(config, name);
     return settings ? { name, ...settings } : [];
   });
-  const warn = ({ onNotice }: Attachment): void => {
-    for (const [name, { prometheus }] of Object.entries(config.demo ? {} : (config.clusters ?? {})))
-      if (prometheus && !names.includes(name)) onNotice(name, 'It has a Prometheus, but no such cluster is followed.');
-  };
-  if (plans.length === 0) return (attachment) => (warn(attachment), new Map());
+  if (plans.length === 0) return () => new Map();
 
   const { PrometheusClient, PrometheusLedger, PrometheusSensors } = await import('../telemetry/prometheus/index.js');
   const connected = await Promise.all(
@@ -70,9 +68,7 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
   );
   const byStore = groupBy(plans, ({ exporters }) => storeKey(exporters));
 
-  return (attachment, onStop) => {
-    const { fleet, clock, onNotice } = attachment;
-    warn(attachment);
+  return ({ fleet, clock, onNotice }, onStop) => {
     const clients = new Map<string, PrometheusClient>();
     function clientFor(cluster: string, settings: PrometheusSettings, connection: Connection): PrometheusClient {
       let client = clients.get(connectionKey(settings));

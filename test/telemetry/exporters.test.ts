@@ -223,8 +223,8 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
   });
 
   it("a card whose UUID repeats on another node does not get that node's figures", async () => {
-    const { devices } = await read(gpuNode('oak', ['GPU-zero']), gpuNode('pine', ['GPU-zero']));
-    expect(devices.map(({ usage }) => usage.t)).toEqual([30, null]);
+    const { devices } = await read(gpuNode('oak', ['GPU-zero', 'GPU-a']), gpuNode('pine', ['GPU-zero']));
+    expect(devices.map(({ usage }) => usage.t)).toEqual([30, 70, null]);
   });
 
   it('MIG: memory is added, utilisation is weighted by size, and a holder gets its own slice', async () => {
@@ -374,6 +374,13 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
       w: 590,
       e: null,
     });
+  });
+
+  it('a total over the whole cluster counts each card once, whichever exporter and labels it has', async () => {
+    const graph = await startTelemetry([gpuNode('oak', ['GPU-a'])], { prometheus: prometheus.url });
+    const { capacityHistory } = await graph.query('{ capacityHistory(metric: UTILIZATION_PERCENT) { value } }');
+    const cards = [80, 0, 0.5, 41.5, 33, 12, 99, 43.75, 90, 0, 30, 64];
+    expect(capacityHistory.at(-1).value).toBe(cards.reduce((a, b) => a + b) / cards.length);
   });
 
   it('a name with quotes, backslashes and regex characters stays text', async () => {

@@ -264,6 +264,19 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
     expect([await queriesFor(10), await queriesFor(1_000)]).toEqual([7, 7]);
   });
 
+  it('totals a selection too large to repeat in each selector', async () => {
+    const nodes = Array.from({ length: 120 }, (_, i) =>
+      gpuNode(`n${i}`, MANY.slice(i * 10, i * 10 + 10), { labels: { zone: i < 110 ? 'a' : 'b' } }),
+    );
+    const graph = await start('many', nodes);
+    const args = `filter: { nodeSelector: "zone=a" }, range: { from: "${iso(NOW)}" }`;
+    const { sum, mean } = await graph.query(`{
+      sum: capacityHistory(metric: MEMORY_USED_MIB, ${args}) { value }
+      mean: capacityHistory(metric: UTILIZATION_PERCENT, ${args}) { value }
+    }`);
+    expect([values(sum), values(mean)]).toEqual([[11 * 4_950], [49.5]]);
+  });
+
   it('reads any text back from PromQL as it was, and matches it and nothing else', async () => {
     const text = fc.string({
       unit: fc.oneof(

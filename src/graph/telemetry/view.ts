@@ -25,7 +25,8 @@ const COST_PER_READING = 10_000;
 const COST_PER_HISTORY = 50_000;
 const COST_PER_REPORT = 200_000;
 const COST_PER_SAMPLE = 5;
-const COST_PER_ENTRY = 20;
+const COST_PER_CARD = 5;
+const COST_PER_STEP_OF_TOTAL = 200;
 
 type Loader = DataLoader<Subject, Values | null>;
 
@@ -96,7 +97,7 @@ export class TelemetryView {
     this.view.capacity(filter);
     const { nodeSelector, vendors = null, models = null } = filter;
     const scopes = [...groupBy(this.view.devices(filter), clusterOf)].map(([cluster, devices]) => {
-      this.meter.scan(COST_PER_HISTORY + devices.length * COST_PER_ENTRY + grid.count * COST_PER_SAMPLE);
+      this.meter.scan(COST_PER_HISTORY + devices.length * COST_PER_CARD + grid.count * COST_PER_STEP_OF_TOTAL);
       return { cluster, devices, everyNode: !nodeSelector?.length, vendors, models };
     });
     if (metric !== 'ALLOCATED_CARDS') {
@@ -124,7 +125,7 @@ export class TelemetryView {
     if (!this.coversAny(filter.clusters)) return null;
     const devices = this.view.devices(filter).filter((device) => this.covers(device));
     const peaks = [...groupBy(devices, clusterOf)].map(([cluster, members]) => {
-      this.meter.scan(COST_PER_REPORT + members.length * COST_PER_ENTRY);
+      this.meter.scan(COST_PER_REPORT + members.length * COST_PER_CARD);
       const names = [...new Set(members.map(({ host }) => host.name))];
       const nodes = names.flatMap((name) => this.view.node(cluster, name) ?? []);
       return this.ask(cluster, ({ sensors }) => sensors.peaks(nodes, windowSeconds));

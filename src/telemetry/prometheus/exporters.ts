@@ -34,7 +34,7 @@ export interface Exporter {
   readonly index: readonly string[];
   readonly gauges: Gauges;
   readonly holders: readonly HolderSeries[];
-  /** Values from here up stand for "no value". */
+  /** Values from here up stand for "no value". Without it, negative ones do. */
   readonly blankFrom?: number;
   /** Metrics whose labels say more of a card than its node does. */
   readonly identity?: { readonly metrics: readonly string[]; readonly driver: readonly string[] };

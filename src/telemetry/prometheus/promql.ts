@@ -28,9 +28,9 @@ export function selector(metric: string, conditions: readonly string[]): string 
   return conditions.length === 0 ? metric : `${metric}{${conditions.join(',')}}`;
 }
 
-/** Of series with the same labels, or the same values of `on`, the first is kept. */
-export function firstOf(expressions: readonly string[], on?: readonly string[]): string {
-  return `(${expressions.join(on ? ` or on (${on.join(',')}) ` : ' or ')})`;
+/** Of series with the same labels, or the same values of `on`, the first is kept. The first passes only one operator. */
+export function firstOf([first = '', ...others]: readonly string[], on?: readonly string[]): string {
+  return others.length === 0 ? first : `(${first} or ${on ? `on (${on.join(',')}) ` : ''}${firstOf(others, on)})`;
 }
 
 export function aggregate(operator: string, by: readonly string[], expression: string): string {

@@ -23,8 +23,6 @@ const HOLDER = [LABEL.namespace, LABEL.pod, LABEL.container];
 
 /** Up to this many names go into each selector, where they spare Prometheus reading the series of other cards. */
 const MAX_NAMES_IN_SELECTORS = 1_000;
-/** No card has 128 TiB, and this is where DCGM's blanks for floating point start. */
-const NO_VALUE_FROM = 2 ** 47;
 /** A window is looked at this often, and counts as measured when nine in ten looks find a sample. */
 const WINDOW_PROBES = 30;
 const MIG_SIZES = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -45,6 +43,7 @@ export class VendorQueries {
   readonly key: readonly string[];
   /** In the order of preference, which puts a container's own figures before its card's. */
   readonly holderSeries: readonly { exporter: Exporter; holder: HolderSeries }[];
+  readonly idIsUnique: boolean;
   private readonly exporters: readonly Exporter[];
   private readonly conditions: readonly string[];
 
@@ -53,6 +52,7 @@ export class VendorQueries {
     matchers: Matchers,
   ) {
     const { idIsUnique = true, exporters = [] } = EXPORTERS[vendor] ?? {};
+    this.idIsUnique = idIsUnique;
     this.key = idIsUnique ? [LABEL.card] : PLACE;
     this.exporters = exporters;
     this.conditions = equalities(matchers);
@@ -62,9 +62,9 @@ export class VendorQueries {
   }
 
   /** A series for each card, or several that agree in `key`. Null when no exporter has the measure. */
-  cards(measure: Measure, selection: Selection | null, labels: readonly string[] = PLACE): string | null {
+  cards(measure: Measure, selection: Selection | null): string | null {
     const alternatives = this.gaugesFor(measure).map(({ exporter, gauge }) =>
-      this.perCard(measure, exporter, gauge, selection, labels),
+      this.perCard(measure, exporter, gauge, narrowing(exporter, selection), PLACE),
     );
     if (alternatives.length === 0) return null;
     const all = firstOf(alternatives, this.key);
@@ -73,9 +73,13 @@ export class VendorQueries {
 
   /** The sum over the cards, as source 0, and their number, as source 1. */
   total(measure: Measure, selection: Selection | null, counted: boolean): string | null {
-    const cards = this.cards(measure, selection, selection ? PLACE : this.key);
-    const operators = counted ? ['sum', 'count'] : ['sum'];
-    return cards && sources(operators.map((operator) => `${operator}(${aggregate('max', this.key, cards)})`));
+    const cards = this.cards(measure, selection);
+    if (cards === null) return null;
+    const isLarge =
+      !selection ||
+      (selection.nodes.length + selection.places.length === 0 && selection.ids.length > MAX_NAMES_IN_SELECTORS);
+    const once = isLarge && this.idIsUnique ? this.byIdAlone(measure, selection) : aggregate('max', this.key, cards);
+    return sources((counted ? ['sum', 'count'] : ['sum']).map((operator) => `${operator}(${once})`));
   }
 
   /** The highest utilisation that any exporter saw on each card or any slice of it, for cards measured throughout. */
@@ -120,14 +124,30 @@ export class VendorQueries {
     return this.exporters.flatMap((exporter) => (exporter.gauges[measure] ?? []).map((gauge) => ({ exporter, gauge })));
   }
 
+  /**
+   * One series for each card. Prometheus pays for every operator at every sample, and a fleet has millions, so the first
+   * exporter's series keep their own label and the others are renamed to it.
+   */
+  private byIdAlone(measure: Measure, selection: Selection | null): string {
+    const id = this.exporters[0]?.card[0] ?? LABEL.card;
+    const alternatives = this.gaugesFor(measure).flatMap(({ exporter, gauge }) => {
+      const renamed = (narrowed: string[] | null): string =>
+        copied(this.perCard(measure, exporter, gauge, narrowed, this.key), id, this.key);
+      if (exporter.card[0] !== id || gauge.slice !== undefined) return renamed(null);
+      return [aggregate('max', [id], this.samples(exporter, gauge, [`${id}!=""`])), renamed([`${id}=""`])];
+    });
+    const all = firstOf(alternatives, [id]);
+    return selection ? only(selection, all, id) : all;
+  }
+
   private perCard(
     measure: Measure,
     exporter: Exporter,
     gauge: Gauge,
-    selection: Selection | null,
+    narrowed: string[] | null,
     labels: readonly string[],
   ): string {
-    const samples = this.samples(exporter, gauge, narrowing(exporter, selection));
+    const samples = this.samples(exporter, gauge, narrowed);
     const roles = rolesOf(exporter, labels);
     if (gauge.slice === undefined) return relabelled(samples, roles);
     const { slice, profile } = gauge;
@@ -155,14 +175,14 @@ export class VendorQueries {
   }
 
   /**
-   * A gauge in the schema's unit, without NaN, negative error values and blanks. Within a window a blank stays, and so
+   * A gauge in the schema's unit, without NaN and the values that stand for none. Within a window a blank stays, and so
    * counts as a peak: the card may have been busy.
    */
   private samples({ blankFrom }: Exporter, gauge: Gauge, narrowed: string[] | null, window?: number): string {
     const series = this.selectors(gauge.metric, gauge.where === undefined ? [] : [gauge.where], narrowed, (one) =>
       window === undefined ? one : `max_over_time(${one}[${window}s])`,
     );
-    const valid = `(${series} >= 0${window === undefined ? ` < ${blankFrom ?? NO_VALUE_FROM}` : ''})`;
+    const valid = `(${series} ${blankFrom === undefined || window !== undefined ? '>= 0' : `< ${blankFrom}`})`;
     return (gauge.factor ?? 1) === 1 ? valid : `(${valid} * ${gauge.factor ?? 1})`;
   }
 
@@ -200,10 +220,10 @@ function narrowing({ card }: Exporter, selection: Selection | null): string[] | 
 }
 
 /** Keeps the selection's series, and names each card once. PromQL can filter a result by its labels only through a join. */
-function only({ ids, nodes, places }: Selection, expression: string): string {
+function only({ ids, nodes, places }: Selection, expression: string, id: string = LABEL.card): string {
   const placed =
     places.length === 0 ? expression : `label_join(${expression},"gg_place","/","${LABEL.node}","${LABEL.index}")`;
-  const marked = Object.entries({ [LABEL.card]: ids, [LABEL.node]: nodes, gg_place: places })
+  const marked = Object.entries({ [id]: ids, [LABEL.node]: nodes, gg_place: places })
     .filter(([, names]) => names.length > 0)
     .reduce((inner, [label, names]) => `label_replace(${inner},"gg_wanted","1","${label}",${anyOf(names)})`, placed);
   return `(${marked} and on (gg_wanted) ${tagged('vector(1)', 'gg_wanted', 1)})`;

@@ -3,6 +3,7 @@ import type { Device, Vendor } from '../../model/device.js';
 import type { Node } from '../../model/node.js';
 import { hostNameOf, type Hold } from '../../model/pod.js';
 import { groupBy } from '../../model/values.js';
+import { nameOf } from '../card-names.js';
 import type { CardIdentity, CardScope, ClusterRecords, Grid, Measure, Peak } from '../telemetry.js';
 import type { Sensors, Subject, Total, Values } from '../telemetry.js';
 import { isSummed, overCards, whileHeld } from '../values.js';
@@ -67,7 +68,7 @@ export class PrometheusSensors implements Sensors {
       if (devices.length === 0) return [];
       // Without a selection, cards that have left the cluster count for as long as they were there.
       const isAll = scope.everyNode && scope.models === null && !this.options.shared;
-      const query = queries.total(measure, isAll ? null : this.exactly(devices, queries.vendor), !isSummed(measure));
+      const query = queries.total(measure, isAll ? null : this.exactly(devices, queries), !isSummed(measure));
       const answer = await this.ask(query, grid);
       const [sums, counts] = ['0', '1'].map((part) => answer.find(({ labels }) => labels[LABEL.source] === part));
       return sums ? [{ sums: sums.values, counts: counts?.values ?? [] }] : [];
@@ -163,10 +164,11 @@ export class PrometheusSensors implements Sensors {
   }
 
   /** These cards and no others. Those that are only counted can be found when all of their node's are wanted. */
-  private exactly(devices: readonly Device[], vendor: Vendor): Selection {
+  private exactly(devices: readonly Device[], { vendor, idIsUnique }: VendorQueries): Selection {
     const whole = [...groupBy(devices, ({ host }) => host.name)].filter(([name, wanted]) => {
       const node = this.options.records.node(name);
-      return node && cardsOf(node, vendor).length === wanted.length;
+      const needsNode = !idIsUnique || wanted.some(({ card }) => nameOf(card).id === null);
+      return needsNode && node && cardsOf(node, vendor).length === wanted.length;
     });
     return selectionOf(
       devices,
