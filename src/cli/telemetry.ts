@@ -34,7 +34,9 @@ export async function prepareTelemetry(
       clusters,
       knowsTeams: teamLabelOf(config) !== undefined,
       now: () => clock.now(),
-      stop: async () => void (await Promise.all(stops.map((stop) => stop()))),
+      async stop() {
+        await Promise.all(stops.map((stop) => stop()));
+      },
     };
   };
 }
