@@ -1,4 +1,5 @@
 import { whenSettled, type Caller } from '../inventory/caller.js';
+import type { Revision } from '../inventory/change-log.js';
 import type { Fleet } from '../inventory/fleet.js';
 import type { LiveSource } from '../inventory/live.js';
 import { FleetView } from '../inventory/view.js';
@@ -31,6 +32,8 @@ export interface Context extends Omit<Environment, 'fleet' | 'agents' | 'telemet
   readonly caller: Caller;
   /** While a subscription is being opened. */
   readonly pace?: Pace | undefined;
+  /** While an event stream is being opened again, for a subscriber who already has the events up to here. */
+  readonly resumeAfter?: Revision | undefined;
   readonly view: FleetView;
   readonly live: LiveSource;
   readonly loaders: Loaders;

@@ -1,12 +1,15 @@
 import { getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
+import { LRUCache } from 'lru-cache';
 import type { Identity } from '../inventory/caller.js';
+import { BYTES_PER_CHARACTER } from './compiled/plan-cache.js';
 import type { Pace } from './context.js';
 import { sizeFault } from './document-size.js';
 import { codedError, parseError, withCode } from './errors.js';
 import type { OperationLimits } from './limits.js';
 import { namedNamespaces } from './named-namespaces.js';
 import type { Operation, Runner, Target } from './runner.js';
+import { followsChangeLog, sharingKeyOf, type EventSubscription } from './sharing.js';
 import { hasConditionalSubscriptionRoot } from './subscription-root.js';
 
 export interface OperationText {
@@ -25,8 +28,15 @@ export function plainGraph(target: Target): Graph {
   return { schema: target.schema, targetFor: () => target };
 }
 
+const MAX_DOCUMENT_CACHE_BYTES = 32 * 1024 * 1024;
+
 /** The one way in which an operation runs, whether it came by HTTP, by WebSocket or from the command line. */
 export class Pipeline {
+  /** What is known of a document is kept by its identity, so the same text has to give the same one. */
+  private readonly documents = new LRUCache<string, DocumentNode>({
+    maxSize: MAX_DOCUMENT_CACHE_BYTES,
+    sizeCalculation: (_, text) => text.length * BYTES_PER_CHARACTER,
+  });
   private readonly checked = new WeakMap<Graph, WeakMap<DocumentNode, readonly GraphQLError[]>>();
 
   /** The graph can be another at each call. An operation, or a subscription, stays with the one that it began on. */
@@ -49,9 +59,9 @@ export class Pipeline {
     operationName,
     variables,
   }: OperationText): { operation: Operation } | { errors: readonly GraphQLError[] } {
-    let document: DocumentNode;
+    let document = this.documents.get(query);
     try {
-      document = parse(query, { maxTokens: this.limits.tokens });
+      if (!document) this.documents.set(query, (document = parse(query, { maxTokens: this.limits.tokens })));
     } catch (thrown) {
       return { errors: [parseError(thrown as Error)] };
     }
@@ -95,6 +105,17 @@ export class Pipeline {
       identity.callerFor(() => namedNamespaces(operation)),
       pace,
     );
+  }
+
+  /** Null for a subscription of any other kind, which is for `subscribe`. */
+  eventSubscription(operation: Operation, identity: Identity): EventSubscription | null {
+    const target = this.currentGraph().targetFor(operation.document);
+    if (target.joined || !followsChangeLog(target.schema, operation)) return null;
+    const caller = identity.callerFor(() => namedNamespaces(operation));
+    return {
+      open: (resumeAfter) => this.runner.open(target, operation, caller, { resumeAfter }),
+      sharingKey: () => sharingKeyOf(operation, caller, this.runner.clusterNames),
+    };
   }
 
   private checkDocument(document: DocumentNode): readonly GraphQLError[] {

@@ -1,7 +1,10 @@
 import { createSourceEventStream, execute, getOperationAST, OperationTypeNode } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import { whenSettled, type Caller } from '../inventory/caller.js';
+
 import { Refusal } from '../inventory/refusal.js';
+import { PlanCache } from './compiled/plan-cache.js';
+import { runPlan } from './compiled/run.js';
 import { createContext, type Context, type Environment, type Pace } from './context.js';
 import { presentError, type Masking } from './errors.js';
 import type { OperationLimits } from './limits.js';
@@ -24,11 +27,22 @@ export interface Target {
   readonly schema: GraphQLSchema;
   readonly masking: Masking;
   readonly rewrite?: Rewrite | undefined;
+  /** Its resolvers are a library's, and need graphql-js itself. */
+  readonly interpreted?: boolean;
+  /** Some of its fields are another subgraph's, whose answer can depend on who asks. */
+  readonly joined?: boolean;
+}
+
+/** A subscription's two halves. Either throws a `GraphQLError` when the stream cannot go on without a gap. */
+export interface Source {
+  readonly events: AsyncIterableIterator<unknown>;
+  answer(event: unknown): Promise<ExecutionResult>;
 }
 
 /** Executes operations that have been checked, each with its own budget, and presents their errors. */
 export class Runner {
   readonly limits: OperationLimits;
+  private readonly plans = new PlanCache();
 
   constructor(private readonly environment: Environment) {
     this.limits = environment.limits;
@@ -50,7 +64,12 @@ export class Runner {
     rootValue?: unknown,
   ): Promise<ExecutionResult> {
     const staleClusters = contextValue.view.staleClusters();
-    const executed = await execute({ ...argumentsFor(target, operation), rootValue, contextValue });
+    const plan = target.interpreted
+      ? null
+      : this.plans.planFor(target.schema, operation.document, operation.operationName);
+    const executed = await (plan
+      ? runPlan(plan, rootValue, contextValue, operation.variableValues)
+      : execute({ ...argumentsFor(target, operation), rootValue, contextValue }));
     const { refusal } = contextValue.budget;
     const { errors, ...result } = refusal
       ? { data: null, errors: [explained(refusal, operation)] }
@@ -69,26 +88,51 @@ export class Runner {
     caller: Caller,
     pace?: Pace,
   ): Promise<AsyncIterableIterator<ExecutionResult>> {
-    const present = (error: unknown): GraphQLError => presentError(error, target.masking);
-    const source = await this.withContext(caller, (contextValue) =>
-      createSourceEventStream({ ...argumentsFor(target, operation), contextValue: { ...contextValue, pace } }),
-    ).catch((error: unknown) => ({ errors: [error] }));
-    if (!(Symbol.asyncIterator in source)) return failedStream(present(source.errors?.[0]));
+    const source = await this.open(target, operation, caller, { pace });
     let closed = false;
-    const executeEvent = async (rootValue: unknown): Promise<ExecutionResult> => {
+    const answer = async (event: unknown): Promise<ExecutionResult> => {
       await pace?.();
-      if (closed) return {};
-      const result = await this.withContext(caller, (context) =>
-        this.executeWithin(context, target, operation, rootValue),
-      );
-      // An event that was too costly to answer would be a gap.
-      const refusal = result.data
-        ? undefined
-        : result.errors?.find(({ extensions }) => extensions.code === 'LIMIT_EXCEEDED');
-      if (refusal) throw refusal;
-      return result;
+      return closed ? {} : source.answer(event);
     };
-    return withEnd(mapStream(source, executeEvent, present), () => (closed = true));
+    return withEnd(
+      mapStream(source.events, answer, (error) => error as Error),
+      () => (closed = true),
+    );
+  }
+
+  /** With `resumeAfter`, an event stream starts there, whatever the operation says. */
+  async open(
+    target: Target,
+    operation: Operation,
+    caller: Caller,
+    opening: Pick<Context, 'pace' | 'resumeAfter'>,
+  ): Promise<Source> {
+    const present = (error: unknown): GraphQLError => presentError(error, target.masking);
+    const opened = await this.withContext(caller, (context) =>
+      createSourceEventStream({ ...argumentsFor(target, operation), contextValue: { ...context, ...opening } }),
+    ).catch((error: unknown) => ({ errors: [error] }));
+    return {
+      events:
+        Symbol.asyncIterator in opened
+          ? mapStream(opened, (event) => Promise.resolve(event), present)
+          : failedStream(present(opened.errors?.[0])),
+      answer: async (event) => {
+        const result = await this.withContext(caller, (context) =>
+          this.executeWithin(context, target, operation, event),
+        ).catch((error: unknown) => Promise.reject(present(error)));
+        // An event that was too costly to answer would be a gap.
+        const refusal = result.data
+          ? undefined
+          : result.errors?.find(({ extensions }) => extensions.code === 'LIMIT_EXCEEDED');
+        if (refusal) throw refusal;
+        return result;
+      },
+    };
+  }
+
+  /** The names of the clusters, in an order that does not change. */
+  get clusterNames(): string[] {
+    return this.environment.fleet.clusters.map(({ name }) => name);
   }
 
   private withContext<T>(caller: Caller, run: (context: Context) => Promise<T>): Promise<T> {

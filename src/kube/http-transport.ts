@@ -6,6 +6,7 @@ import { ApiError } from './cluster-api.js';
 import type { Credentials } from './credentials.js';
 import { messageOf, printable } from './errors.js';
 import { errorFromStatus } from './status.js';
+import { withoutUnreadLists } from './unread-lists.js';
 
 const MIB = 1024 * 1024;
 /** A usual page is 3 MiB. The reflector asks for smaller pages when one passes this. */
@@ -22,7 +23,9 @@ export interface ApiRequest {
 }
 
 export async function callJson(credentials: Credentials, request: ApiRequest, signal: AbortSignal): Promise<unknown> {
-  return readJson(await send(credentials, request, signal), request.action);
+  const bytes = await readAll(await send(credentials, request, signal), request.action);
+  // Only what is read is pruned: in the answer to a review, a key such as "env" can be part of who a user is.
+  return parseJson(request.body ? bytes.toString('utf8') : withoutUnreadLists(bytes), request.action);
 }
 
 /** Resolves to the body of a successful answer. Redirects are refused, so credentials go to one server only. */
@@ -59,7 +62,9 @@ export async function send(credentials: Credentials, request: ApiRequest, signal
   if (response.statusCode === 200 || response.statusCode === 201) return body;
 
   if (response.statusCode === 401) credentials.forget();
-  const status = await readJson(body, action).catch(() => null);
+  const status = await readAll(body, action)
+    .then((bytes) => parseJson(bytes.toString('utf8'), action))
+    .catch(() => null);
   throw errorFromStatus(action, response.statusCode ?? 0, status, response.headers['retry-after']);
 }
 
@@ -80,7 +85,7 @@ export function parseJson(text: string, action: string): unknown {
   }
 }
 
-async function readJson(body: Readable, action: string): Promise<unknown> {
+async function readAll(body: Readable, action: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
@@ -94,5 +99,5 @@ async function readJson(body: Readable, action: string): Promise<unknown> {
   } catch (error) {
     throw connectionError(action, error);
   }
-  return parseJson(Buffer.concat(chunks, bytes).toString('utf8'), action);
+  return Buffer.concat(chunks, bytes);
 }

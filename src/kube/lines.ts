@@ -6,6 +6,9 @@ export class LineSplitter {
   /** The size of the line that has begun but not ended. */
   pendingBytes = 0;
 
+  /** `decode` gets whole lines, in a buffer that it may overwrite. */
+  constructor(private readonly decode = (bytes: Buffer): string => bytes.toString('utf8')) {}
+
   /** Returns the lines that this chunk completes, leaving out blank ones. */
   push(chunk: Buffer): string[] {
     const end = chunk.lastIndexOf(NEWLINE);
@@ -14,7 +17,7 @@ export class LineSplitter {
       this.pendingBytes += chunk.length;
       return [];
     }
-    const text = Buffer.concat([...this.pending, chunk.subarray(0, end)]).toString('utf8');
+    const text = this.decode(Buffer.concat([...this.pending, chunk.subarray(0, end)]));
     this.pending = [chunk.subarray(end + 1)];
     this.pendingBytes = chunk.length - end - 1;
     return text.split('\n').filter((line) => line.trim() !== '');

@@ -49,3 +49,8 @@ function parsed(text: string): { id?: unknown; type?: unknown } | null {
     return null;
   }
 }
+
+/** The id that the client gave, from the one that the library knows. */
+export function clientIdOf(id: string): string {
+  return id.slice(id.indexOf(':') + 1);
+}

@@ -1,7 +1,9 @@
+import type { Duplex } from 'node:stream';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { WebSocket } from 'ws';
 import type { Backlog } from './backlog.js';
+import { MAX_FRAME_BYTES, textFrames } from './frames.js';
 
 const KIB = 1024;
 /** A peer that has answered no ping for this long is taken for dead. */
@@ -11,6 +13,16 @@ const BYTES_PER_PING = 64 * KIB;
 const WINDOW_BYTES = 512 * KIB;
 /** Queries do not wait, so a peer that asks and never reads can pile this up. */
 const MAX_UNSENT_BYTES = 64 * KIB * KIB;
+
+const NOTHING = Buffer.alloc(0);
+
+/** Where one subscription's results go. */
+export interface Outlet {
+  /** Each payload is the JSON of one result. */
+  send(payloads: readonly Buffer[]): void;
+  isBehind(): boolean;
+  pace(): Promise<void>;
+}
 
 /**
  * Sends to one socket at the pace at which its peer reads. A finished write proves nothing, since kernels and proxies
@@ -27,6 +39,7 @@ export class SocketFlow {
 
   constructor(
     private readonly socket: WebSocket,
+    private readonly connection: Duplex,
     private readonly backlog: Backlog,
     private readonly onTooSlow: () => void,
   ) {
@@ -55,17 +68,52 @@ export class SocketFlow {
   /** It does not wait for the write, since whoever waited would keep the result on the heap beside its bytes. */
   send(message: string): void {
     const { socket } = this;
-    if (socket.bufferedAmount > MAX_UNSENT_BYTES) this.drop();
-    if (socket.readyState !== socket.OPEN) return;
+    if (!this.takesMore()) return;
     const bytes = Buffer.from(message);
     const release = this.backlog.hold(bytes.length, () => this.drop());
     for (let at = 0; at < bytes.length; at += BYTES_PER_PING) {
       const fragment = bytes.subarray(at, at + BYTES_PER_PING);
       const fin = at + fragment.length === bytes.length;
       socket.send(fragment, { binary: false, fin }, fin ? release : undefined);
-      this.sent += fragment.length;
-      if (this.sent - this.pinged >= BYTES_PER_PING) this.ping();
+      this.count(fragment.length);
     }
+  }
+
+  /** `id` is the client's own. */
+  outletFor(id: string): Outlet {
+    const head = Buffer.from(`{"id":${JSON.stringify(id)},"type":"next","payload":`);
+    return { send: (payloads) => this.sendResults(head, payloads), isBehind: () => this.isBehind(), pace: this.pace };
+  }
+
+  /**
+   * Small results are framed here and go out in one write, since the system call is most of the cost of a delivery.
+   * Without compression `ws` writes each message at once too, so the two cannot interleave.
+   */
+  private sendResults(head: Buffer, payloads: readonly Buffer[]): void {
+    const { socket, connection } = this;
+    if (payloads.some(({ length }) => head.length + length >= MAX_FRAME_BYTES)) {
+      for (const payload of payloads) this.send(`${head.toString()}${payload.toString()}}`);
+      return;
+    }
+    if (!this.takesMore()) return;
+    const frames = textFrames(head, payloads);
+    connection.write(frames);
+    if (socket.bufferedAmount > 0)
+      connection.write(
+        NOTHING,
+        this.backlog.hold(frames.length, () => this.drop()),
+      );
+    this.count(frames.length);
+  }
+
+  private takesMore(): boolean {
+    if (this.socket.bufferedAmount > MAX_UNSENT_BYTES) this.drop();
+    return this.socket.readyState === this.socket.OPEN;
+  }
+
+  private count(bytes: number): void {
+    this.sent += bytes;
+    if (this.sent - this.pinged >= BYTES_PER_PING) this.ping();
   }
 
   private isBehind(): boolean {

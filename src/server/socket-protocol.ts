@@ -4,7 +4,9 @@ import type { Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
 import { isSubscription, type Pipeline } from '../graph/pipeline.js';
 import { withEnd } from '../graph/stream.js';
+import { Cohorts } from './cohorts.js';
 import type { Metrics } from './metrics.js';
+import { clientIdOf } from './operation-ids.js';
 import type { TransportLimits } from './options.js';
 import type { SocketState } from './socket-state.js';
 
@@ -38,6 +40,7 @@ export function protocolServer(
       : null;
   }
 
+  const cohorts = new Cohorts((errors) => metrics.countRefusalsIn(errors));
   const limitErrors = (message: string): GraphQLError[] => [codedError('LIMIT_EXCEEDED', message)];
 
   return makeServer<Record<string, unknown> | undefined, SocketState>({
@@ -54,20 +57,28 @@ export function protocolServer(
       if (isSubscription(prepared.operation) && load.subscriptions >= limits.subscriptions) {
         return limitErrors(`The gateway already has ${limits.subscriptions} subscriptions (limits.subscriptions).`);
       }
-      return { ...prepared.operation, schema: pipeline.schema, contextValue: extra };
+      return { ...prepared.operation, schema: pipeline.schema, contextValue: { socket: extra, id } };
     },
     execute(operation) {
       const stopTimer = metrics.operationSeconds.startTimer({ transport: 'websocket' });
-      const query: Promise<ExecutionResult> = pipeline.execute(operation, socketOf(operation).session).finally(() => {
-        stopTimer();
-        load.queries.delete(query);
-      });
+      const query: Promise<ExecutionResult> = pipeline
+        .execute(operation, originOf(operation).socket.session)
+        .finally(() => {
+          stopTimer();
+          load.queries.delete(query);
+        });
       load.queries.add(query);
       return query;
     },
     async subscribe(operation) {
-      const { session, flow } = socketOf(operation);
-      const results = await pipeline.subscribe(operation, session, flow.pace);
+      const {
+        socket: { session, flow },
+        id,
+      } = originOf(operation);
+      const events = pipeline.eventSubscription(operation, session);
+      const results = await (events
+        ? cohorts.subscribe(events, flow.outletFor(clientIdOf(id)))
+        : pipeline.subscribe(operation, session, flow.pace));
       metrics.subscribers.set(++load.subscriptions);
       return withEnd(results, () => metrics.subscribers.set(--load.subscriptions));
     },
@@ -77,6 +88,6 @@ export function protocolServer(
 }
 
 /** The library takes no operation before `onConnect` has admitted the socket. */
-function socketOf({ contextValue }: ExecutionArgs): SocketState & { session: Session } {
-  return contextValue as SocketState & { session: Session };
+function originOf({ contextValue }: ExecutionArgs): { socket: SocketState & { session: Session }; id: string } {
+  return contextValue as ReturnType<typeof originOf>;
 }

@@ -66,7 +66,7 @@ export function startSocketServer(
         refuse(connection, 503, `The gateway already has ${limits.sockets} sockets (limits.sockets).`);
       } else {
         sockets.handleUpgrade(request, connection, head, (socket) => {
-          const flow = new SocketFlow(socket, backlog, () => metrics.refused('SLOW_CONSUMER'));
+          const flow = new SocketFlow(socket, connection, backlog, () => metrics.refused('SLOW_CONSUMER'));
           serve(socket, new SocketState(socket, flow, request, authenticate), protocol, metrics, logger);
         });
       }

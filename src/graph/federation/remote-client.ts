@@ -1,6 +1,6 @@
-import { setMaxListeners } from 'node:events';
 import { OperationTypeNode, print } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLSchema } from 'graphql';
+import { Agent } from 'undici';
 import type { Clock } from '../../kube/clock.js';
 import { isRecord } from '../../kube/objects.js';
 import type { Context } from '../context.js';
@@ -32,9 +32,11 @@ const LOG_INTERVAL_MS = 10_000;
 export class RemoteClient {
   readonly name: string;
   private readonly socket: RemoteSocket;
-  private readonly stopping = new AbortController();
+
   /** So that an operation waits out the deadline once, and not once for each step. */
   private readonly timedOut = new WeakSet<Context>();
+  private readonly texts = new WeakMap<DocumentNode, string>();
+  private readonly dispatcher = new Agent();
   private lastTimeoutAt = -Infinity;
   private lastLoggedAt = -Infinity;
 
@@ -45,12 +47,11 @@ export class RemoteClient {
   ) {
     this.name = subgraph.name;
     this.socket = new RemoteSocket(subgraph);
-    setMaxListeners(0, this.stopping.signal);
   }
 
   /** Throws a `RemoteFailure`. */
   async fetchSdl(): Promise<string> {
-    const answer = await postToSubgraph(this.subgraph, { query: SDL_QUERY }, this.clock, this.stopping.signal);
+    const answer = await postToSubgraph(this.subgraph, { query: SDL_QUERY }, this.clock, this.dispatcher);
     const service = isRecord(answer) && isRecord(answer.data) && answer.data._service;
     if (isRecord(service) && typeof service.sdl === 'string') return service.sdl;
     throw new RemoteFailure('sent an unusable answer', 'it has no _service.sdl');
@@ -59,7 +60,8 @@ export class RemoteClient {
   /** `schema` is the subgraph's part of the composed graph. */
   async run(request: PlannedRequest, schema: GraphQLSchema): Promise<ExecutionResult | AsyncIterable<ExecutionResult>> {
     const { document, variables, context } = request;
-    const query = print(document);
+    const query = this.texts.get(document) ?? print(document);
+    this.texts.set(document, query);
     if (request.operationType === OperationTypeNode.SUBSCRIPTION) {
       const check = (answer: unknown): Promise<ExecutionResult> =>
         Promise.resolve(checkedAnswer(answer, { schema, document, variables }));
@@ -74,7 +76,7 @@ export class RemoteClient {
           this.addressedBy(context?.caller.user ?? null),
           { query, variables: sound },
           this.clock,
-          this.stopping.signal,
+          this.dispatcher,
         );
         this.lastTimeoutAt = -Infinity;
         return checkedAnswer(answer, { schema, document, variables: sound });
@@ -89,8 +91,7 @@ export class RemoteClient {
   }
 
   async stop(): Promise<void> {
-    this.stopping.abort();
-    await this.socket.stop();
+    await Promise.all([this.dispatcher.destroy(), this.socket.stop()]);
   }
 
   private addressedBy(user: string | null): RemoteSubgraph {

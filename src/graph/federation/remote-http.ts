@@ -1,20 +1,22 @@
+import { request as send, type Dispatcher } from 'undici';
 import type { Clock } from '../../kube/clock.js';
 import { messageOf } from '../../kube/errors.js';
 import { RemoteFailure, type RemoteRequest, type RemoteSubgraph } from './remote.js';
 
-/** The JSON that a subgraph answers with, within its deadline and size. Throws a `RemoteFailure`. */
+/**
+ * The JSON that a subgraph answers with, within its deadline and size. Throws a `RemoteFailure`. No redirect is
+ * followed, so its credentials go to the configured address and nowhere else.
+ */
 export async function postToSubgraph(
   subgraph: RemoteSubgraph,
   request: RemoteRequest,
   clock: Clock,
-  stopping: AbortSignal,
+  dispatcher: Dispatcher,
 ): Promise<unknown> {
   const controller = new AbortController();
-  const abort = (): void => controller.abort();
   const cancel = clock.after(subgraph.timeoutMs, () => controller.abort(new RemoteFailure('did not answer in time')));
-  stopping.addEventListener('abort', abort);
   try {
-    const response = await fetch(subgraph.url, {
+    const { body, statusCode } = await send(subgraph.url, {
       method: 'POST',
       headers: {
         accept: 'application/graphql-response+json, application/json',
@@ -22,26 +24,23 @@ export async function postToSubgraph(
         ...(await subgraph.headers()),
       },
       body: JSON.stringify(request),
-      // Its credentials go to the configured address and nowhere else.
-      redirect: 'manual',
       signal: controller.signal,
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      dispatcher,
     });
-    return parseAnswer(await readBody(response, subgraph.maxResponseBytes), response.status);
+    return parseAnswer(await readBody(body, subgraph.maxResponseBytes), statusCode);
   } catch (error) {
-    throw error instanceof RemoteFailure
-      ? error
-      : new RemoteFailure('cannot be reached', messageOf((error as Error).cause ?? error));
+    throw error instanceof RemoteFailure ? error : new RemoteFailure('cannot be reached', messageOf(error));
   } finally {
     cancel();
-    stopping.removeEventListener('abort', abort);
-    abort();
   }
 }
 
-async function readBody({ body }: Response, maxBytes: number): Promise<string> {
-  const chunks: Uint8Array[] = [];
+async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): Promise<string> {
+  const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body) {
     bytes += chunk.length;
     if (bytes > maxBytes) throw new RemoteFailure('sent too large an answer', `over ${maxBytes} bytes`);
     chunks.push(chunk);

@@ -1,5 +1,14 @@
 import { getStitchedSchemaFromSupergraphSdl } from '@graphql-tools/federation';
-import { BREAK, OperationTypeNode, TypeInfo, validate, visit, visitWithTypeInfo } from 'graphql';
+import {
+  BREAK,
+  NoUnusedFragmentsRule,
+  OperationTypeNode,
+  specifiedRules,
+  TypeInfo,
+  validate,
+  visit,
+  visitWithTypeInfo,
+} from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLSchema } from 'graphql';
 import { chargeForResults } from '../budget.js';
 import type { Graph } from '../pipeline.js';
@@ -7,6 +16,8 @@ import type { Runner, Target } from '../runner.js';
 import { hideAliases } from './aliases.js';
 import { urlOf, type Composition } from './compose.js';
 import { restoreErrorPaths } from './error-paths.js';
+import { joinFieldsOf } from './join-fields.js';
+import { withKeyJoins } from './key-join.js';
 import type { PlannedRequest, RemoteClient } from './remote-client.js';
 
 export interface StitchParts {
@@ -17,12 +28,18 @@ export interface StitchParts {
   readonly remotes: readonly RemoteClient[];
   /** Told of an answer that the schema could not take. */
   readonly onMisfit: (error: unknown) => void;
+  /** Leaves plain joins to the planner too, which is how they are checked against it. */
+  readonly alwaysPlan?: boolean;
 }
+
+/** A document has been validated as a whole already, and a key or a requirement is checked as a lone fragment. */
+const RULES = specifiedRules.filter((rule) => rule !== NoUnusedFragmentsRule);
 
 const MISFIT = "A subgraph's answer does not fit the schema, or refers to an object that is gone.";
 
-/** The composed graph. A document that touches only our own fields runs on our schema, without the planner. */
+/** The composed graph. A document that touches only our own fields and plain joins runs without the planner. */
 export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts: StitchParts): Graph {
+  const askers = new Map<string, (request: PlannedRequest) => Promise<unknown>>();
   const schema = getStitchedSchemaFromSupergraphSdl({
     supergraphSdl,
     // Otherwise later events of a subscription replay earlier answers and errors.
@@ -31,6 +48,7 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
       const remote = parts.remotes.find(({ name }) => urlOf(name) === config.endpoint);
       const run = (request: PlannedRequest): Promise<unknown> =>
         remote ? remote.run(request, config.schema) : runOurs(request, parts);
+      askers.set(config.endpoint, run);
       config.executor = run as typeof config.executor;
     },
   });
@@ -40,7 +58,20 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
   const planned: Target = {
     schema,
     masking: { code: 'UPSTREAM_UNAVAILABLE', message: MISFIT, report: parts.onMisfit },
+    interpreted: true,
+    joined: true,
   };
+
+  const { own } = parts;
+  const joins = parts.alwaysPlan
+    ? []
+    : joinFieldsOf(supergraphSdl, { own: own.schema, composed: schema }, (input) =>
+        needsNoPlanner(input, own.schema, overridden),
+      );
+  const ask = (url: string, request: PlannedRequest): Promise<ExecutionResult> =>
+    askers.get(url)?.(request) as Promise<ExecutionResult>;
+  const direct: Target[] =
+    joins.length > 0 ? [own, { ...own, schema: withKeyJoins(own.schema, joins, ask), joined: true }] : [own];
 
   // The supergraph's text also has the keys that clients cannot see.
   const fieldNames = new Set(supergraphSdl.match(/\w+(?=\s*[:(])/g));
@@ -48,11 +79,11 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
   return {
     schema,
     targetFor(document) {
-      const target =
-        targets.get(document) ??
-        (isOursAlone(document, parts.own.schema, overridden)
-          ? parts.own
-          : { ...planned, rewrite: hideAliases(document, fieldNames) });
+      const target = targets.get(document) ??
+        direct.find((candidate) => needsNoPlanner(document, candidate.schema, overridden)) ?? {
+          ...planned,
+          rewrite: hideAliases(document, fieldNames),
+        };
       targets.set(document, target);
       return target;
     },
@@ -70,7 +101,7 @@ function runOurs(
     : runner.executeWithin(context, subgraph, operation);
 }
 
-function isOursAlone(document: DocumentNode, own: GraphQLSchema, overridden: ReadonlySet<string>): boolean {
+function needsNoPlanner(document: DocumentNode, own: GraphQLSchema, overridden: ReadonlySet<string>): boolean {
   const types = new TypeInfo(own);
   const found = { foreign: false };
   visit(
@@ -87,5 +118,5 @@ function isOursAlone(document: DocumentNode, own: GraphQLSchema, overridden: Rea
       },
     }),
   );
-  return !found.foreign && validate(own, document).length === 0;
+  return !found.foreign && validate(own, document, RULES).length === 0;
 }

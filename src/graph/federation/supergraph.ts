@@ -6,7 +6,7 @@ import type { RemoteSubgraph } from './remote.js';
 import { RemoteClient } from './remote-client.js';
 import { stitchedGraph, type StitchParts } from './stitch.js';
 
-export interface SupergraphOptions extends Pick<StitchParts, 'runner' | 'own' | 'subgraph'> {
+export interface SupergraphOptions extends Pick<StitchParts, 'runner' | 'own' | 'subgraph' | 'alwaysPlan'> {
   readonly subgraphs: readonly RemoteSubgraph[];
   readonly pollMs: number;
   readonly clock: Clock;

@@ -23,7 +23,8 @@ function eventField<Kind extends EntityKind, Filter>(
   type?: EventType,
 ): StreamField<{ filter: Filter; after?: Revision | null }, EntityEvent<Entities[Kind]>> {
   return {
-    subscribe: (_, { filter, after }, { view }) => openStream(view.events({ ...queryFor(filter), type }, after)),
+    subscribe: (_, { filter, after }, { view, resumeAfter }) =>
+      openStream(view.events({ ...queryFor(filter), type }, resumeAfter ?? after)),
     resolve(event, _, { onEventSent }) {
       onEventSent(event.observedAt);
       return event;
