@@ -7,9 +7,9 @@ const CREATED = '2026-03-02T09:00:00Z';
 const hex = (number, length) => number.toString(16).padStart(length, '0');
 const uuid = (kind, number) =>
   `${hex(Math.imul(number + 1, 0x9e3779b1) >>> 0, 8)}-${hex(kind, 4)}-4000-8000-${hex(number, 12)}`;
-const nodeName = (index) => `gpu-node-${String(index).padStart(5, '0')}`;
-const cardId = (node, card) => `GPU-${uuid(1, node * CARDS_PER_NODE + card)}`;
-const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+export const nodeName = (index) => `gpu-node-${String(index).padStart(5, '0')}`;
+export const cardId = (node, card) => `GPU-${uuid(1, node * CARDS_PER_NODE + card)}`;
+export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 export function nodeAt(index) {
   const name = nodeName(index);
@@ -59,6 +59,8 @@ export function podAt(index) {
   const gpu = holdsCard && { 'nvidia.com/gpu': '1', 'nvidia.com/gpumem': '40960', 'nvidia.com/gpucores': '50' };
   const resources = { cpu: '500m', memory: '2Gi', ...gpu };
   const names = index % 3 === 0 ? ['main', 'proxy'] : ['main'];
+  const volume = `kube-api-access-${hex(index, 5)}`;
+  const created = new Date(Date.parse(CREATED) + index * 1000).toISOString().replace('.000', '');
   const imageOf = (name) => `example.invalid/team/${app}-${name}:1.24.${index % 7}`;
   const limitsOf = (name) => (name === 'main' ? resources : { cpu: '100m', memory: '128Mi' });
   return {
@@ -67,7 +69,7 @@ export function podAt(index) {
       namespace: `team-${index % 200}`,
       uid: uuid(3, index),
       resourceVersion: '1',
-      creationTimestamp: CREATED,
+      creationTimestamp: created,
       labels: { app, team: `team-${index % 200}`, 'app.kubernetes.io/version': '1.24', 'pod-template-hash': hash },
       annotations: {
         'prometheus.io/scrape': 'true',
@@ -83,10 +85,29 @@ export function podAt(index) {
     },
     spec: {
       nodeName: nodeName(node),
+      tolerations: ['not-ready', 'unreachable'].map((state) => ({
+        key: `node.kubernetes.io/${state}`,
+        operator: 'Exists',
+        effect: 'NoExecute',
+        tolerationSeconds: 300,
+      })),
+      volumes: [
+        {
+          name: volume,
+          projected: {
+            defaultMode: 420,
+            sources: [
+              { serviceAccountToken: { expirationSeconds: 3607, path: 'token' } },
+              { configMap: { name: 'kube-root-ca.crt', items: [{ key: 'ca.crt', path: 'ca.crt' }] } },
+            ],
+          },
+        },
+      ],
       containers: names.map((name) => ({
         name,
         image: imageOf(name),
-        env: times(name === 'main' ? 30 : 3, (i) => ({
+        volumeMounts: [{ name: volume, readOnly: true, mountPath: '/var/run/secrets/kubernetes.io/serviceaccount' }],
+        env: times(name === 'main' ? 20 : 3, (i) => ({
           name: `SETTING_${i}`,
           value: `value-${i}-of-${uuid(5, index)}`,
         })),
@@ -98,7 +119,7 @@ export function podAt(index) {
       conditions: ['Initialized', 'Ready', 'ContainersReady', 'PodScheduled'].map((type) => ({
         type,
         status: 'True',
-        lastTransitionTime: CREATED,
+        lastTransitionTime: created,
       })),
       containerStatuses: names.map((name, i) => ({
         name,
@@ -106,8 +127,12 @@ export function podAt(index) {
         containerID: `containerd://${hex(index * 2 + i, 64)}`,
         ready: true,
         restartCount: 0,
-        state: { running: { startedAt: CREATED } },
+        state: { running: { startedAt: created } },
       })),
     },
   };
+}
+
+export function generatedFleet(nodes) {
+  return { nodes, pods: nodes * PODS_PER_NODE, cards: nodes * CARDS_PER_NODE, nodeAt, podAt };
 }

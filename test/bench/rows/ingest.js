@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { setTimeout as delay } from 'node:timers/promises';
+import { startFloor, startGpugraph, startStock } from '../contenders.js';
+import { ask, costOf, interleaved, warmed } from '../measure.js';
+
+const TOTALS =
+  '{ capacity { nodes cards allocatedCards } pods(filter: { gpuOnly: false }) { totalCount } clusters { state problems { message } } }';
+let stamps = 0;
+
+async function checkedTotals(gpugraph, { nodes, cards, pods }) {
+  const totals = await ask(gpugraph, TOTALS);
+  assert.deepEqual(totals, {
+    capacity: { ...totals.capacity, nodes, cards },
+    pods: { totalCount: pods },
+    clusters: [{ state: 'LIVE', problems: [] }],
+  });
+  return totals;
+}
+
+/** Start to ready, and the peak of resident memory by then. */
+export function startUp(fleet, { rounds, withStock }) {
+  const once = (begin, check) => async () => {
+    const running = await begin(fleet);
+    await check?.(running, fleet);
+    const figures = { seconds: running.readySeconds, peakMiB: await running.call('peakMiB') };
+    await running.stop();
+    return figures;
+  };
+  return interleaved(rounds, {
+    floor: once(startFloor),
+    gpugraph: once(startGpugraph, checkedTotals),
+    ...(withStock && { stock: once(startStock) }),
+  });
+}
+
+export async function watchEvents(fleet, { floor, gpugraph }, { rounds }) {
+  const before = await checkedTotals(gpugraph, fleet);
+  const churn = (contender, hasSeen) => () => {
+    const stamp = `churn-${++stamps}`;
+    return costOf([contender], fleet.churnEvents, () =>
+      hasSeen(stamp, () => fleet.call('churn', contender.client, stamp)),
+    );
+  };
+  const figures = await warmed(rounds, {
+    floor: churn(floor, (stamp, play) => Promise.all([floor.call('hasSeen', stamp), play()])),
+    gpugraph: churn(gpugraph, async (stamp, play) => {
+      await play();
+      while ((await ask(gpugraph, `{ pod(uid: "${fleet.markerUid}") { label(key: "stamp") } }`)).pod?.label !== stamp)
+        await delay(5);
+    }),
+  });
+  assert.deepEqual(await checkedTotals(gpugraph, fleet), before);
+  return figures;
+}
+
+export function relistStalls(fleet, { floor, gpugraph }, { rounds }) {
+  const relist = (contender) => async () => {
+    await contender.call('watchStalls');
+    await fleet.call('expire', contender.client);
+    return { ms: await contender.call('longestStallMs') };
+  };
+  return interleaved(rounds, { floor: relist(floor), gpugraph: relist(gpugraph) });
+}
