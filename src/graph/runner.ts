@@ -27,6 +27,8 @@ export interface Target {
   readonly schema: GraphQLSchema;
   readonly masking: Masking;
   readonly rewrite?: Rewrite | undefined;
+  /** What is executed in the end, for these variables. */
+  readonly specialize?: (operation: Operation) => DocumentNode;
   /** Its resolvers are a library's, and need graphql-js itself. */
   readonly interpreted?: boolean;
   /** Some of its fields are another subgraph's, whose answer can depend on who asks. */
@@ -140,8 +142,12 @@ export class Runner {
   }
 }
 
-function argumentsFor({ schema, rewrite }: Target, operation: Operation): Operation & { schema: GraphQLSchema } {
-  return { ...operation, schema, document: rewrite?.document ?? operation.document };
+function argumentsFor(
+  { schema, rewrite, specialize }: Target,
+  operation: Operation,
+): Operation & { schema: GraphQLSchema } {
+  const rewritten = { ...operation, document: rewrite?.document ?? operation.document };
+  return { ...rewritten, schema, document: specialize?.(rewritten) ?? rewritten.document };
 }
 
 /** An answer without data would otherwise read as if nothing had been done. */

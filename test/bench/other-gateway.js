@@ -42,9 +42,7 @@ async function apolloGateway() {
 /** It stands alone, and reaches our subgraph over HTTP. */
 async function hiveGateway() {
   const { createGatewayRuntime } = createRequire(join(hiveFolder, 'main.js'))('@graphql-hive/gateway-runtime');
-  const server = createServer(
-    createGatewayRuntime({ supergraph: supergraphSdl, maskedErrors: false, logging: 'error' }),
-  );
+  const server = createServer(createGatewayRuntime({ supergraph: supergraphSdl, logging: 'error' }));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
 }

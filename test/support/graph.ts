@@ -53,6 +53,7 @@ export async function startGraph(
     sources,
     subgraphs = [],
     wait = true,
+    alwaysPlan = false,
     agents = () => NO_AGENTS,
     telemetry = () => NO_TELEMETRY,
   } = {},
@@ -101,7 +102,16 @@ export async function startGraph(
     headers: async () => ({}),
     ...remote,
   }));
-  const supergraph = new Supergraph({ runner, own, subgraph, subgraphs: remotes, pollMs: 60_000, clock, onMessage });
+  const supergraph = new Supergraph({
+    runner,
+    own,
+    subgraph,
+    subgraphs: remotes,
+    pollMs: 60_000,
+    clock,
+    onMessage,
+    alwaysPlan,
+  });
   onTestFinished(() => supergraph.stop());
   await supergraph.firstPoll;
   const pipeline = new Pipeline(runner, () => supergraph.current);
@@ -138,6 +148,9 @@ export async function startGraph(
     clock,
     fleet,
     supergraph,
+    runner,
+    own,
+    subgraph,
     pipeline,
     subgraphPipeline,
     subgraphMessages,

@@ -15,6 +15,7 @@ import type { Graph } from '../pipeline.js';
 import type { Runner, Target } from '../runner.js';
 import { hideAliases } from './aliases.js';
 import { urlOf, type Composition } from './compose.js';
+import { withConditionsApplied } from './conditions.js';
 import { restoreErrorPaths } from './error-paths.js';
 import { joinFieldsOf } from './join-fields.js';
 import { withKeyJoins } from './key-join.js';
@@ -58,6 +59,7 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
   const planned: Target = {
     schema,
     masking: { code: 'UPSTREAM_UNAVAILABLE', message: MISFIT, report: parts.onMisfit },
+    specialize: withConditionsApplied,
     interpreted: true,
     joined: true,
   };
