@@ -23,6 +23,7 @@ export async function startSubgraph(name: string, sdl: string, resolvers = {}) {
     if (subgraph.fault) subgraph.fault(response, answer, query);
     else response.setHeader('content-type', 'application/json').end(JSON.stringify(answer));
   }).listen(0, '127.0.0.1');
+  server.keepAliveTimeout = 0;
   await once(server, 'listening');
   const sockets = new WebSocketServer({ server });
   useServer({ schema: () => schema }, sockets);

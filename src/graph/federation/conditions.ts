@@ -1,11 +1,13 @@
-import { getOperationAST, Kind, valueFromASTUntyped, visit } from 'graphql';
+import { getOperationAST, Kind, parse, valueFromASTUntyped, visit } from 'graphql';
 import type { DocumentNode, SelectionNode } from 'graphql';
 import type { Operation } from '../runner.js';
 
 const CONDITIONS = ['skip', 'include'];
+/** A subgraph cannot be sent an empty selection. Its key is one that no other field has. */
+const NOTHING = getOperationAST(parse('{ _nothing_: __typename @skip(if: true) }', { noLocation: true }))?.selectionSet;
 
 /**
- * The document as it stands for these variables, with no `@skip` or `@include` left. The planner loses a field that is
+ * The document as it stands for these variables, with `@skip` and `@include` decided. The planner loses a field that is
  * selected twice and skipped once.
  */
 export function withConditionsApplied({ document, operationName, variableValues }: Operation): DocumentNode {
@@ -26,5 +28,10 @@ export function withConditionsApplied({ document, operationName, variableValues 
       ? null
       : { ...node, directives: node.directives?.filter((it) => !conditions.includes(it)) };
   };
-  return visit(document, { [Kind.FIELD]: decide, [Kind.FRAGMENT_SPREAD]: decide, [Kind.INLINE_FRAGMENT]: decide });
+  return visit(document, {
+    [Kind.FIELD]: decide,
+    [Kind.FRAGMENT_SPREAD]: decide,
+    [Kind.INLINE_FRAGMENT]: decide,
+    [Kind.SELECTION_SET]: { leave: ({ selections }) => (selections.length === 0 ? NOTHING : undefined) },
+  });
 }

@@ -98,3 +98,13 @@ it('asks once for several types and fields, and about each entity once', async (
   ).toEqual(['Device', 'Device', 'Pod']);
   expect(remote.calls).toHaveLength(1);
 });
+
+it('the planner keeps a field that is skipped once, and takes a selection that is skipped whole', async () => {
+  const { planned } = await start();
+  const query = `query ($no: Boolean! = true) {
+    devices(first: 1) { items @skip(if: $no) { index rack } items { rack } pageInfo { hasNextPage @skip(if: $no) } }
+  }`;
+  expect(await planned.query(query)).toEqual({
+    devices: { items: [{ rack: 'rack device/test/n/NVIDIA/a' }], pageInfo: {} },
+  });
+});
