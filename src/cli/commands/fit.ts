@@ -13,6 +13,11 @@ interface Response<Data> {
   readonly extensions?: { readonly staleClusters?: readonly string[] };
 }
 
+interface Answered<Data> {
+  readonly data: Data;
+  readonly stale: readonly string[];
+}
+
 const FIT = `query Fit($request: FitRequest!, $first: Int!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filter: { clusters: $clusters }) { key } }';
 
@@ -92,7 +97,7 @@ async function ask<Data>(
   connection: Connection,
   query: string,
   variables: Record<string, unknown>,
-): Promise<{ data: Data; stale: readonly string[] }> {
+): Promise<Answered<Data>> {
   for await (const { result } of connection.run({ query, variables }, () => AbortSignal.abort())) {
     const { data, errors: [error] = [], extensions } = result as Response<Data>;
     const code = error?.extensions?.code;
