@@ -40,3 +40,18 @@ generates:
         RuntimePodEvent: ../../runtime/view.js#RuntimePodEvent
         DeviceUsage: ../telemetry/view.js#DeviceUsage
         AllocationUsage: ../telemetry/view.js#AllocationUsage
+  src/web/dashboard/generated/operations.ts:
+    documents: src/web/dashboard/**/*.graphql
+    plugins: [typescript, typescript-operations, typed-document-node]
+    config:
+      assumeValidSDL: true
+      useTypeImports: true
+      enumsAsTypes: true
+      immutableTypes: true
+      strictScalars: true
+      onlyOperationTypes: true
+      skipTypename: true
+      avoidOptionals: { field: true }
+      # As text, the documents need no GraphQL parser or printer in the browser.
+      documentMode: string
+      scalars: { DateTime: string, LabelSelector: string, WatchRevision: string }

@@ -6,17 +6,28 @@ import type { FastifyInstance } from 'fastify';
 /** The same folder whether this file runs from src/ or from dist/. */
 const WEB_ROOT = fileURLToPath(new URL('../../dist/web/', import.meta.url));
 
+/** Nothing inline, nothing from another host, and no way to turn text into markup. */
+const DASHBOARD_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "form-action 'none'",
+  "require-trusted-types-for 'script'",
+];
+
 /** Nothing comes from another host. The editor sets styles inline, and its fonts are data URLs. */
-const CONTENT_SECURITY_POLICY = [
+const GRAPHIQL_POLICY = [
   "default-src 'self'",
   "style-src 'self' 'unsafe-inline'",
   "font-src 'self' data:",
   "img-src 'self' data:",
-  "base-uri 'none'",
-  "frame-ancestors 'none'",
-].join('; ');
+];
 
-/** GraphiQL and its files. The page links to them by relative paths, and so works under any base path. */
+const COMMON_POLICY = ["base-uri 'none'", "frame-ancestors 'none'"];
+
+/** The dashboard, GraphiQL and their files. They link by relative paths, and so work under any base path. */
 export async function servePages(app: FastifyInstance, basePath: string): Promise<void> {
   // Their names carry a hash of their content.
   await app.register(fastifyStatic, {
@@ -25,12 +36,18 @@ export async function servePages(app: FastifyInstance, basePath: string): Promis
     immutable: true,
     maxAge: '1y',
   });
-  app.get(`${basePath}/graphiql`, (_, reply) =>
-    reply
-      .headers({ 'content-security-policy': CONTENT_SECURITY_POLICY, 'cache-control': 'no-cache' })
-      .sendFile('index.html', WEB_ROOT, { cacheControl: false }),
-  );
-  for (const path of new Set([basePath || '/', `${basePath}/`, `${basePath}/graphiql/`])) {
-    app.get(path, (_, reply) => reply.redirect(`${basePath}/graphiql`));
+
+  function servePage(path: string, file: string, policy: readonly string[]): void {
+    const headers = {
+      'content-security-policy': [...policy, ...COMMON_POLICY].join('; '),
+      'cache-control': 'no-cache',
+    };
+    app.get(path, (_, reply) => reply.headers(headers).sendFile(file, WEB_ROOT, { cacheControl: false }));
   }
+  servePage(`${basePath}/`, 'index.html', DASHBOARD_POLICY);
+  servePage(`${basePath}/graphiql`, 'graphiql.html', GRAPHIQL_POLICY);
+
+  // With a slash more or less, relative paths would lead elsewhere.
+  if (basePath !== '') app.get(basePath, (_, reply) => reply.redirect(`${basePath}/`));
+  app.get(`${basePath}/graphiql/`, (_, reply) => reply.redirect(`${basePath}/graphiql`));
 }

@@ -97,17 +97,27 @@ describe('HTTP', () => {
     expect(await statusOf(`${url}/readyz`)).toBe(200);
   });
 
-  it.each(['', '/', '/graphql', '/graphiql/'])(
-    'sends a browser from %j under a base path to GraphiQL',
-    async (path) => {
-      const { url } = await start({ basePath: '/gpu' });
-      const response = await fetch(url + path, { headers: { accept: 'text/html' } });
-      expect([response.url, await response.text()]).toEqual([
-        `${url}/graphiql`,
-        expect.stringContaining('<title>gpugraph'),
-      ]);
-    },
-  );
+  it.each([
+    ['', '/', 'gpugraph'],
+    ['/', '/', 'gpugraph'],
+    ['/graphql', '/graphiql', 'gpugraph · GraphiQL'],
+    ['/graphiql/', '/graphiql', 'gpugraph · GraphiQL'],
+  ])('sends a browser from %j under a base path to %j', async (path, page, title) => {
+    const { url } = await start({ basePath: '/gpu' });
+    const response = await fetch(url + path, { headers: { accept: 'text/html' } });
+    expect([response.url, await response.text()]).toEqual([
+      url + page,
+      expect.stringContaining(`<title>${title}</title>`),
+    ]);
+  });
+
+  it('serves the dashboard under a policy that allows nothing inline and no other host', async () => {
+    const { url } = await start();
+    const policy = (await fetch(`${url}/`)).headers.get('content-security-policy');
+    const sources = policy.split('; ').flatMap((directive) => directive.split(' ').slice(1));
+    expect(policy).toContain("default-src 'none'");
+    expect(new Set(sources)).toEqual(new Set(["'none'", "'self'", "'script'"]));
+  });
 });
 
 describe("another site's page", () => {

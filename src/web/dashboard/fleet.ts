@@ -1,0 +1,38 @@
+import { createContext, use } from 'react';
+import type { ClustersQuery } from './generated/operations.js';
+import { useParams } from './navigation.js';
+import { listOf } from './routes.js';
+
+export type Cluster = ClustersQuery['clusters'][number];
+
+export const ClustersContext = createContext<readonly Cluster[]>([]);
+
+export const hasSynced = ({ state }: Cluster): boolean => state !== 'SYNCING' && state !== 'UNREACHABLE';
+
+export interface Scope {
+  /** For filters: the chosen cluster, or nothing for all. */
+  readonly clusters: string[] | undefined;
+  /** Those of them whose nodes the caller may list. Totals are refused over any others. */
+  readonly withNodes: string[];
+  readonly withoutNodes: string[];
+  readonly seesAllPods: boolean;
+  /** Names alone could be ambiguous. */
+  readonly several: boolean;
+}
+
+/** The clusters that the view covers, and what the caller may see of them. */
+export function useScope(): Scope {
+  const { cluster } = useParams();
+  const chosen = use(ClustersContext).filter(({ name }) => cluster === undefined || name === cluster);
+  return {
+    clusters: listOf(cluster),
+    withNodes: chosen.filter(({ access }) => access.seesNodes).map(({ name }) => name),
+    withoutNodes: chosen.filter(({ access }) => !access.seesNodes).map(({ name }) => name),
+    seesAllPods: chosen.every(({ access }) => access.seesAllPods),
+    several: chosen.length > 1,
+  };
+}
+
+export function useAccess(cluster: string): Cluster['access'] | undefined {
+  return use(ClustersContext).find(({ name }) => name === cluster)?.access;
+}

@@ -1,0 +1,91 @@
+import { CloseCode, createClient, type Client } from 'graphql-ws';
+import { credentialsOf } from '../../token.js';
+
+export type Connection =
+  /** Nothing that was read before may be shown: the page has just opened, or the caller's rights have changed. */
+  | { readonly phase: 'opening' }
+  | { readonly phase: 'open'; readonly client: Client }
+  /** `heardAt` is null when the gateway has never answered. */
+  | { readonly phase: 'lost'; readonly heardAt: number | null }
+  | { readonly phase: 'refused' };
+
+const PING_EVERY_MS = 5_000;
+/** A path that drops packets closes nothing, so silence has to count as a loss. */
+const MAX_SILENCE_MS = 10_000;
+const FIRST_RETRY_MS = 250;
+const MAX_RETRY_MS = 5_000;
+
+/**
+ * Keeps one socket open, for ever, and returns the way to stop. Each socket has a client of its own that never retries,
+ * so that no mutation is sent twice and no stream goes on over a gap without its reader knowing.
+ */
+export function keepConnected(url: string, token: string, report: (connection: Connection) => void): () => void {
+  let heardAt: number | null = null;
+  let retryMs = FIRST_RETRY_MS;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let hangUp = (): void => {};
+
+  function after(ms: number, run: () => void): void {
+    clearTimeout(timer);
+    timer = setTimeout(run, ms);
+  }
+
+  function open(): void {
+    let admitted = false;
+    let ended = false;
+    const expectAnswer = (): void => after(MAX_SILENCE_MS, () => end(null));
+    const client = createClient({
+      url,
+      connectionParams: credentialsOf(token),
+      lazy: false,
+      retryAttempts: 0,
+      keepAlive: PING_EVERY_MS,
+      onNonLazyError: end,
+      on: {
+        connected() {
+          [admitted, retryMs] = [true, FIRST_RETRY_MS];
+          if (!ended) report({ phase: 'open', client });
+        },
+        ping(received) {
+          if (!received && !ended) expectAnswer();
+        },
+        message() {
+          if (ended) return;
+          heardAt = Date.now();
+          clearTimeout(timer);
+        },
+        closed: end,
+      },
+    });
+    expectAnswer();
+
+    hangUp = () => {
+      ended = true;
+      clearTimeout(timer);
+      client.terminate();
+      // It rejects when the socket never opened, which has been reported already.
+      Promise.resolve(client.dispose()).catch(() => {});
+    };
+
+    function end(cause: unknown): void {
+      if (ended) return;
+      hangUp();
+      if ((cause as { code?: unknown } | null)?.code !== CloseCode.Forbidden) {
+        report({ phase: 'lost', heardAt });
+        // The spread keeps the pages of a restarted gateway from all coming back at once.
+        after(retryMs * (0.5 + Math.random() / 2), open);
+        retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);
+      } else if (admitted) {
+        heardAt = null;
+        report({ phase: 'opening' });
+        open();
+      } else {
+        report({ phase: 'refused' });
+      }
+    }
+  }
+
+  report({ phase: 'opening' });
+  open();
+  return () => hangUp();
+}

@@ -1,0 +1,129 @@
+import type { Client } from 'graphql-ws';
+import { createContext, use, useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
+import { liveRows, type Batch } from './live-rows.js';
+import { listen, request, type Operation, type Result } from './request.js';
+import { useShown } from './shown-operations.js';
+
+/** Null while the gateway is out of reach. Every hook here keeps its last answer then, and starts afresh afterwards. */
+export const ClientContext = createContext<Client | null>(null);
+
+export interface Answer<Data> extends Result<Data> {
+  /** There is no answer yet for these variables. `data` may be that of the ones before. */
+  readonly loading: boolean;
+}
+
+export const REFRESH_MS = {
+  inventory: 3_000,
+  /** Sums over every node or pod. */
+  totals: 10_000,
+  telemetry: 15_000,
+  history: 60_000,
+};
+const RESUBSCRIBE_MS = 2_000;
+
+function useAnswer<Data>(key: string | null): [Answer<Data>, (result: Result<Data>) => void] {
+  const [last, setLast] = useState<{ key: string | null; result: Result<Data> } | null>(null);
+  const result = (key !== null && last?.result) || { data: null, errors: [] };
+  return [{ ...result, loading: key !== null && last?.key !== key }, (next) => setLast({ key, result: next })];
+}
+
+const keyOf = (variables: unknown): string | null => (variables === null ? null : JSON.stringify(variables));
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+/** Loads whenever `key` changes, and `refreshMs` after each answer. It rests while the tab is hidden or `key` is null. */
+export function usePolled<Data>(
+  key: string | null,
+  load: (client: Client, signal: AbortSignal) => Promise<Result<Data> | null>,
+  refreshMs: number,
+): Answer<Data> {
+  const client = use(ClientContext);
+  const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const [answer, setAnswer] = useAnswer<Data>(key);
+  useEffect(() => {
+    if (!client || key === null || hidden) return undefined;
+    const stopping = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const poll = async (): Promise<void> => {
+      const result = await load(client, stopping.signal);
+      if (!result || stopping.signal.aborted) return;
+      setAnswer(result);
+      timer = setTimeout(() => void poll(), refreshMs);
+    };
+    void poll();
+    return () => {
+      stopping.abort();
+      clearTimeout(timer);
+    };
+  }, [client, key, hidden, refreshMs]);
+  return answer;
+}
+
+/** A query that keeps itself fresh. Null variables skip it. */
+export function useQuery<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables> | null,
+  refreshMs = REFRESH_MS.inventory,
+): Answer<Data> {
+  useShown(operation, variables);
+  return usePolled(keyOf(variables), (client) => request(client, operation, variables as Variables), refreshMs);
+}
+
+/** Subscribes, and again whenever the stream ends. `open` is called each time, and gives the reader of that stream. */
+export function useStream<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables> | null,
+  open: () => (result: Result<Data>) => void,
+): void {
+  const client = use(ClientContext);
+  const onOpen = useEffectEvent(open);
+  useEffect(() => {
+    if (!client || variables === null) return undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let stop = (): void => {};
+    const start = (): void => {
+      stop = listen(client, operation, variables, {
+        next: onOpen(),
+        end(cause) {
+          if (cause === 'done') timer = setTimeout(start, RESUBSCRIBE_MS);
+        },
+      });
+    };
+    start();
+    return () => {
+      stop();
+      clearTimeout(timer);
+    };
+  }, [client, operation, keyOf(variables)]);
+}
+
+/** The last result of a subscription. */
+export function useLatest<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables> | null,
+): Answer<Data> {
+  const [answer, setAnswer] = useAnswer<Data>(keyOf(variables));
+  useShown(operation, variables);
+  useStream(operation, variables, () => setAnswer);
+  return answer;
+}
+
+/** The rows of a live view, which the operation is to alias as `batch`. They are in no particular order. */
+export function useLiveRows<Row extends { readonly id: string }, Variables>(
+  operation: Operation<{ readonly batch: Batch<Row> }, Variables>,
+  variables: NoInfer<Variables> | null,
+): Answer<readonly Row[]> {
+  const [answer, setAnswer] = useAnswer<readonly Row[]>(keyOf(variables));
+  useShown(operation, variables);
+  useStream(operation, variables, () => {
+    const apply = liveRows<Row>();
+    return ({ data, errors }) => {
+      const rows = data && apply(data.batch);
+      if (rows || !data) setAnswer({ data: rows, errors });
+    };
+  });
+  return answer;
+}

@@ -1,0 +1,62 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+import type { Client } from 'graphql-ws';
+
+/** A generated document: its text, and the types of its result and variables. */
+export type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
+
+export interface Failure {
+  readonly message: string;
+  readonly extensions?: { readonly code?: unknown };
+}
+
+/** There can be both data and errors, as when Prometheus is down and the inventory answers. */
+export interface Result<Data> {
+  readonly data: Data | null;
+  readonly errors: readonly Failure[];
+  readonly staleClusters?: readonly string[] | undefined;
+}
+
+export interface Listener<Data> {
+  next(result: Result<Data>): void;
+  /** The gateway has ended the operation, or the socket has closed under it. */
+  end(cause: 'done' | 'disconnected'): void;
+}
+
+/** Runs an operation of any kind, and returns the way to stop it. Nothing is heard after that. */
+export function listen<Data, Variables>(
+  client: Client,
+  operation: Operation<Data, Variables>,
+  variables: Variables,
+  listener: Listener<Data>,
+): () => void {
+  let stopped = false;
+  const stop = client.subscribe<Data, Pick<Result<Data>, 'staleClusters'>>(
+    { query: operation.toString(), variables: variables as Record<string, unknown> },
+    {
+      next({ data, errors = [], extensions }) {
+        if (!stopped) listener.next({ data: data ?? null, errors, staleClusters: extensions?.staleClusters });
+      },
+      error(cause) {
+        if (stopped) return;
+        if (Array.isArray(cause)) listener.next({ data: null, errors: cause as Failure[] });
+        listener.end(Array.isArray(cause) ? 'done' : 'disconnected');
+      },
+      complete() {
+        if (!stopped) listener.end('done');
+      },
+    },
+  );
+  return () => {
+    stopped = true;
+    stop();
+  };
+}
+
+/** A query or mutation. It resolves to null when the socket closes before the answer. */
+export function request<Data, Variables>(
+  client: Client,
+  operation: Operation<Data, Variables>,
+  variables: Variables,
+): Promise<Result<Data> | null> {
+  return new Promise((resolve) => listen(client, operation, variables, { next: resolve, end: () => resolve(null) }));
+}

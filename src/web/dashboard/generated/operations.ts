@@ -1,0 +1,1920 @@
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = Maybe<T>;
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** An RFC 3339 instant in UTC. */
+  DateTime: { input: string; output: string; }
+  /** A Kubernetes label selector, such as `gpu=on,zone in (a,b)`. */
+  LabelSelector: { input: string; output: string; }
+  /** A position in one gateway process's history of changes. */
+  WatchRevision: { input: string; output: string; }
+};
+
+export type CapacityFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type CapacityKey =
+  | 'CLUSTER'
+  | 'MODEL'
+  /** Needs `labelKey`. */
+  | 'NODE_LABEL'
+  | 'VENDOR';
+
+export type CardHoursKey =
+  | 'CLUSTER'
+  | 'MODEL'
+  | 'NAMESPACE'
+  /** The pod label that the configuration names as the team. */
+  | 'TEAM';
+
+export type ClusterState =
+  | 'LIVE'
+  /** Read from a file. */
+  | 'SNAPSHOT'
+  /** Contact is lost; the last known state is served. */
+  | 'STALE'
+  /** The first list has not finished, so the cluster contributes nothing yet. */
+  | 'SYNCING'
+  /** The first list has failed and is being retried. */
+  | 'UNREACHABLE';
+
+export type ContainerRole =
+  | 'APP'
+  | 'INIT'
+  | 'SIDECAR';
+
+export type ContainerState =
+  | 'RUNNING'
+  | 'TERMINATED'
+  | 'UNKNOWN'
+  | 'WAITING';
+
+export type DeletionReason =
+  /** The pod succeeded or failed. */
+  | 'FINISHED'
+  | 'LEFT_FILTER'
+  | 'REMOVED';
+
+/** What hands a device out. */
+export type DeviceAllocator =
+  | 'DEVICE_PLUGIN'
+  | 'DRA'
+  | 'HAMI'
+  | 'VOLCANO';
+
+export type DeviceFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly healthy?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly minFreeMemoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** Part of the UUID, alias or model, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly usable?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type DeviceMetric =
+  /** From gpugraph's own metrics. */
+  | 'ALLOCATED_CARDS'
+  | 'MEMORY_USED_MIB'
+  | 'POWER_WATTS'
+  | 'TEMPERATURE_CELSIUS'
+  | 'UTILIZATION_PERCENT';
+
+export type DeviceOrder =
+  | 'MOST_ALLOCATED'
+  | 'MOST_FREE'
+  | 'NODE';
+
+export type DeviceVendor =
+  | 'AMD'
+  | 'ASCEND'
+  | 'CAMBRICON'
+  | 'ENFLAME'
+  | 'HYGON'
+  | 'ILUVATAR'
+  | 'INTEL'
+  | 'KUNLUN'
+  | 'METAX'
+  | 'MTHREADS'
+  | 'NVIDIA'
+  | 'OTHER';
+
+export type DrainOptions = {
+  readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
+  /** Evict pods that no controller would recreate. */
+  readonly force?: Scalars['Boolean']['input'];
+  /** Leave pods without cards where they are. */
+  readonly gpuPodsOnly?: Scalars['Boolean']['input'];
+  readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
+};
+
+export type DrainOutcome =
+  | 'BLOCKS_LOCAL_DATA'
+  | 'BLOCKS_UNMANAGED'
+  | 'FAILED'
+  | 'GONE'
+  | 'REFUSED_BY_BUDGET'
+  | 'SKIPPED_DAEMON_SET'
+  | 'SKIPPED_MIRROR'
+  | 'SKIPPED_NO_CARDS'
+  | 'TERMINATING'
+  /** Not evicted yet: a dry run, or another pod blocks the drain. */
+  | 'TO_EVICT';
+
+export type FitObstacleReason =
+  | 'CARD_CORES'
+  | 'CARD_IN_USE'
+  | 'CARD_MEMORY'
+  /** It has no cards of that vendor or model, or does not offer them in the form asked for. */
+  | 'CARD_MODEL'
+  | 'CARD_SLOTS'
+  /** Or cordoned. */
+  | 'CARD_UNHEALTHY'
+  | 'HOST_CPU'
+  | 'HOST_MEMORY'
+  | 'HOST_PODS'
+  | 'NODE_CORDONED'
+  | 'NODE_NOT_READY'
+  | 'NODE_SELECTOR'
+  | 'TAINT'
+  | 'TOO_FEW_CARDS';
+
+export type FitRequest = {
+  /** Cards on one node. */
+  readonly cards?: Scalars['Int']['input'];
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Per card, from 1 to 100. Without `memoryMiB`, all of a card's memory is asked for, as HAMi has it. */
+  readonly corePercent?: InputMaybe<Scalars['Int']['input']>;
+  readonly cpuCores?: InputMaybe<Scalars['Float']['input']>;
+  readonly hostMemoryBytes?: InputMaybe<Scalars['Float']['input']>;
+  /** Per card. With neither this nor `corePercent`, whole empty cards are asked for. */
+  readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
+  /** As in `Device.model`. One that no card has is refused, with those that exist. */
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly tolerations?: InputMaybe<ReadonlyArray<TolerationInput>>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type HoldingKey =
+  | 'CLUSTER'
+  | 'NAMESPACE'
+  | 'NODE'
+  /** Needs `labelKey`. */
+  | 'POD_LABEL'
+  /** Implies CLUSTER and NAMESPACE. */
+  | 'WORKLOAD';
+
+/** By default the last hour, at a step that gives about 120 samples. */
+export type MetricRange = {
+  readonly from?: InputMaybe<Scalars['DateTime']['input']>;
+  readonly stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+  readonly to?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+export type NodeActionErrorCode =
+  | 'AMBIGUOUS'
+  | 'BLOCKED'
+  | 'FORBIDDEN'
+  | 'NOT_FOUND'
+  | 'READ_ONLY'
+  | 'UNAVAILABLE';
+
+export type NodeFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Keep only nodes that have cards or should: joined, or matched by a vendor's configured selector. */
+  readonly gpuOnly?: Scalars['Boolean']['input'];
+  readonly joined?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly ready?: InputMaybe<Scalars['Boolean']['input']>;
+  readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Part of the name or address, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type NodeOrder =
+  | 'MOST_ALLOCATED'
+  /** By what is left on usable cards, in whole cards. */
+  | 'MOST_FREE'
+  | 'NAME';
+
+export type PendingReason =
+  | 'GATED'
+  /** No scheduler has given a verdict. */
+  | 'UNKNOWN'
+  | 'UNSCHEDULABLE';
+
+export type PodFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Pods that hold one of these. */
+  readonly deviceIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
+  /** Keep only pods that ask for or hold a card, or carry the task label. */
+  readonly gpuOnly?: Scalars['Boolean']['input'];
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** The node that a pod is bound to, or until then the assigned one. */
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly phases?: ReadonlyArray<PodPhase>;
+  /** Part of the name, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** Pods that ask for or were given cards of one of these. */
+  readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+};
+
+export type PodOrder =
+  | 'MOST_CARDS'
+  /** By name, then namespace. */
+  | 'NAME'
+  | 'NEWEST'
+  | 'OLDEST';
+
+export type PodPhase =
+  | 'FAILED'
+  | 'PENDING'
+  | 'RUNNING'
+  | 'SUCCEEDED'
+  | 'UNKNOWN';
+
+export type RuntimeDriftKind =
+  /** Gone or finished for the API server, yet still on the node. */
+  | 'LINGERING'
+  /** Running for the API server, yet unknown to the runtime. */
+  | 'MISSING';
+
+export type RuntimeState =
+  | 'CREATED'
+  | 'EXITED'
+  | 'RUNNING'
+  | 'UNKNOWN';
+
+export type TolerationInput = {
+  readonly effect?: InputMaybe<Scalars['String']['input']>;
+  readonly key?: InputMaybe<Scalars['String']['input']>;
+  readonly operator?: InputMaybe<Scalars['String']['input']>;
+  readonly value?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type WatchEventType =
+  | 'ADDED'
+  | 'DELETED'
+  | 'UPDATED';
+
+export type UsageFragment = { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null };
+
+export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
+
+export type NodeDetailsFragment = { readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } };
+
+export type LiveNodeSubscriptionVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } }> } };
+
+export type NodePodsSubscriptionVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type NodePodsSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly allocations: ReadonlyArray<{ readonly device: { readonly id: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
+
+export type NodeUseQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type NodeUseQuery = { readonly clusterNode: { readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly devices: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null }> } | null };
+
+export type NodeHistoryQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  range: MetricRange;
+}>;
+
+
+export type NodeHistoryQuery = { readonly clusterNode: { readonly allocated: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly power: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null } | null };
+
+export type NodeAgentQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type NodeAgentQuery = { readonly clusterNode: { readonly runtime: { readonly observedAt: string, readonly drift: ReadonlyArray<{ readonly kind: RuntimeDriftKind, readonly namespace: string, readonly name: string, readonly since: string, readonly deviceIds: ReadonlyArray<string> }> | null } | null } | null };
+
+export type HeldFragment = { readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly container: { readonly name: string } | null };
+
+export type CardQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type CardQuery = { readonly device: { readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly uuid: string | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly slots: number, readonly cards: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null } | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } | null };
+
+export type CardUseQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type CardUseQuery = { readonly device: { readonly driverVersion: string | null, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> | null } | null };
+
+export type HeldUseFragment = { readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null };
+
+export type CardHistoryQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  range: MetricRange;
+}>;
+
+
+export type CardHistoryQuery = { readonly device: { readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly power: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly temperature: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null } | null };
+
+export type PodQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PodQuery = { readonly pod: { readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly name: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly stateReason: string | null, readonly restarts: number, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly model: string | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
+
+export type PodUseQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PodUseQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> } | null };
+
+export type PodHistoryQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  namespace: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  range: MetricRange;
+}>;
+
+
+export type PodHistoryQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly container: { readonly name: string } | null, readonly device: { readonly index: number | null } | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null }> } | null };
+
+export type PodRowFragment = { readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } };
+
+export type CardFaceFragment = { readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly cards: number } | null };
+
+export type CardRowFragment = { readonly uuid: string | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } }, readonly allocated: { readonly cards: number } | null };
+
+export type PagingFragment = { readonly hasNextPage: boolean, readonly endCursor: string | null };
+
+export type PodsQueryVariables = Exact<{
+  filter: PodFilter;
+  orderBy: PodOrder;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
+
+export type CardsQueryVariables = Exact<{
+  filter: DeviceFilter;
+  orderBy: DeviceOrder;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type CardsQuery = { readonly devices: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly uuid: string | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } }, readonly allocated: { readonly cards: number } | null }> } };
+
+export type NodesQueryVariables = Exact<{
+  filter: NodeFilter;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type NodesQuery = { readonly clusterNodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly name: string, readonly capacity: { readonly cards: number, readonly allocatedCards: number }, readonly cluster: { readonly name: string } }> } };
+
+export type MapTilesSubscriptionVariables = Exact<{
+  names: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type MapTilesSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly ready: boolean, readonly schedulable: boolean, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly cards: number } | null }> }> } };
+
+export type TileFragment = { readonly id: string, readonly ready: boolean, readonly schedulable: boolean, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly cards: number } | null }> };
+
+export type MapPlacesQueryVariables = Exact<{
+  filter: NodeFilter;
+  orderBy: NodeOrder;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type MapPlacesQuery = { readonly clusterNodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> } };
+
+export type MapSeekQueryVariables = Exact<{
+  filter: NodeFilter;
+  orderBy: NodeOrder;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type MapSeekQuery = { readonly clusterNodes: { readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null } } };
+
+export type MapUseQueryVariables = Exact<{
+  names: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type MapUseQuery = { readonly clusterNodes: { readonly items: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null } | null, readonly devices: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null } | null }> }> } };
+
+export type TotalsFragment = { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null };
+
+export type LiveTotalsSubscriptionVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type LiveTotalsSubscription = { readonly liveCapacity: { readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null } } };
+
+export type PodCountsQueryVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type PodCountsQuery = { readonly running: { readonly totalCount: number }, readonly waiting: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly createdAt: string | null }> } };
+
+export type CapacityByModelQueryVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type CapacityByModelQuery = { readonly capacityBy: ReadonlyArray<{ readonly key: string | null, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null } }> | null };
+
+export type HoldersQueryVariables = Exact<{
+  by: HoldingKey;
+  filter: PodFilter;
+}>;
+
+
+export type HoldersQuery = { readonly holdings: ReadonlyArray<{ readonly cluster: string | null, readonly namespace: string | null, readonly pods: number, readonly cards: number, readonly workload: { readonly kind: string, readonly name: string } | null }> };
+
+export type FleetHistoryQueryVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  range: MetricRange;
+}>;
+
+
+export type FleetHistoryQuery = { readonly allocated: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null };
+
+export type IdleCardsQueryVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type IdleCardsQuery = { readonly idleDevices: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly device: { readonly id: string, readonly index: number | null, readonly model: string | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } }, readonly pods: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }> | null };
+
+export type ProblemsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ProblemsQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly problems: ReadonlyArray<{ readonly kind: string, readonly namespace: string | null, readonly name: string, readonly message: string }> }> };
+
+export type NewestPodsQueryVariables = Exact<{
+  filter: PodFilter;
+}>;
+
+
+export type NewestPodsQuery = { readonly pods: { readonly items: ReadonlyArray<{ readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> } };
+
+export type PodChangesSubscriptionVariables = Exact<{
+  filter: PodFilter;
+}>;
+
+
+export type PodChangesSubscription = { readonly podChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly changedFields: ReadonlyArray<string>, readonly pod: { readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } } } };
+
+export type NodeChangesSubscriptionVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type NodeChangesSubscription = { readonly nodeChanged: { readonly type: WatchEventType, readonly observedAt: string, readonly changedFields: ReadonlyArray<string>, readonly node: { readonly ready: boolean, readonly schedulable: boolean, readonly name: string, readonly cluster: { readonly name: string } } } };
+
+export type CardFailuresSubscriptionVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type CardFailuresSubscription = { readonly deviceChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly device: { readonly id: string, readonly index: number | null, readonly healthy: boolean | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } } };
+
+export type WaitingFragment = { readonly nodeName: string | null, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null };
+
+export type WaitingPodsQueryVariables = Exact<{
+  filter: PodFilter;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WaitingPodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly nodeName: string | null, readonly cluster: { readonly name: string }, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null }> } };
+
+export type FitQueryVariables = Exact<{
+  request: FitRequest;
+}>;
+
+
+export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly model: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null }> }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } | null };
+
+export type DrainPlanQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  options: DrainOptions;
+}>;
+
+
+export type DrainPlanQuery = { readonly clusterNode: { readonly drainPlan: { readonly blocked: boolean, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly message: string | null, readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
+
+export type CordonMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type CordonMutation = { readonly payload: { readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type UncordonMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+}>;
+
+
+export type UncordonMutation = { readonly payload: { readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type DrainMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  options: DrainOptions;
+}>;
+
+
+export type DrainMutation = { readonly payload: { readonly complete: boolean, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly message: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type ClustersQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean } }> };
+
+export type ClusterStatesSubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ClusterStatesSubscription = { readonly liveClusters: ReadonlyArray<{ readonly name: string, readonly state: ClusterState }> };
+
+export type NodeNameFragment = { readonly name: string, readonly cluster: { readonly name: string } };
+
+export type PodNameFragment = { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } };
+
+export type SampleFragment = { readonly at: string, readonly value: number | null };
+
+export type ModelsQueryVariables = Exact<{
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type ModelsQuery = { readonly capacityBy: ReadonlyArray<{ readonly key: string | null }> | null };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const UsageFragmentDoc = new TypedDocumentString(`
+    fragment Usage on DeviceUsage {
+  utilizationPercent
+  memoryUsedMiB
+  temperatureCelsius
+  powerWatts
+  lastErrorCode
+}
+    `, {"fragmentName":"Usage"}) as unknown as TypedDocumentString<UsageFragment, unknown>;
+export const NodeNameFragmentDoc = new TypedDocumentString(`
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}
+    `, {"fragmentName":"NodeName"}) as unknown as TypedDocumentString<NodeNameFragment, unknown>;
+export const RequestedFragmentDoc = new TypedDocumentString(`
+    fragment Requested on ResourceAmount {
+  allocatable
+  requested
+}
+    `, {"fragmentName":"Requested"}) as unknown as TypedDocumentString<RequestedFragment, unknown>;
+export const TotalsFragmentDoc = new TypedDocumentString(`
+    fragment Totals on GpuCapacity {
+  nodes
+  cards
+  usableCards
+  unhealthyCards
+  allocatedCards
+  emptyCards
+  memoryMiB
+  freeMemoryMiB
+}
+    `, {"fragmentName":"Totals"}) as unknown as TypedDocumentString<TotalsFragment, unknown>;
+export const CardFaceFragmentDoc = new TypedDocumentString(`
+    fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+    `, {"fragmentName":"CardFace"}) as unknown as TypedDocumentString<CardFaceFragment, unknown>;
+export const NodeDetailsFragmentDoc = new TypedDocumentString(`
+    fragment NodeDetails on ClusterNode {
+  id
+  ...NodeName
+  internalIp
+  ready
+  schedulable
+  joined
+  createdAt
+  labels {
+    key
+    value
+  }
+  taints {
+    key
+    value
+    effect
+  }
+  system {
+    osImage
+    architecture
+    kernelVersion
+    containerRuntimeVersion
+    kubeletVersion
+  }
+  resources {
+    cpuCores {
+      ...Requested
+    }
+    memoryBytes {
+      ...Requested
+    }
+    pods {
+      ...Requested
+    }
+  }
+  capacity {
+    ...Totals
+  }
+  devices {
+    ...CardFace
+    free {
+      memoryMiB
+    }
+  }
+}
+    fragment Requested on ResourceAmount {
+  allocatable
+  requested
+}
+fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment Totals on GpuCapacity {
+  nodes
+  cards
+  usableCards
+  unhealthyCards
+  allocatedCards
+  emptyCards
+  memoryMiB
+  freeMemoryMiB
+}
+fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"NodeDetails"}) as unknown as TypedDocumentString<NodeDetailsFragment, unknown>;
+export const HeldFragmentDoc = new TypedDocumentString(`
+    fragment Held on DeviceAllocation {
+  id
+  cards
+  memoryMiB
+  corePercent
+  profile
+  container {
+    name
+  }
+}
+    `, {"fragmentName":"Held"}) as unknown as TypedDocumentString<HeldFragment, unknown>;
+export const HeldUseFragmentDoc = new TypedDocumentString(`
+    fragment HeldUse on DeviceAllocation {
+  id
+  usage {
+    utilizationPercent
+    memoryUsedMiB
+  }
+}
+    `, {"fragmentName":"HeldUse"}) as unknown as TypedDocumentString<HeldUseFragment, unknown>;
+export const PodNameFragmentDoc = new TypedDocumentString(`
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}
+    `, {"fragmentName":"PodName"}) as unknown as TypedDocumentString<PodNameFragment, unknown>;
+export const PodRowFragmentDoc = new TypedDocumentString(`
+    fragment PodRow on Pod {
+  ...PodName
+  phase
+  terminating
+  nodeName
+  cards
+  createdAt
+  workload {
+    kind
+    name
+  }
+}
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"PodRow"}) as unknown as TypedDocumentString<PodRowFragment, unknown>;
+export const CardRowFragmentDoc = new TypedDocumentString(`
+    fragment CardRow on Device {
+  ...CardFace
+  uuid
+  memoryMiB
+  free {
+    memoryMiB
+  }
+  node {
+    ...NodeName
+  }
+}
+    fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"CardRow"}) as unknown as TypedDocumentString<CardRowFragment, unknown>;
+export const PagingFragmentDoc = new TypedDocumentString(`
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+    `, {"fragmentName":"Paging"}) as unknown as TypedDocumentString<PagingFragment, unknown>;
+export const TileFragmentDoc = new TypedDocumentString(`
+    fragment Tile on ClusterNode {
+  id
+  ready
+  schedulable
+  capacity {
+    cards
+    allocatedCards
+    unhealthyCards
+  }
+  devices {
+    ...CardFace
+  }
+}
+    fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}`, {"fragmentName":"Tile"}) as unknown as TypedDocumentString<TileFragment, unknown>;
+export const WaitingFragmentDoc = new TypedDocumentString(`
+    fragment Waiting on Pod {
+  nodeName
+  containers {
+    name
+    stateReason
+    deviceRequests {
+      resource
+      quantity
+    }
+  }
+  pending {
+    since
+    reason
+    explanation
+    schedulerMessage
+    fit {
+      unchecked
+      obstacles {
+        reason
+        nodeCount
+      }
+    }
+  }
+}
+    `, {"fragmentName":"Waiting"}) as unknown as TypedDocumentString<WaitingFragment, unknown>;
+export const SampleFragmentDoc = new TypedDocumentString(`
+    fragment Sample on MetricSample {
+  at
+  value
+}
+    `, {"fragmentName":"Sample"}) as unknown as TypedDocumentString<SampleFragment, unknown>;
+export const LiveNodeDocument = new TypedDocumentString(`
+    subscription LiveNode($cluster: String!, $name: String!) {
+  batch: liveNodes(filter: {clusters: [$cluster], names: [$name], gpuOnly: false}) {
+    reset
+    synced
+    removedIds
+    upserted {
+      ...NodeDetails
+    }
+  }
+}
+    fragment Requested on ResourceAmount {
+  allocatable
+  requested
+}
+fragment NodeDetails on ClusterNode {
+  id
+  ...NodeName
+  internalIp
+  ready
+  schedulable
+  joined
+  createdAt
+  labels {
+    key
+    value
+  }
+  taints {
+    key
+    value
+    effect
+  }
+  system {
+    osImage
+    architecture
+    kernelVersion
+    containerRuntimeVersion
+    kubeletVersion
+  }
+  resources {
+    cpuCores {
+      ...Requested
+    }
+    memoryBytes {
+      ...Requested
+    }
+    pods {
+      ...Requested
+    }
+  }
+  capacity {
+    ...Totals
+  }
+  devices {
+    ...CardFace
+    free {
+      memoryMiB
+    }
+  }
+}
+fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment Totals on GpuCapacity {
+  nodes
+  cards
+  usableCards
+  unhealthyCards
+  allocatedCards
+  emptyCards
+  memoryMiB
+  freeMemoryMiB
+}
+fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<LiveNodeSubscription, LiveNodeSubscriptionVariables>;
+export const NodePodsDocument = new TypedDocumentString(`
+    subscription NodePods($cluster: String!, $name: String!) {
+  batch: livePods(filter: {clusters: [$cluster], nodeNames: [$name]}) {
+    reset
+    synced
+    removedIds
+    upserted {
+      ...PodRow
+      allocations {
+        device {
+          id
+        }
+      }
+    }
+  }
+}
+    fragment PodRow on Pod {
+  ...PodName
+  phase
+  terminating
+  nodeName
+  cards
+  createdAt
+  workload {
+    kind
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<NodePodsSubscription, NodePodsSubscriptionVariables>;
+export const NodeUseDocument = new TypedDocumentString(`
+    query NodeUse($cluster: String!, $name: String!) {
+  clusterNode(cluster: $cluster, name: $name) {
+    usage {
+      ...Usage
+    }
+    devices {
+      id
+      usage {
+        ...Usage
+      }
+    }
+  }
+}
+    fragment Usage on DeviceUsage {
+  utilizationPercent
+  memoryUsedMiB
+  temperatureCelsius
+  powerWatts
+  lastErrorCode
+}`) as unknown as TypedDocumentString<NodeUseQuery, NodeUseQueryVariables>;
+export const NodeHistoryDocument = new TypedDocumentString(`
+    query NodeHistory($cluster: String!, $name: String!, $range: MetricRange!) {
+  clusterNode(cluster: $cluster, name: $name) {
+    allocated: history(metric: ALLOCATED_CARDS, range: $range) {
+      ...Sample
+    }
+    utilization: history(metric: UTILIZATION_PERCENT, range: $range) {
+      ...Sample
+    }
+    memory: history(metric: MEMORY_USED_MIB, range: $range) {
+      ...Sample
+    }
+    power: history(metric: POWER_WATTS, range: $range) {
+      ...Sample
+    }
+  }
+}
+    fragment Sample on MetricSample {
+  at
+  value
+}`) as unknown as TypedDocumentString<NodeHistoryQuery, NodeHistoryQueryVariables>;
+export const NodeAgentDocument = new TypedDocumentString(`
+    query NodeAgent($cluster: String!, $name: String!) {
+  clusterNode(cluster: $cluster, name: $name) {
+    runtime {
+      observedAt
+      drift {
+        kind
+        namespace
+        name
+        since
+        deviceIds
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<NodeAgentQuery, NodeAgentQueryVariables>;
+export const CardDocument = new TypedDocumentString(`
+    query Card($id: ID!) {
+  device(id: $id) {
+    ...CardRow
+    aliasId
+    vendor
+    allocator
+    mode
+    numaNode
+    corePercent
+    slots
+    allocated {
+      memoryMiB
+      corePercent
+      slots
+    }
+    allocations {
+      ...Held
+      pod {
+        ...PodName
+      }
+    }
+  }
+}
+    fragment Held on DeviceAllocation {
+  id
+  cards
+  memoryMiB
+  corePercent
+  profile
+  container {
+    name
+  }
+}
+fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment CardRow on Device {
+  ...CardFace
+  uuid
+  memoryMiB
+  free {
+    memoryMiB
+  }
+  node {
+    ...NodeName
+  }
+}
+fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<CardQuery, CardQueryVariables>;
+export const CardUseDocument = new TypedDocumentString(`
+    query CardUse($id: ID!) {
+  device(id: $id) {
+    driverVersion
+    usage {
+      ...Usage
+    }
+    allocations {
+      ...HeldUse
+    }
+  }
+}
+    fragment Usage on DeviceUsage {
+  utilizationPercent
+  memoryUsedMiB
+  temperatureCelsius
+  powerWatts
+  lastErrorCode
+}
+fragment HeldUse on DeviceAllocation {
+  id
+  usage {
+    utilizationPercent
+    memoryUsedMiB
+  }
+}`) as unknown as TypedDocumentString<CardUseQuery, CardUseQueryVariables>;
+export const CardHistoryDocument = new TypedDocumentString(`
+    query CardHistory($id: ID!, $range: MetricRange!) {
+  device(id: $id) {
+    utilization: history(metric: UTILIZATION_PERCENT, range: $range) {
+      ...Sample
+    }
+    memory: history(metric: MEMORY_USED_MIB, range: $range) {
+      ...Sample
+    }
+    power: history(metric: POWER_WATTS, range: $range) {
+      ...Sample
+    }
+    temperature: history(metric: TEMPERATURE_CELSIUS, range: $range) {
+      ...Sample
+    }
+  }
+}
+    fragment Sample on MetricSample {
+  at
+  value
+}`) as unknown as TypedDocumentString<CardHistoryQuery, CardHistoryQueryVariables>;
+export const PodDocument = new TypedDocumentString(`
+    query Pod($cluster: String!, $namespace: String!, $name: String!) {
+  pod(cluster: $cluster, namespace: $namespace, name: $name) {
+    ...PodRow
+    ...Waiting
+    taskId
+    scheduledAt
+    finishedAt
+    labels {
+      key
+      value
+    }
+    containers {
+      id
+      name
+      role
+      image
+      state
+      stateReason
+      restarts
+    }
+    allocations {
+      ...Held
+      deviceUuid
+      device {
+        id
+        index
+        model
+      }
+    }
+  }
+}
+    fragment Held on DeviceAllocation {
+  id
+  cards
+  memoryMiB
+  corePercent
+  profile
+  container {
+    name
+  }
+}
+fragment PodRow on Pod {
+  ...PodName
+  phase
+  terminating
+  nodeName
+  cards
+  createdAt
+  workload {
+    kind
+    name
+  }
+}
+fragment Waiting on Pod {
+  nodeName
+  containers {
+    name
+    stateReason
+    deviceRequests {
+      resource
+      quantity
+    }
+  }
+  pending {
+    since
+    reason
+    explanation
+    schedulerMessage
+    fit {
+      unchecked
+      obstacles {
+        reason
+        nodeCount
+      }
+    }
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<PodQuery, PodQueryVariables>;
+export const PodUseDocument = new TypedDocumentString(`
+    query PodUse($cluster: String!, $namespace: String!, $name: String!) {
+  pod(cluster: $cluster, namespace: $namespace, name: $name) {
+    allocations {
+      ...HeldUse
+    }
+  }
+}
+    fragment HeldUse on DeviceAllocation {
+  id
+  usage {
+    utilizationPercent
+    memoryUsedMiB
+  }
+}`) as unknown as TypedDocumentString<PodUseQuery, PodUseQueryVariables>;
+export const PodHistoryDocument = new TypedDocumentString(`
+    query PodHistory($cluster: String!, $namespace: String!, $name: String!, $range: MetricRange!) {
+  pod(cluster: $cluster, namespace: $namespace, name: $name) {
+    allocations {
+      container {
+        name
+      }
+      device {
+        index
+      }
+      utilization: history(metric: UTILIZATION_PERCENT, range: $range) {
+        ...Sample
+      }
+      memory: history(metric: MEMORY_USED_MIB, range: $range) {
+        ...Sample
+      }
+    }
+  }
+}
+    fragment Sample on MetricSample {
+  at
+  value
+}`) as unknown as TypedDocumentString<PodHistoryQuery, PodHistoryQueryVariables>;
+export const PodsDocument = new TypedDocumentString(`
+    query Pods($filter: PodFilter!, $orderBy: PodOrder!, $first: Int!, $after: String) {
+  pods(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...PodRow
+    }
+  }
+}
+    fragment PodRow on Pod {
+  ...PodName
+  phase
+  terminating
+  nodeName
+  cards
+  createdAt
+  workload {
+    kind
+    name
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<PodsQuery, PodsQueryVariables>;
+export const CardsDocument = new TypedDocumentString(`
+    query Cards($filter: DeviceFilter!, $orderBy: DeviceOrder!, $first: Int!, $after: String) {
+  devices(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...CardRow
+    }
+  }
+}
+    fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment CardRow on Device {
+  ...CardFace
+  uuid
+  memoryMiB
+  free {
+    memoryMiB
+  }
+  node {
+    ...NodeName
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<CardsQuery, CardsQueryVariables>;
+export const NodesDocument = new TypedDocumentString(`
+    query Nodes($filter: NodeFilter!, $first: Int!) {
+  clusterNodes(filter: $filter, first: $first) {
+    totalCount
+    items {
+      id
+      ...NodeName
+      internalIp
+      ready
+      schedulable
+      capacity {
+        cards
+        allocatedCards
+      }
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
+export const MapTilesDocument = new TypedDocumentString(`
+    subscription MapTiles($names: [String!]!, $clusters: [String!]) {
+  batch: liveNodes(filter: {names: $names, clusters: $clusters}, throttleMs: 500) {
+    reset
+    synced
+    removedIds
+    upserted {
+      ...Tile
+    }
+  }
+}
+    fragment CardFace on Device {
+  id
+  index
+  model
+  healthy
+  cordoned
+  usable
+  allocated {
+    cards
+  }
+}
+fragment Tile on ClusterNode {
+  id
+  ready
+  schedulable
+  capacity {
+    cards
+    allocatedCards
+    unhealthyCards
+  }
+  devices {
+    ...CardFace
+  }
+}`) as unknown as TypedDocumentString<MapTilesSubscription, MapTilesSubscriptionVariables>;
+export const MapPlacesDocument = new TypedDocumentString(`
+    query MapPlaces($filter: NodeFilter!, $orderBy: NodeOrder!, $first: Int!, $after: String) {
+  clusterNodes(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    totalCount
+    items {
+      id
+      ...NodeName
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<MapPlacesQuery, MapPlacesQueryVariables>;
+export const MapSeekDocument = new TypedDocumentString(`
+    query MapSeek($filter: NodeFilter!, $orderBy: NodeOrder!, $first: Int!, $after: String) {
+  clusterNodes(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<MapSeekQuery, MapSeekQueryVariables>;
+export const MapUseDocument = new TypedDocumentString(`
+    query MapUse($names: [String!]!, $clusters: [String!], $first: Int!) {
+  clusterNodes(filter: {names: $names, clusters: $clusters}, first: $first) {
+    items {
+      id
+      usage {
+        utilizationPercent
+      }
+      devices {
+        id
+        usage {
+          utilizationPercent
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<MapUseQuery, MapUseQueryVariables>;
+export const LiveTotalsDocument = new TypedDocumentString(`
+    subscription LiveTotals($clusters: [String!]) {
+  liveCapacity(filter: {clusters: $clusters}, throttleMs: 1000) {
+    capacity {
+      ...Totals
+    }
+  }
+}
+    fragment Totals on GpuCapacity {
+  nodes
+  cards
+  usableCards
+  unhealthyCards
+  allocatedCards
+  emptyCards
+  memoryMiB
+  freeMemoryMiB
+}`) as unknown as TypedDocumentString<LiveTotalsSubscription, LiveTotalsSubscriptionVariables>;
+export const PodCountsDocument = new TypedDocumentString(`
+    query PodCounts($clusters: [String!], $namespaces: [String!]) {
+  running: pods(
+    filter: {clusters: $clusters, namespaces: $namespaces, phases: [RUNNING]}
+    first: 0
+  ) {
+    totalCount
+  }
+  waiting: pods(
+    filter: {clusters: $clusters, namespaces: $namespaces, phases: [PENDING]}
+    orderBy: OLDEST
+    first: 1
+  ) {
+    totalCount
+    items {
+      createdAt
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<PodCountsQuery, PodCountsQueryVariables>;
+export const CapacityByModelDocument = new TypedDocumentString(`
+    query CapacityByModel($clusters: [String!]) {
+  capacityBy(by: MODEL, filter: {clusters: $clusters}) {
+    key
+    capacity {
+      ...Totals
+    }
+  }
+}
+    fragment Totals on GpuCapacity {
+  nodes
+  cards
+  usableCards
+  unhealthyCards
+  allocatedCards
+  emptyCards
+  memoryMiB
+  freeMemoryMiB
+}`) as unknown as TypedDocumentString<CapacityByModelQuery, CapacityByModelQueryVariables>;
+export const HoldersDocument = new TypedDocumentString(`
+    query Holders($by: HoldingKey!, $filter: PodFilter!) {
+  holdings(by: [$by], filter: $filter, first: 8) {
+    cluster
+    namespace
+    workload {
+      kind
+      name
+    }
+    pods
+    cards
+  }
+}
+    `) as unknown as TypedDocumentString<HoldersQuery, HoldersQueryVariables>;
+export const FleetHistoryDocument = new TypedDocumentString(`
+    query FleetHistory($clusters: [String!], $range: MetricRange!) {
+  allocated: capacityHistory(
+    metric: ALLOCATED_CARDS
+    filter: {clusters: $clusters}
+    range: $range
+  ) {
+    ...Sample
+  }
+  utilization: capacityHistory(
+    metric: UTILIZATION_PERCENT
+    filter: {clusters: $clusters}
+    range: $range
+  ) {
+    ...Sample
+  }
+}
+    fragment Sample on MetricSample {
+  at
+  value
+}`) as unknown as TypedDocumentString<FleetHistoryQuery, FleetHistoryQueryVariables>;
+export const IdleCardsDocument = new TypedDocumentString(`
+    query IdleCards($clusters: [String!]) {
+  idleDevices(
+    filter: {clusters: $clusters}
+    belowPercent: 5
+    windowSeconds: 3600
+    first: 10
+  ) {
+    peakUtilizationPercent
+    device {
+      id
+      index
+      model
+      node {
+        ...NodeName
+      }
+    }
+    pods {
+      ...PodName
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<IdleCardsQuery, IdleCardsQueryVariables>;
+export const ProblemsDocument = new TypedDocumentString(`
+    query Problems {
+  clusters {
+    name
+    problems(first: 20) {
+      kind
+      namespace
+      name
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ProblemsQuery, ProblemsQueryVariables>;
+export const NewestPodsDocument = new TypedDocumentString(`
+    query NewestPods($filter: PodFilter!) {
+  pods(filter: $filter, orderBy: NEWEST, first: 12) {
+    items {
+      ...PodName
+      createdAt
+    }
+  }
+}
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<NewestPodsQuery, NewestPodsQueryVariables>;
+export const PodChangesDocument = new TypedDocumentString(`
+    subscription PodChanges($filter: PodFilter!) {
+  podChanged(filter: $filter) {
+    type
+    reason
+    observedAt
+    changedFields
+    pod {
+      ...PodName
+      phase
+      terminating
+      nodeName
+    }
+  }
+}
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<PodChangesSubscription, PodChangesSubscriptionVariables>;
+export const NodeChangesDocument = new TypedDocumentString(`
+    subscription NodeChanges($clusters: [String!]) {
+  nodeChanged(filter: {clusters: $clusters}) {
+    type
+    observedAt
+    changedFields
+    node {
+      ...NodeName
+      ready
+      schedulable
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<NodeChangesSubscription, NodeChangesSubscriptionVariables>;
+export const CardFailuresDocument = new TypedDocumentString(`
+    subscription CardFailures($clusters: [String!]) {
+  deviceChanged(filter: {clusters: $clusters, healthy: false}) {
+    type
+    reason
+    observedAt
+    device {
+      id
+      index
+      healthy
+      node {
+        ...NodeName
+      }
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<CardFailuresSubscription, CardFailuresSubscriptionVariables>;
+export const WaitingPodsDocument = new TypedDocumentString(`
+    query WaitingPods($filter: PodFilter!, $after: String) {
+  pods(filter: $filter, orderBy: OLDEST, first: 20, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...PodName
+      createdAt
+      ...Waiting
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment Waiting on Pod {
+  nodeName
+  containers {
+    name
+    stateReason
+    deviceRequests {
+      resource
+      quantity
+    }
+  }
+  pending {
+    since
+    reason
+    explanation
+    schedulerMessage
+    fit {
+      unchecked
+      obstacles {
+        reason
+        nodeCount
+      }
+    }
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<WaitingPodsQuery, WaitingPodsQueryVariables>;
+export const FitDocument = new TypedDocumentString(`
+    query Fit($request: FitRequest!) {
+  fit(request: $request) {
+    copies
+    nodeCount
+    explanation
+    unchecked
+    candidates(first: 10) {
+      copies
+      node {
+        id
+        ...NodeName
+        devices {
+          model
+        }
+      }
+      devices {
+        id
+        index
+        model
+      }
+    }
+    obstacles {
+      reason
+      nodeCount
+      nodes(first: 3) {
+        id
+        ...NodeName
+      }
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
+export const DrainPlanDocument = new TypedDocumentString(`
+    query DrainPlan($cluster: String!, $name: String!, $options: DrainOptions!) {
+  clusterNode(cluster: $cluster, name: $name) {
+    drainPlan(options: $options) {
+      blocked
+      pods {
+        outcome
+        message
+        unchecked
+        pod {
+          ...PodName
+          phase
+          cards
+        }
+        destination {
+          ...NodeName
+        }
+      }
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<DrainPlanQuery, DrainPlanQueryVariables>;
+export const CordonDocument = new TypedDocumentString(`
+    mutation Cordon($cluster: String!, $name: String!) {
+  payload: nodeCordon(cluster: $cluster, name: $name) {
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CordonMutation, CordonMutationVariables>;
+export const UncordonDocument = new TypedDocumentString(`
+    mutation Uncordon($cluster: String!, $name: String!) {
+  payload: nodeUncordon(cluster: $cluster, name: $name) {
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UncordonMutation, UncordonMutationVariables>;
+export const DrainDocument = new TypedDocumentString(`
+    mutation Drain($cluster: String!, $name: String!, $options: DrainOptions!) {
+  payload: nodeDrain(cluster: $cluster, name: $name, options: $options) {
+    complete
+    pods {
+      outcome
+      message
+      pod {
+        ...PodName
+      }
+    }
+    userErrors {
+      message
+    }
+  }
+}
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<DrainMutation, DrainMutationVariables>;
+export const ClustersDocument = new TypedDocumentString(`
+    query Clusters {
+  clusters {
+    name
+    simulated
+    kubernetesVersion
+    state
+    stateMessage
+    lastContactAt
+    access {
+      user
+      seesNodes
+      seesAllPods
+      changesNodes
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ClustersQuery, ClustersQueryVariables>;
+export const ClusterStatesDocument = new TypedDocumentString(`
+    subscription ClusterStates {
+  liveClusters {
+    name
+    state
+  }
+}
+    `) as unknown as TypedDocumentString<ClusterStatesSubscription, ClusterStatesSubscriptionVariables>;
+export const ModelsDocument = new TypedDocumentString(`
+    query Models($clusters: [String!]) {
+  capacityBy(by: MODEL, filter: {clusters: $clusters}) {
+    key
+  }
+}
+    `) as unknown as TypedDocumentString<ModelsQuery, ModelsQueryVariables>;

@@ -1,0 +1,78 @@
+import type { ReactElement, ReactNode } from 'react';
+import { useScope } from '../fleet.js';
+import { amount, UNKNOWN } from '../format.js';
+import { useQuery } from '../gateway/hooks.js';
+import { CardsDocument, NodesDocument, PodsDocument } from '../generated/operations.js';
+import { Link, useParams } from '../navigation.js';
+import { Meter } from '../ui/figures.js';
+import { TextFilter } from '../ui/filters.js';
+import { NodeLink } from '../ui/links.js';
+import { Page } from '../ui/page.js';
+import { Loaded, Panel } from '../ui/panel.js';
+import { NodeStatus } from '../ui/status.js';
+import { byId, Table } from '../ui/table.js';
+import { CardTable, PodTable } from './tables.js';
+
+const first = 8;
+
+export function SearchPage(): ReactElement {
+  const { search } = useParams();
+  const { clusters, withNodes } = useScope();
+  const filter = { clusters, search };
+  const seesNodes = withNodes.length > 0;
+  const nodes = useQuery(NodesDocument, seesNodes ? { filter, first } : null);
+  const cards = useQuery(CardsDocument, seesNodes ? { filter, first, orderBy: 'NODE' } : null);
+  const pods = useQuery(PodsDocument, { filter, first, orderBy: 'NAME' });
+  const more = (view: string, count = 0): ReactNode =>
+    count > first && (
+      <Link to={[view]} params={{ search }}>
+        Show all {amount(count)}
+      </Link>
+    );
+
+  return (
+    <Page title="Search">
+      <div className="filters">
+        <TextFilter name="search" label="Name, address, UUID or model" />
+      </div>
+      {seesNodes && (
+        <Panel title="Nodes" actions={more('nodes', nodes.data?.clusterNodes.totalCount)}>
+          <Loaded answer={nodes}>
+            {({ clusterNodes }) => (
+              <Table
+                rows={clusterNodes.items}
+                keyOf={byId}
+                empty="No GPU node has that in its name or address."
+                columns={[
+                  { title: 'Node', cell: (node) => <NodeLink node={node} /> },
+                  {
+                    title: 'State',
+                    cell: ({ ready, schedulable }) => <NodeStatus ready={ready} schedulable={schedulable} />,
+                  },
+                  { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
+                  { title: 'Address', minor: true, cell: ({ internalIp }) => internalIp ?? UNKNOWN },
+                  {
+                    title: 'Allocated cards',
+                    cell: ({ capacity }) => <Meter value={capacity.allocatedCards} of={capacity.cards} />,
+                  },
+                ]}
+              />
+            )}
+          </Loaded>
+        </Panel>
+      )}
+      {seesNodes && (
+        <Panel title="Cards" actions={more('cards', cards.data?.devices.totalCount)}>
+          <Loaded answer={cards}>
+            {({ devices }) => <CardTable cards={devices.items} empty="No card has that in its UUID or model." />}
+          </Loaded>
+        </Panel>
+      )}
+      <Panel title="Pods" actions={more('pods', pods.data?.pods.totalCount)}>
+        <Loaded answer={pods}>
+          {(data) => <PodTable pods={data.pods.items} empty="No unfinished GPU pod has that in its name." />}
+        </Loaded>
+      </Panel>
+    </Page>
+  );
+}

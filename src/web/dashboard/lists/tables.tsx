@@ -1,0 +1,106 @@
+import { use, type ReactElement, type ReactNode } from 'react';
+import { useScope } from '../fleet.js';
+import { amount, memory, percent, UNKNOWN } from '../format.js';
+import type { CardRowFragment, PagingFragment, PodRowFragment } from '../generated/operations.js';
+import { Link, RouteContext } from '../navigation.js';
+import { Meter } from '../ui/figures.js';
+import { CardLink, NodeLink, PodLink } from '../ui/links.js';
+import { Age, CardStatus, PodStatus } from '../ui/status.js';
+import { byId, Table } from '../ui/table.js';
+
+export const PAGE_SIZE = 50;
+
+interface PodTableProps {
+  readonly pods: readonly PodRowFragment[];
+  readonly empty: ReactNode;
+  readonly onOneNode?: boolean;
+}
+
+export function PodTable({ pods, empty, onOneNode = false }: PodTableProps): ReactElement {
+  const { several } = useScope();
+  return (
+    <Table
+      rows={pods}
+      keyOf={byId}
+      empty={empty}
+      columns={[
+        { title: 'Pod', cell: (pod) => <PodLink pod={pod} /> },
+        { title: 'Phase', cell: ({ phase, terminating }) => <PodStatus phase={phase} terminating={terminating} /> },
+        {
+          title: 'Controller',
+          minor: true,
+          cell: ({ workload }) => workload?.kind ?? <span className="muted">None</span>,
+        },
+        !onOneNode && { title: 'Node', minor: true, cell: (pod) => <PodNode pod={pod} /> },
+        !onOneNode && several && { title: 'Cluster', minor: true, cell: ({ cluster }) => cluster.name },
+        { title: 'Cards', numeric: true, cell: ({ cards }) => amount(cards) },
+        { title: 'Age', numeric: true, minor: true, cell: ({ createdAt }) => <Age since={createdAt} /> },
+      ]}
+    />
+  );
+}
+
+export function PodNode({ pod: { nodeName, cluster } }: { readonly pod: PodRowFragment }): ReactElement {
+  return nodeName === null ? <span className="muted">None yet</span> : <NodeLink node={{ name: nodeName, cluster }} />;
+}
+
+export function CardTable({ cards, empty }: { cards: readonly CardRowFragment[]; empty: ReactNode }): ReactElement {
+  return (
+    <Table
+      rows={cards}
+      keyOf={byId}
+      empty={empty}
+      columns={[
+        { title: 'Node', cell: ({ node }) => <NodeLink node={node} /> },
+        { title: 'Card', cell: (card) => <CardLink card={card} /> },
+        { title: 'State', cell: (card) => <CardStatus card={card} /> },
+        { title: 'Model', minor: true, cell: ({ model }) => model ?? UNKNOWN },
+        { title: 'Allocated', cell: ({ allocated }) => <Share cards={allocated?.cards} /> },
+        { title: 'Free memory', numeric: true, minor: true, cell: ({ free }) => memory(free?.memoryMiB) },
+        { title: 'UUID', minor: true, cell: ({ uuid }) => <span className="id muted">{uuid ?? UNKNOWN}</span> },
+      ]}
+    />
+  );
+}
+
+/** A share of one card. */
+export function Share({ cards }: { readonly cards: number | undefined }): ReactElement {
+  return <Meter value={cards} of={1} text={percent(cards === undefined ? null : cards * 100)} />;
+}
+
+interface PagerProps {
+  readonly page: { readonly totalCount: number; readonly pageInfo: PagingFragment; readonly items: readonly unknown[] };
+}
+
+/** Each page is a step in the history, so the browser's Back goes to the one before. */
+export function Pager({ page: { totalCount, pageInfo, items } }: PagerProps): ReactNode {
+  const { path, params } = use(RouteContext);
+  if (!pageInfo.hasNextPage && params.after === undefined) return null;
+  const link = (text: string, after: string | undefined): ReactElement => (
+    <Link className="button" to={path} params={{ ...params, after }} onClick={() => scrollTo(0, 0)}>
+      {text}
+    </Link>
+  );
+  return (
+    <nav className="pager" aria-label="Pages">
+      <span className="muted">
+        {amount(items.length)} of {amount(totalCount)}
+      </span>
+      {params.after !== undefined && link('First page', undefined)}
+      {pageInfo.hasNextPage && link('Next page', pageInfo.endCursor ?? undefined)}
+    </nav>
+  );
+}
+
+/** For a list with nothing in it: either the filters are to blame, or `children` says what is. */
+export function NoMatches({ noun, children }: { readonly noun: string; readonly children: ReactNode }): ReactNode {
+  const { path, params } = use(RouteContext);
+  const filtered = Object.keys(params).some((name) => !['cluster', 'order', 'colour'].includes(name));
+  return filtered ? (
+    <>
+      No {noun} matches. <Link to={path}>Clear the filters</Link>
+    </>
+  ) : (
+    children
+  );
+}

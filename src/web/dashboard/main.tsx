@@ -1,0 +1,12 @@
+import './styles/theme.css';
+import './styles/shell.css';
+import './styles/parts.css';
+import './styles/controls.css';
+import './styles/figures.css';
+import './styles/map.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './shell/app.js';
+import { applyTheme, savedTheme } from './shell/theme.js';
+
+applyTheme(savedTheme());
+createRoot(document.getElementById('root') ?? document.body).render(<App />);

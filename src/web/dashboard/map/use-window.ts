@@ -1,0 +1,70 @@
+import { useMemo } from 'react';
+import { REFRESH_MS, useLiveRows, usePolled, useQuery, type Answer } from '../gateway/hooks.js';
+import { request, type Failure } from '../gateway/request.js';
+import { useShown } from '../gateway/shown-operations.js';
+import { MapPlacesDocument, MapSeekDocument, MapTilesDocument, MapUseDocument } from '../generated/operations.js';
+import type { MapPlacesQuery, NodeFilter, NodeOrder, TileFragment } from '../generated/operations.js';
+import { Seeker } from './seeker.js';
+
+export interface NodeList {
+  readonly filter: NodeFilter;
+  readonly orderBy: NodeOrder;
+}
+
+export type Places = MapPlacesQuery['clusterNodes'] & { readonly start: number };
+
+/** Which nodes stand at `count` positions from `start`, and how many there are in all. */
+export function usePlaces(list: NodeList, start: number, count: number): Answer<Places> {
+  const listKey = JSON.stringify(list);
+  const seeker = useMemo(() => new Seeker(REFRESH_MS.inventory), [listKey]);
+  useShown(MapPlacesDocument, { ...list, first: count });
+  return usePolled<Places>(
+    count === 0 ? null : JSON.stringify([listKey, start, count]),
+    async (client, signal) => {
+      let errors: readonly Failure[] = [];
+      const after = await seeker.cursorAt(start, async (cursor, first) => {
+        const result = signal.aborted
+          ? null
+          : await request(client, MapSeekDocument, { ...list, first, after: cursor });
+        errors = result?.errors ?? [];
+        return errors[0]?.extensions?.code === 'LIMIT_EXCEEDED'
+          ? 'too far'
+          : (result?.data?.clusterNodes.pageInfo ?? null);
+      });
+      if (after === undefined || signal.aborted) return errors.length > 0 ? { data: null, errors } : null;
+      const result = await request(client, MapPlacesDocument, { ...list, first: count, after });
+      return result && { ...result, data: result.data && { ...result.data.clusterNodes, start } };
+    },
+    REFRESH_MS.inventory,
+  );
+}
+
+export interface Contents {
+  readonly tiles: ReadonlyMap<string, TileFragment>;
+  /** Utilisation by the id of a node or a card. One that has not been asked about yet is missing. */
+  readonly use: ReadonlyMap<string, number | null>;
+  readonly errors: readonly Failure[];
+}
+
+/** What is on those nodes, kept live. Prometheus is asked only `withUse`. */
+export function useContents(places: Places['items'], withUse: boolean): Contents {
+  const distinct = (values: string[]): string[] => [...new Set(values)].sort();
+  const names = distinct(places.map(({ name }) => name));
+  const clusters = distinct(places.map(({ cluster }) => cluster.name));
+  const tiles = useLiveRows(MapTilesDocument, names.length > 0 ? { names, clusters } : null);
+  // Clusters can have nodes of the same name. The live view has found them all.
+  const first = Math.max(places.length, tiles.data?.length ?? 0);
+  const use = useQuery(
+    MapUseDocument,
+    withUse && names.length > 0 ? { names, clusters, first } : null,
+    REFRESH_MS.telemetry,
+  );
+  return {
+    tiles: useMemo(() => new Map(tiles.data?.map((tile) => [tile.id, tile])), [tiles.data]),
+    use: useMemo(() => {
+      const measured = use.data?.clusterNodes.items.flatMap((node) => [node, ...node.devices]);
+      return new Map(measured?.map(({ id, usage }) => [id, usage?.utilizationPercent ?? null]));
+    }, [use.data]),
+    errors: [...tiles.errors, ...use.errors],
+  };
+}

@@ -1,0 +1,143 @@
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { instant } from '../format.js';
+import { usePolled, useStream } from '../gateway/hooks.js';
+import { request, type Failure, type Operation } from '../gateway/request.js';
+import { useShown } from '../gateway/shown-operations.js';
+import {
+  CardFailuresDocument,
+  NewestPodsDocument,
+  NodeChangesDocument,
+  PodChangesDocument,
+} from '../generated/operations.js';
+import type { PodFilter } from '../generated/operations.js';
+import { CardLink, NodeLink, PodLink } from '../ui/links.js';
+import { Empty, Failures, Panel } from '../ui/panel.js';
+import { Status } from '../ui/status.js';
+import { cardHappening, nodeHappening, podHappening, type Happening } from './happenings.js';
+
+interface Line {
+  readonly key: string;
+  readonly at: string;
+  readonly subject: ReactNode;
+  readonly happening: Happening;
+}
+
+type Event = Omit<Line, 'key' | 'happening'> & {
+  readonly key?: string | undefined;
+  readonly happening: Happening | null;
+};
+
+const MAX_LINES = 50;
+/** However busy the fleet, the list is drawn no more often than this. */
+const DRAW_EVERY_MS = 500;
+const SEED_REFRESH_MS = 3_600_000;
+const GAP: Happening = ['warn', 'The feed was interrupted. Changes may be missing here.'];
+
+interface FeedProps {
+  readonly podFilter: PodFilter;
+  readonly nodeClusters: string[];
+}
+
+/** What has happened since the view opened, newest first, followed by the last pods to be created before that. */
+export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactElement {
+  const heard = useRef<readonly Line[]>([]);
+  const count = useRef(0);
+  const [lines, setLines] = useState(heard.current);
+  const [paused, setPaused] = useState(false);
+  useEffect(() => {
+    if (paused) return undefined;
+    const timer = setInterval(() => setLines(heard.current), DRAW_EVERY_MS);
+    return () => clearInterval(timer);
+  }, [paused]);
+
+  function add({ happening, key, ...line }: Event): void {
+    // Every stream reports the same interruption.
+    if (!happening || (happening === GAP && heard.current[0]?.happening === GAP)) return;
+    const others = heard.current.filter((other) => other.key !== key).slice(0, MAX_LINES - 1);
+    heard.current = [{ ...line, happening, key: key ?? String(count.current++) }, ...others];
+  }
+
+  const nodes = nodeClusters.length > 0 ? { clusters: nodeClusters } : null;
+  const errors = [
+    ...useEvents(PodChangesDocument, { filter }, add, ({ podChanged: event }) => ({
+      key: event.type === 'ADDED' ? event.pod.id : undefined,
+      at: event.observedAt,
+      subject: <PodLink pod={event.pod} />,
+      happening: podHappening(event),
+    })),
+    ...useEvents(NodeChangesDocument, nodes, add, ({ nodeChanged: event }) => ({
+      at: event.observedAt,
+      subject: <NodeLink node={event.node} />,
+      happening: nodeHappening(event),
+    })),
+    ...useEvents(CardFailuresDocument, nodes, add, ({ deviceChanged: event }) => ({
+      at: event.observedAt,
+      subject: (
+        <>
+          <CardLink card={event.device} /> of <NodeLink node={event.device.node} />
+        </>
+      ),
+      happening: cardHappening(event),
+    })),
+  ];
+
+  const newest = usePolled('', (client) => request(client, NewestPodsDocument, { filter }), SEED_REFRESH_MS);
+  const since = Date.parse(lines.at(-1)?.at ?? '');
+  const earlier = (newest.data?.pods.items ?? []).flatMap(({ createdAt: at, ...pod }): Line[] =>
+    at === null || Date.parse(at) >= since || lines.some(({ key }) => key === pod.id)
+      ? []
+      : [{ key: pod.id, at, subject: <PodLink pod={pod} />, happening: ['plain', 'created'] }],
+  );
+  const shown = lines.length < MAX_LINES ? [...lines, ...earlier].slice(0, MAX_LINES) : lines;
+
+  return (
+    <Panel
+      title="Changes"
+      actions={
+        <button className="small" onClick={() => setPaused(!paused)}>
+          {paused ? 'Resume' : 'Pause'}
+        </button>
+      }
+    >
+      <Failures errors={errors} />
+      {shown.length === 0 ? (
+        <Empty>Nothing yet. Pods, nodes and cards appear here as they change.</Empty>
+      ) : (
+        <ol className="feed">
+          {shown.map(({ key, at, subject, happening: [tone, text] }) => (
+            <li key={key}>
+              <Status tone={tone}>
+                <span>
+                  {subject} {text}
+                </span>
+              </Status>
+              <time dateTime={at}>{instant(at)}</time>
+            </li>
+          ))}
+        </ol>
+      )}
+    </Panel>
+  );
+}
+
+/** Follows one stream, and marks the place whenever it has had to start again. Gives the errors that stop it for good. */
+function useEvents<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: NoInfer<Variables> | null,
+  add: (event: Event) => void,
+  read: (data: Data) => Event,
+): readonly Failure[] {
+  const opened = useRef(false);
+  const [refusals, setRefusals] = useState<readonly Failure[]>([]);
+  useShown(operation, variables);
+  useStream(operation, variables, () => {
+    if (opened.current) add({ at: new Date().toISOString(), subject: null, happening: GAP });
+    opened.current = true;
+    return ({ data, errors }) => {
+      if (data) add(read(data));
+      if (!data || refusals.length > 0)
+        setRefusals(errors.filter(({ extensions }) => extensions?.code === 'FORBIDDEN'));
+    };
+  });
+  return refusals;
+}

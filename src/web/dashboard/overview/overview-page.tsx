@@ -1,0 +1,145 @@
+import type { ReactElement } from 'react';
+import { useScope } from '../fleet.js';
+import { amount, counted, memory, percent } from '../format.js';
+import { REFRESH_MS, useLatest, useQuery } from '../gateway/hooks.js';
+import { FleetHistoryDocument, LiveTotalsDocument, PodCountsDocument } from '../generated/operations.js';
+import type { TotalsFragment } from '../generated/operations.js';
+import { Link, useParams } from '../navigation.js';
+import { listOf } from '../routes.js';
+import { Stat, Stats } from '../ui/figures.js';
+import { TextFilter } from '../ui/filters.js';
+import { History, seriesOf, useRange } from '../ui/history.js';
+import { Page } from '../ui/page.js';
+import { Columns, Failures } from '../ui/panel.js';
+import { Age } from '../ui/status.js';
+import { Clusters } from './clusters.js';
+import { Feed } from './feed.js';
+import { Holders, IdleCards, Models } from './rankings.js';
+
+export function OverviewPage(): ReactElement {
+  const { clusters, withNodes, withoutNodes, seesAllPods } = useScope();
+  const { namespace } = useParams();
+  const podFilter = { clusters, namespaces: listOf(namespace) };
+  const seesNodes = withNodes.length > 0;
+  const feed = <Feed key={JSON.stringify([podFilter, withNodes])} podFilter={podFilter} nodeClusters={withNodes} />;
+  const limits = [
+    !seesAllPods && 'Pods are those of the namespaces that you may list.',
+    withoutNodes.length > 0 &&
+      (seesNodes
+        ? `Totals leave out ${withoutNodes.join(', ')}, where you may not list nodes.`
+        : 'Totals need the right to list nodes.'),
+  ];
+
+  return (
+    <Page
+      title="Overview"
+      summary={limits.filter(Boolean).join(' ')}
+      actions={(!seesAllPods || namespace) && <TextFilter name="namespace" label="Namespace" />}
+    >
+      <Totals />
+      {seesNodes ? (
+        <Columns
+          side={
+            <>
+              <Holders filter={podFilter} />
+              {feed}
+            </>
+          }
+        >
+          <FleetHistory clusters={withNodes} />
+          <Models clusters={withNodes} />
+          <IdleCards clusters={withNodes} />
+          <Clusters />
+        </Columns>
+      ) : (
+        <Columns side={feed}>
+          <Holders filter={podFilter} />
+          <Clusters />
+        </Columns>
+      )}
+    </Page>
+  );
+}
+
+function Totals(): ReactElement {
+  const { clusters, withNodes } = useScope();
+  const { namespace } = useParams();
+  const totals = useLatest(LiveTotalsDocument, withNodes.length > 0 ? { clusters: withNodes } : null);
+  const pods = useQuery(PodCountsDocument, { clusters, namespaces: listOf(namespace) });
+  const { running, waiting } = pods.data ?? {};
+  const [oldest] = waiting?.items ?? [];
+  return (
+    <>
+      <Failures errors={[...totals.errors, ...pods.errors]} />
+      <Stats>
+        {withNodes.length > 0 && <CardStats capacity={totals.data?.liveCapacity.capacity} />}
+        <Stat
+          name="Running pods"
+          value={
+            <Link to={['pods']} params={{ namespace, phase: 'running' }}>
+              {amount(running?.totalCount)}
+            </Link>
+          }
+          note="that use cards"
+        />
+        <Stat
+          name="Waiting pods"
+          value={
+            <Link to={['waiting']} params={{ namespace }}>
+              {amount(waiting?.totalCount)}
+            </Link>
+          }
+          note={
+            oldest?.createdAt && (
+              <>
+                the oldest for <Age since={oldest.createdAt} />
+              </>
+            )
+          }
+        />
+      </Stats>
+    </>
+  );
+}
+
+function CardStats({ capacity }: { readonly capacity: TotalsFragment | undefined }): ReactElement {
+  return (
+    <>
+      <Stat
+        name="Cards"
+        value={<Link to={['nodes']}>{amount(capacity?.cards)}</Link>}
+        note={capacity && `on ${counted(capacity.nodes, 'node')}`}
+      />
+      <Stat
+        name="Allocated"
+        value={amount(capacity?.allocatedCards)}
+        note={capacity?.cards ? `${percent((100 * capacity.allocatedCards) / capacity.cards)} of all cards` : null}
+      />
+      <Stat
+        name="Empty"
+        value={amount(capacity?.emptyCards)}
+        note={capacity && `of ${amount(capacity.usableCards)} usable`}
+      />
+      <Stat
+        name="Free memory"
+        value={memory(capacity?.freeMemoryMiB)}
+        note={capacity?.memoryMiB != null && `of ${memory(capacity.memoryMiB)} known`}
+      />
+      <Stat
+        name="Unhealthy"
+        alarming={(capacity?.unhealthyCards ?? 0) > 0}
+        value={
+          <Link to={['cards']} params={{ state: 'unhealthy' }}>
+            {amount(capacity?.unhealthyCards)}
+          </Link>
+        }
+        note={capacity && `${amount(capacity.cards - capacity.usableCards)} unusable in all`}
+      />
+    </>
+  );
+}
+
+function FleetHistory({ clusters }: { readonly clusters: string[] }): ReactElement {
+  const answer = useQuery(FleetHistoryDocument, { clusters, range: useRange() }, REFRESH_MS.history);
+  return <History answer={answer} series={seriesOf} />;
+}

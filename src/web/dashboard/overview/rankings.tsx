@@ -1,0 +1,146 @@
+import type { ReactElement, ReactNode } from 'react';
+import { amount, memory, percent } from '../format.js';
+import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
+import {
+  CapacityByModelDocument,
+  HoldersDocument,
+  IdleCardsDocument,
+  type PodFilter,
+} from '../generated/operations.js';
+
+import { Link, useParams } from '../navigation.js';
+import { choiceOf } from '../routes.js';
+import { Meter } from '../ui/figures.js';
+import { Segments } from '../ui/filters.js';
+import { CardLink, NodeLink, PodLinks } from '../ui/links.js';
+import { Loaded, Panel } from '../ui/panel.js';
+import { Status } from '../ui/status.js';
+import { Table } from '../ui/table.js';
+
+export const NO_CARDS =
+  'No node reports any cards. They are read from HAMi, Volcano, DRA drivers and device plugins, so check that one of those runs.';
+
+export function Models({ clusters }: { readonly clusters: string[] }): ReactElement {
+  return (
+    <Panel title="Capacity by model">
+      <Loaded answer={useQuery(CapacityByModelDocument, { clusters })}>
+        {({ capacityBy }) =>
+          capacityBy && (
+            <Table
+              rows={capacityBy.toSorted((a, b) => b.capacity.cards - a.capacity.cards)}
+              keyOf={({ key }) => key ?? ''}
+              empty={NO_CARDS}
+              columns={[
+                {
+                  title: 'Model',
+                  cell: ({ key }) =>
+                    key === null ? (
+                      'Unknown model'
+                    ) : (
+                      <Link to={['nodes']} params={{ model: key }}>
+                        {key}
+                      </Link>
+                    ),
+                },
+                {
+                  title: 'Allocated cards',
+                  cell: ({ capacity }) => <Meter value={capacity.allocatedCards} of={capacity.cards} />,
+                },
+                { title: 'Empty', numeric: true, cell: ({ capacity }) => amount(capacity.emptyCards) },
+                {
+                  title: 'Unhealthy',
+                  numeric: true,
+                  minor: true,
+                  cell: ({ capacity: { unhealthyCards } }) =>
+                    unhealthyCards > 0 ? (
+                      <Status tone="bad">{amount(unhealthyCards)}</Status>
+                    ) : (
+                      <span className="muted">0</span>
+                    ),
+                },
+                {
+                  title: 'Free memory',
+                  numeric: true,
+                  minor: true,
+                  cell: ({ capacity }) => memory(capacity.freeMemoryMiB),
+                },
+                { title: 'Nodes', numeric: true, minor: true, cell: ({ capacity }) => amount(capacity.nodes) },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+const GROUPINGS = { namespace: 'Namespace', workload: 'Workload' };
+
+export function Holders({ filter }: { readonly filter: PodFilter }): ReactElement {
+  const grouping = choiceOf(GROUPINGS, useParams().holders);
+  const by = grouping === 'workload' ? 'WORKLOAD' : 'NAMESPACE';
+  return (
+    <Panel title="Largest holders" actions={<Segments name="holders" label="Group by" choices={GROUPINGS} />}>
+      <Loaded answer={useQuery(HoldersDocument, { by, filter }, REFRESH_MS.totals)}>
+        {({ holdings }) => (
+          <Table
+            rows={holdings}
+            keyOf={({ cluster, namespace, workload }) => JSON.stringify([cluster, namespace, workload])}
+            empty="No pod that you can see holds or asks for a card."
+            columns={[
+              {
+                title: GROUPINGS[grouping],
+                // Only a holding by workload has a cluster.
+                cell: ({ cluster, namespace, workload }) => (
+                  <Link to={['pods']} params={{ namespace: namespace ?? undefined, search: workload?.name }}>
+                    {cluster === null ? (
+                      namespace
+                    ) : (
+                      <>
+                        <span className="muted">{namespace}/</span>
+                        {workload?.name ?? 'no controller'}
+                      </>
+                    )}
+                  </Link>
+                ),
+              },
+              {
+                title: 'Cards',
+                cell: ({ cards }) => <Meter value={cards} of={holdings[0]?.cards} text={amount(cards)} />,
+              },
+              { title: 'Pods', numeric: true, cell: ({ pods }) => amount(pods) },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+/** Without Prometheus there is no such panel: the history above it has said why. */
+export function IdleCards({ clusters }: { readonly clusters: string[] }): ReactNode {
+  const answer = useQuery(IdleCardsDocument, { clusters }, REFRESH_MS.history);
+  if (!answer.data?.idleDevices && answer.errors.length === 0) return null;
+  return (
+    <Panel title="Held but idle" actions={<span className="muted">Under 5% for an hour, up to 10</span>}>
+      <Loaded answer={answer}>
+        {({ idleDevices }) =>
+          idleDevices && (
+            <Table
+              rows={idleDevices}
+              keyOf={({ device }) => device.id}
+              empty="No held card is known to have been idle."
+              columns={[
+                { title: 'Node', cell: ({ device }) => <NodeLink node={device.node} /> },
+                { title: 'Card', cell: ({ device }) => <CardLink card={device} /> },
+                { title: 'Model', minor: true, cell: ({ device }) => device.model },
+                { title: 'Held by', cell: ({ pods }) => <PodLinks pods={pods.length > 0 ? pods : null} /> },
+                { title: 'Peak', numeric: true, cell: (idle) => percent(idle.peakUtilizationPercent) },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,59 @@
+import type { FitRequest, TolerationInput } from '../generated/operations.js';
+import { listOf, type Params } from '../routes.js';
+
+interface NumberField {
+  readonly label: string;
+  readonly hint: string;
+  readonly whole?: boolean;
+  readonly max: number;
+}
+
+/** By URL parameter. The bounds keep each figure within GraphQL's Int, so that a refusal can be in the form's words. */
+export const NUMBER_FIELDS = {
+  cards: { label: 'Cards on one node', hint: '1', whole: true, max: 1_000 },
+  memory: { label: 'Memory per card, GiB', hint: 'Whole card', max: 1_000_000 },
+  compute: { label: 'Compute per card, %', hint: 'Any', whole: true, max: 100 },
+  cpu: { label: 'CPU cores', hint: 'Any', max: 1_000_000 },
+  hostMemory: { label: 'Host memory, GiB', hint: 'Any', max: 1_000_000 },
+} satisfies Record<string, NumberField>;
+
+type FieldName = keyof typeof NUMBER_FIELDS;
+
+/** The request that a URL describes, or else what is wrong with it. */
+export function fitRequestOf(params: Params): { request: FitRequest | null; problems: string[] } {
+  const problems: string[] = [];
+  function read(name: FieldName, scale = 1): number | undefined {
+    const text = params[name];
+    if (text === undefined) return undefined;
+    const { label, whole, max }: NumberField = NUMBER_FIELDS[name];
+    const value = (whole ? /^\d+$/ : /^(\d+\.?\d*|\.\d+)$/).test(text) ? Number(text) : NaN;
+    if (!(value > 0 && value <= max)) {
+      problems.push(
+        `“${label}” takes a ${whole ? 'whole ' : ''}number above 0 and up to ${max.toLocaleString('en')}, and is “${text}”.`,
+      );
+    }
+    return scale === 1 ? value : Math.ceil(value * scale);
+  }
+
+  const request = {
+    cards: read('cards'),
+    memoryMiB: read('memory', 2 ** 10),
+    corePercent: read('compute'),
+    cpuCores: read('cpu'),
+    hostMemoryBytes: read('hostMemory', 2 ** 30),
+    models: listOf(params.model),
+    clusters: listOf(params.cluster),
+    nodeSelector: params.selector,
+    tolerations: params.tolerations
+      ?.split(/[\s,]+/)
+      .filter(Boolean)
+      .map(tolerationOf),
+  };
+  return { request: problems.length === 0 ? request : null, problems };
+}
+
+/** A taint as kubectl writes it, `key=value:Effect`. Without a value or an effect, it stands for any. */
+function tolerationOf(text: string): TolerationInput {
+  const [, key, value, effect] = /^([^=:]*)(?:=([^:]*))?(?::(.*))?$/.exec(text) ?? [];
+  return { key, operator: value === undefined ? 'Exists' : 'Equal', value, effect };
+}

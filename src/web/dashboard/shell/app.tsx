@@ -1,0 +1,102 @@
+import { useEffect, useState, type ReactElement } from 'react';
+import { lendToken } from '../../token.js';
+import { TokenField } from '../../token-field.js';
+import { ClustersContext } from '../fleet.js';
+import { keepConnected, type Connection } from '../gateway/connection.js';
+import { ClientContext, REFRESH_MS, usePolled, useStream } from '../gateway/hooks.js';
+import { request } from '../gateway/request.js';
+import { ClustersDocument, ClusterStatesDocument } from '../generated/operations.js';
+import { RouteContext, useLocation } from '../navigation.js';
+import { Loaded } from '../ui/panel.js';
+import { Banners } from './banners.js';
+import { Header } from './header.js';
+import { Views } from './views.js';
+
+const ENDPOINT = new URL('graphql', location.href).href.replace(/^http/, 'ws');
+
+export function App(): ReactElement {
+  // An object, so that sending the same token again is another try.
+  const [attempt, setAttempt] = useState({ token: '' });
+  const [connection, setConnection] = useState<Connection>({ phase: 'opening' });
+  const route = useLocation();
+  const { token } = attempt;
+  useEffect(() => keepConnected(ENDPOINT, token, setConnection), [attempt]);
+  useEffect(() => lendToken(token), [token]);
+
+  function signIn(next: string): void {
+    setConnection({ phase: 'opening' });
+    setAttempt({ token: next });
+  }
+
+  return (
+    <RouteContext value={route}>
+      <ClientContext value={connection.phase === 'open' ? connection.client : null}>
+        {connection.phase === 'open' || connection.phase === 'lost' ? (
+          <Session connection={connection} onSignOut={token ? () => signIn('') : null} />
+        ) : (
+          <>
+            <Header status={null} onSignOut={null} />
+            <main>
+              {connection.phase === 'opening' ? (
+                <p className="empty">Connecting…</p>
+              ) : (
+                <section className="panel sign-in">
+                  <h1>Sign in</h1>
+                  <p>
+                    You will see what your token may list. Make one with <code>kubectl create token ACCOUNT</code>. It
+                    is kept only until this page closes.
+                  </p>
+                  <TokenField token={token} required onToken={signIn} />
+                </section>
+              )}
+            </main>
+          </>
+        )}
+      </ClientContext>
+    </RouteContext>
+  );
+}
+
+interface SessionProps {
+  readonly connection: Connection;
+  readonly onSignOut: (() => void) | null;
+}
+
+/** All that is read under one set of rights lives in here, and goes when they do. */
+function Session({ connection, onSignOut }: SessionProps): ReactElement {
+  // The stream tells of a new state at once. The query also has the latest message, and the clusters that are stale
+  // because the caller's rights there could not be checked.
+  const [states, setStates] = useState('');
+  useStream(
+    ClusterStatesDocument,
+    {},
+    () =>
+      ({ data }) =>
+        setStates(JSON.stringify(data)),
+  );
+  const answer = usePolled(states, (client) => request(client, ClustersDocument, {}), REFRESH_MS.totals);
+  const stale = answer.staleClusters ?? [];
+  const lost = connection.phase === 'lost';
+  const saved = answer.data?.clusters.every(({ state }) => state === 'SNAPSHOT');
+  const status = lost
+    ? 'Disconnected'
+    : !answer.data
+      ? null
+      : stale.length > 0
+        ? 'Not live'
+        : saved
+          ? 'Snapshot'
+          : 'Live';
+
+  return (
+    <ClustersContext value={answer.data?.clusters ?? []}>
+      <div className="top">
+        <Header status={status} onSignOut={onSignOut} />
+        <Banners connection={connection} stale={stale} />
+      </div>
+      <main tabIndex={-1} data-disconnected={lost || undefined}>
+        <Loaded answer={{ ...answer, loading: false }}>{() => <Views />}</Loaded>
+      </main>
+    </ClustersContext>
+  );
+}

@@ -1,0 +1,41 @@
+import { use, type ReactElement } from 'react';
+import { ClustersContext, hasSynced, type Cluster } from '../fleet.js';
+import { instant } from '../format.js';
+import type { Connection } from '../gateway/connection.js';
+
+interface BannersProps {
+  readonly connection: Connection;
+  readonly stale: readonly string[];
+}
+
+/** Says in words why what is on the screen may not be the present state. */
+export function Banners({ connection, stale }: BannersProps): ReactElement {
+  const clusters = use(ClustersContext);
+  // Before the first sync the view itself says all this.
+  const affected = clusters.some(hasSynced) ? clusters.filter(({ name }) => stale.includes(name)) : [];
+  return (
+    <div role="alert" className="banners">
+      {connection.phase === 'lost' ? (
+        <p className="banner bad">
+          <strong>Disconnected from the gateway.</strong>{' '}
+          {connection.heardAt === null
+            ? 'Trying again. If a proxy is in between, it has to pass WebSockets.'
+            : `This is the state as of ${instant(connection.heardAt)}. Trying again.`}
+        </p>
+      ) : (
+        affected.map((cluster) => (
+          <p key={cluster.name} className="banner warn">
+            <strong>{headline(cluster)}</strong> {cluster.stateMessage}
+          </p>
+        ))
+      )}
+    </div>
+  );
+}
+
+function headline(cluster: Cluster): string {
+  const { name, state, lastContactAt } = cluster;
+  if (!hasSynced(cluster)) return `${name} has not synced, and is left out of every figure.`;
+  if (state !== 'STALE') return `Your access to ${name} could not be checked, so it is left out of every figure.`;
+  return `${name} is stale: this is its last known state${lastContactAt ? `, last heard at ${instant(lastContactAt)}` : ''}.`;
+}

@@ -1,0 +1,108 @@
+import { use, useEffect, useRef, useState, type ReactElement, type SubmitEvent } from 'react';
+import { Brand } from '../../brand.js';
+import { ClustersContext } from '../fleet.js';
+import { Link, RouteContext, useParams } from '../navigation.js';
+import { fragmentOf } from '../routes.js';
+import { Picker, Select } from '../ui/filters.js';
+import { Status, type Tone } from '../ui/status.js';
+import { applyTheme, savedTheme, THEMES } from './theme.js';
+
+/** Each with the first segments of the paths that belong to it. */
+const SECTIONS = [
+  { title: 'Overview', views: [''] },
+  { title: 'Nodes', views: ['nodes', 'node'] },
+  { title: 'Cards', views: ['cards', 'card'] },
+  { title: 'Pods', views: ['pods', 'pod'] },
+  { title: 'Waiting', views: ['waiting'] },
+  { title: 'Will it fit?', views: ['fit'] },
+];
+
+const TONES = { Live: 'good', Snapshot: 'plain', 'Not live': 'warn', Disconnected: 'bad' } satisfies Record<
+  string,
+  Tone
+>;
+
+interface HeaderProps {
+  /** Null until there is a fleet to find one's way in. */
+  readonly status: keyof typeof TONES | null;
+  readonly onSignOut: (() => void) | null;
+}
+
+export function Header({ status, onSignOut }: HeaderProps): ReactElement {
+  const clusters = use(ClustersContext);
+  const [view = ''] = use(RouteContext).path;
+  const [theme, setTheme] = useState(savedTheme);
+  const user = clusters.find(({ access }) => access.user !== null)?.access.user;
+  return (
+    <header className="header">
+      {status && (
+        <button className="skip" onClick={() => document.querySelector('main')?.focus()}>
+          Skip to content
+        </button>
+      )}
+      <Brand simulated={clusters.some(({ simulated }) => simulated)} />
+      {status && (
+        <nav aria-label="Views">
+          {SECTIONS.map(({ title, views }) => (
+            <Link key={title} to={views.slice(0, 1)} aria-current={views.includes(view) ? 'page' : undefined}>
+              {title}
+            </Link>
+          ))}
+        </nav>
+      )}
+      <div className="header-tools">
+        {status && <SearchBox />}
+        {clusters.length > 1 && (
+          <Picker name="cluster" label="Cluster" all="All clusters" values={clusters.map(({ name }) => name)} />
+        )}
+        <Select
+          label="Theme"
+          choices={THEMES}
+          value={theme}
+          onChange={(next) => {
+            setTheme(next);
+            applyTheme(next);
+          }}
+        />
+        {onSignOut && (
+          <button title={user ?? undefined} onClick={onSignOut}>
+            Sign out
+          </button>
+        )}
+      </div>
+      {status && (
+        <span role="status" className="connection">
+          <Status tone={TONES[status]}>{status}</Status>
+        </span>
+      )}
+    </header>
+  );
+}
+
+function SearchBox(): ReactElement {
+  const input = useRef<HTMLInputElement>(null);
+  const { cluster } = useParams();
+  useEffect(() => {
+    function focusOnSlash(event: KeyboardEvent): void {
+      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      if (event.key !== '/' || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      input.current?.focus();
+    }
+    addEventListener('keydown', focusOnSlash);
+    return () => removeEventListener('keydown', focusOnSlash);
+  }, []);
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    location.assign(fragmentOf({ path: ['search'], params: { cluster, search: input.current?.value.trim() } }));
+    event.currentTarget.reset();
+  }
+
+  return (
+    <form role="search" className="search" onSubmit={submit}>
+      <input ref={input} aria-label="Search everything" aria-keyshortcuts="/" placeholder="Node, card or pod" />
+      <kbd aria-hidden>/</kbd>
+    </form>
+  );
+}

@@ -1,0 +1,110 @@
+import { Component, use, useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import { CardPage } from '../details/card-page.js';
+import { NodePage } from '../details/node-page.js';
+import { PodPage } from '../details/pod-page.js';
+import { ClustersContext, hasSynced, useScope } from '../fleet.js';
+import { CardsPage } from '../lists/cards-page.js';
+import { PodsPage } from '../lists/pods-page.js';
+import { SearchPage } from '../lists/search-page.js';
+import { MapPage } from '../map/map-page.js';
+import { Link, RouteContext } from '../navigation.js';
+import { ClusterTable } from '../overview/clusters.js';
+import { OverviewPage } from '../overview/overview-page.js';
+import { FitPage } from '../planning/fit-page.js';
+import { WaitingPage } from '../planning/waiting-page.js';
+import { Notice } from '../ui/page.js';
+
+const NEEDING_NODES = ['nodes', 'node', 'cards', 'card', 'fit'];
+
+/** The view that the URL names. Another path starts from nothing, so one object's data never shows under another's name. */
+export function Views(): ReactElement {
+  const key = JSON.stringify(use(RouteContext).path);
+  const shown = useRef(key);
+  useEffect(() => {
+    if (shown.current === key) return;
+    shown.current = key;
+    scrollTo(0, 0);
+    document.querySelector('main')?.focus({ preventScroll: true });
+  }, [key]);
+  return (
+    <FaultBoundary key={key}>
+      <View />
+    </FaultBoundary>
+  );
+}
+
+function View(): ReactElement {
+  const { path, params } = use(RouteContext);
+  const [view = '', first = '', second = '', third = ''] = path;
+  const chosen = use(ClustersContext).filter(({ name }) => (params.cluster ?? name) === name);
+  const { withNodes } = useScope();
+
+  if (chosen.length === 0) {
+    return (
+      <Notice title="No such cluster">
+        This gateway shows you no cluster named {params.cluster}.{' '}
+        <Link to={path} params={{ ...params, cluster: undefined }}>
+          Show all clusters
+        </Link>
+      </Notice>
+    );
+  }
+  if (!chosen.some(hasSynced)) {
+    return (
+      <Notice title="Waiting for the first sync" extra={<ClusterTable clusters={chosen} />}>
+        There is nothing to show until the gateway has listed a cluster’s nodes and pods. This page goes on by itself.
+      </Notice>
+    );
+  }
+  if (withNodes.length === 0 && NEEDING_NODES.includes(view)) {
+    return (
+      <Notice title="Nodes are not visible to you">
+        Nodes, cards and totals need the right to <code>list nodes</code>. You can still see{' '}
+        <Link to={['pods']}>your pods</Link> and <Link to={['waiting']}>why they wait</Link>.
+      </Notice>
+    );
+  }
+
+  switch (view) {
+    case '':
+      return <OverviewPage />;
+    case 'nodes':
+      return <MapPage />;
+    case 'node':
+      return <NodePage cluster={first} name={second} />;
+    case 'cards':
+      return <CardsPage />;
+    case 'card':
+      return <CardPage id={first} />;
+    case 'pods':
+      return <PodsPage />;
+    case 'pod':
+      return <PodPage cluster={first} namespace={second} name={third} />;
+    case 'waiting':
+      return <WaitingPage />;
+    case 'fit':
+      return <FitPage />;
+    case 'search':
+      return <SearchPage />;
+    default:
+      return (
+        <Notice title="No such page">
+          <Link to={[]}>Go to the overview</Link>
+        </Notice>
+      );
+  }
+}
+
+/** A fault in one view leaves the header, the banners and the other views working. */
+class FaultBoundary extends Component<{ children: ReactNode }, { fault: string | null }> {
+  override state = { fault: null };
+
+  static getDerivedStateFromError(error: unknown): { fault: string } {
+    return { fault: String(error) };
+  }
+
+  override render(): ReactNode {
+    const { fault } = this.state as { fault: string | null };
+    return fault === null ? this.props.children : <Notice title="This view has failed">{fault}</Notice>;
+  }
+}

@@ -1,0 +1,111 @@
+import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
+import { useScope } from '../fleet.js';
+import { REFRESH_MS, usePolled } from '../gateway/hooks.js';
+import { request } from '../gateway/request.js';
+import { ModelsDocument } from '../generated/operations.js';
+import { setParams, useParams } from '../navigation.js';
+import { choiceOf } from '../routes.js';
+
+// But for `Select`, each control shows and sets the URL parameter `name`.
+
+interface Control {
+  readonly name: string;
+  readonly label: string;
+}
+
+/** By value, the words for each choice. The first is the default. */
+type Choices<Value extends string = string> = Readonly<Record<Value, string>>;
+
+interface SelectProps<Value extends string> {
+  readonly label: string;
+  readonly choices: Choices<Value>;
+  readonly value: Value;
+  readonly onChange: (value: Value) => void;
+}
+
+export function Select<Value extends string>({ label, choices, value, onChange }: SelectProps<Value>): ReactElement {
+  return (
+    <select aria-label={label} title={label} value={value} onChange={({ target }) => onChange(target.value as Value)}>
+      {Object.entries<string>(choices).map(([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function useChoice(name: string, choices: Choices): [string, (value: string) => void] {
+  const value = choiceOf(choices, useParams()[name]);
+  return [value, (next) => setParams({ [name]: next === choiceOf(choices) ? undefined : next })];
+}
+
+export function Dropdown({ name, label, choices }: Control & { readonly choices: Choices }): ReactElement {
+  const [value, choose] = useChoice(name, choices);
+  return <Select label={label} choices={choices} value={value} onChange={choose} />;
+}
+
+export function Segments({ name, label, choices }: Control & { readonly choices: Choices }): ReactElement {
+  const [value, choose] = useChoice(name, choices);
+  return (
+    <div role="group" aria-label={label} className="segments">
+      {Object.entries(choices).map(([choice, text]) => (
+        <button key={choice} aria-pressed={choice === value} onClick={() => choose(choice)}>
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** One of some names, or all. A name in the URL that is not among them is still shown, since it still filters. */
+export function Picker({
+  name,
+  label,
+  all,
+  values,
+}: Control & { all: string; values: readonly string[] }): ReactElement {
+  const value = useParams()[name] ?? '';
+  const choices = Object.fromEntries(['', ...values, value].map((choice) => [choice, choice || all]));
+  return <Select label={label} choices={choices} value={value} onChange={(next) => setParams({ [name]: next })} />;
+}
+
+export function ModelPicker(): ReactElement {
+  const { withNodes: clusters } = useScope();
+  const { data } = usePolled(
+    JSON.stringify(clusters),
+    (client) => request(client, ModelsDocument, { clusters }),
+    REFRESH_MS.history,
+  );
+  const models = data?.capacityBy?.flatMap(({ key }) => key ?? []) ?? [];
+  return <Picker name="model" label="Model" all="Any model" values={models} />;
+}
+
+const TYPING_PAUSE_MS = 250;
+
+export function TextFilter({ name, label, hint = label }: Control & { readonly hint?: string }): ReactElement {
+  const value = useParams()[name] ?? '';
+  const [text, setText] = useState(value);
+  const isApplied = text.trim() === value;
+  const follow = useEffectEvent(() => isApplied || setText(value));
+  useEffect(() => void follow(), [value]);
+  useEffect(() => {
+    if (isApplied) return undefined;
+    const timer = setTimeout(() => setParams({ [name]: text.trim() }), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [name, text, isApplied]);
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={hint}
+      spellCheck={false}
+      value={text}
+      onChange={({ target }) => setText(target.value)}
+    />
+  );
+}
+
+export function SelectorFilter(): ReactElement {
+  return <TextFilter name="selector" label="Label selector" hint="Labels, as in zone=a" />;
+}

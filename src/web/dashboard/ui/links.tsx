@@ -1,0 +1,38 @@
+import type { ReactElement, ReactNode } from 'react';
+import { useAccess } from '../fleet.js';
+import { cardName, UNKNOWN } from '../format.js';
+import type { NodeNameFragment, PodNameFragment } from '../generated/operations.js';
+import { Link } from '../navigation.js';
+
+/** A tenant knows the name of their pod's node, but may have no page for it. */
+export function NodeLink({ node: { name, cluster } }: { readonly node: NodeNameFragment }): ReactElement {
+  return useAccess(cluster.name)?.seesNodes ? <Link to={['node', cluster.name, name]}>{name}</Link> : <>{name}</>;
+}
+
+export function PodLink({ pod }: { readonly pod: PodNameFragment }): ReactElement {
+  return (
+    <Link to={['pod', pod.cluster.name, pod.namespace, pod.name]}>
+      <span className="muted">{pod.namespace}/</span>
+      {pod.name}
+    </Link>
+  );
+}
+
+/** One to a line. Null is shown as unknown. */
+export function PodLinks({ pods }: { readonly pods: readonly PodNameFragment[] | null | undefined }): ReactNode {
+  return (
+    pods?.map((pod) => (
+      <div key={pod.id}>
+        <PodLink pod={pod} />
+      </div>
+    )) ?? UNKNOWN
+  );
+}
+
+export function CardLink({ card }: { readonly card: { id: string; index: number | null } }): ReactElement {
+  return (
+    <Link className="nowrap" to={['card', card.id]}>
+      {cardName(card)}
+    </Link>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Empty } from './panel.js';
+
+export interface Column<Row> {
+  readonly title: string;
+  readonly cell: (row: Row) => ReactNode;
+  readonly numeric?: boolean;
+  /** Left out on a narrow screen. */
+  readonly minor?: boolean;
+}
+
+interface TableProps<Row> {
+  readonly rows: readonly Row[];
+  /** False leaves a column out. */
+  readonly columns: readonly (Column<Row> | false)[];
+  readonly keyOf: (row: Row, index: number) => string | number;
+  readonly empty?: ReactNode;
+}
+
+export function Table<Row>({ rows, columns, keyOf, empty }: TableProps<Row>): ReactElement {
+  if (rows.length === 0) return <Empty>{empty}</Empty>;
+  const shown = columns.filter((column) => column !== false);
+  const classOf = ({ numeric, minor }: Column<Row>): string => `${numeric ? 'numeric' : ''} ${minor ? 'minor' : ''}`;
+  return (
+    <div className="table">
+      <table>
+        <thead>
+          <tr>
+            {shown.map((column) => (
+              <th key={column.title} scope="col" className={classOf(column)}>
+                {column.title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={keyOf(row, index)}>
+              {shown.map((column) => (
+                <td key={column.title} className={classOf(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export const byId = ({ id }: { readonly id: string }): string => id;
+export const byPosition = (_: unknown, index: number): number => index;
