@@ -1,31 +1,20 @@
-import { chromium } from 'playwright-core';
-import { expect, inject, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
+import { hasChromium, openBrowser } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 
-const executablePath = inject('chromium');
-
-it.runIf(executablePath)(
+it.runIf(hasChromium)(
   'GraphiQL runs a query and receives an event, under a base path and with no other host',
   async () => {
     const gateway = await serve(['--demo', '--base-path', '/gpu']);
-    const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-    onTestFinished(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
-    const [origins, errors] = [new Set(), []];
-    page.on('request', (request) => request.url().startsWith('http') && origins.add(new URL(request.url()).origin));
-    page.on('pageerror', (error) => errors.push(error.message));
-    page.on(
-      'console',
-      (message) => message.type() === 'error' && errors.push(`${message.text()} ${message.location().url}`),
-    );
+    const { page, click, origins, errors, screenshot } = await openBrowser();
     const text = (name) => page.getByRole('region', { name }).innerText();
 
     async function runTab(name, answer) {
-      await page.getByRole('button', { name, exact: true }).click();
+      await click('button', name);
       await expect.poll(() => text('Operation Editor')).toContain(name);
       await page.getByRole('button', { name: 'Run operation' }).click();
       await expect.poll(() => text('Result Window')).toMatch(answer);
-      await page.screenshot({ path: `test-results/graphiql-${name}.png` });
+      await screenshot(`graphiql-${name}`);
     }
 
     await page.goto(`${gateway.url}/graphql`);
@@ -35,7 +24,7 @@ it.runIf(executablePath)(
     await runTab('CostEvents', /"podChanged":.*"costPerHour"/s);
 
     expect(await page.locator('.brand').innerText()).toContain('Simulated data');
-    expect([...origins]).toEqual([new URL(gateway.url).origin]);
+    expect(origins()).toEqual([new URL(gateway.url).origin]);
     expect(errors).toEqual([]);
   },
   120_000,

@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { amount, duration, memory, percent } from '../../src/web/dashboard/format.js';
+import { fillOf, markOf } from '../../src/web/dashboard/map/card-look.js';
+import { axisTop, runsOf, timeTicks } from '../../src/web/dashboard/ui/chart-scales.js';
+
+describe('a figure', () => {
+  it.each([amount, memory, percent])('that is unknown is a dash, and never a zero (%#)', (format) => {
+    expect([format(null), format(undefined), format(0)[0]]).toEqual(['—', '—', '0']);
+  });
+
+  it('is rounded without losing a small share', () => {
+    expect([0.001, 1 / 7, 2, 19_990.4].map(amount)).toEqual(['<0.01', '0.14', '2', '19,990']);
+    expect([0.5, 512, 30_000, 81_920, 3 * 2 ** 20].map(memory)).toEqual([
+      '0.5 MiB',
+      '512 MiB',
+      '29.3 GiB',
+      '80 GiB',
+      '3 TiB',
+    ]);
+    expect([-5, 119, 120, 7_200, 172_799, 172_800].map((seconds) => duration(seconds * 1_000))).toEqual([
+      '0 s',
+      '119 s',
+      '2 min',
+      '2 h',
+      '47 h',
+      '2 d',
+    ]);
+  });
+});
+
+describe('a card on the map', () => {
+  it.each([
+    [{ healthy: true, usable: true }, 1, null],
+    [{ healthy: true, usable: true }, 1.5, 'over'],
+    [{ healthy: true, usable: true }, null, 'unknown'],
+    [{ healthy: null, usable: null }, 0, 'unknown'],
+    [{ healthy: true, usable: false }, 0, 'unusable'],
+    [{ healthy: false, usable: false }, null, 'unhealthy'],
+  ])('that is %j with a share of %j has the mark %j', (card, share, mark) => {
+    expect(markOf(card, share)).toBe(mark);
+  });
+
+  it('looks empty or full only when it is', () => {
+    expect([0, 0.001, 0.5, 0.99, 1, 2].map(fillOf)).toEqual([0, 10, 50, 90, 100, 100]);
+  });
+});
+
+describe('a chart', () => {
+  it('breaks its line at a null and at a missing step, but not at a zero', () => {
+    const points = [
+      [0, 1],
+      [10, 0],
+      [20, null],
+      [30, 2],
+      [50, 3],
+      [60, 4],
+    ].map(([at, value]) => ({ at, value }));
+    expect(runsOf(points).map((run) => run.map(({ value }) => value))).toEqual([[1, 0], [2], [3, 4]]);
+  });
+
+  it('has an axis that holds its highest value and wastes at most a third', () => {
+    expect([axisTop(100, 1000), axisTop(81_000, 1024), axisTop(0, 1000)]).toEqual([100, 81_920, 1]);
+    fc.assert(
+      fc.property(fc.double({ min: 0.01, max: 1e10, noNaN: true }), fc.constantFrom(1000, 1024), (highest, base) => {
+        expect(axisTop(highest, base)).toBeGreaterThanOrEqual(highest);
+        expect(axisTop(highest, base)).toBeLessThanOrEqual(highest * 1.51);
+      }),
+    );
+  });
+
+  it('labels times within its period, and no more than there is room for', () => {
+    fc.assert(
+      fc.property(fc.nat(2e9), fc.nat(7 * 86_400), fc.integer({ min: 2, max: 12 }), (start, seconds, room) => {
+        const [from, to] = [start * 1_000, (start + seconds) * 1_000];
+        const { ticks } = timeTicks(from, to, room);
+        expect(ticks.length).toBeLessThanOrEqual(room);
+        expect(ticks.filter((at) => at < from || at > to)).toEqual([]);
+      }),
+    );
+  });
+});

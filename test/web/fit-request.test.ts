@@ -1,0 +1,32 @@
+import { expect, it } from 'vitest';
+import { fitRequestOf } from '../../src/web/dashboard/planning/fit-request.js';
+
+it('reads GiB, rounding up, and taints as kubectl writes them', () => {
+  const tolerations = 'example.com/gpu=on:NoSchedule, spot  drain:NoExecute,';
+  expect(fitRequestOf({ cards: '2', memory: '29.3', hostMemory: '.5', model: 'L4', tolerations })).toEqual({
+    problems: [],
+    request: {
+      cards: 2,
+      memoryMiB: 30_004,
+      hostMemoryBytes: 2 ** 29,
+      models: ['L4'],
+      tolerations: [
+        { key: 'example.com/gpu', operator: 'Equal', value: 'on', effect: 'NoSchedule' },
+        { key: 'spot', operator: 'Exists' },
+        { key: 'drain', operator: 'Exists', effect: 'NoExecute' },
+      ],
+    },
+  });
+});
+
+it.each([
+  ['cards', '0'],
+  ['cards', '1.5'],
+  ['compute', '101'],
+  ['memory', '40Gi'],
+  ['memory', '1e3'],
+  ['memory', '9999999'],
+  ['cpu', '-1'],
+])('asks nothing when %s is %j, and quotes it', (name, value) => {
+  expect(fitRequestOf({ [name]: value })).toEqual({ request: null, problems: [expect.stringContaining(`“${value}”`)] });
+});
