@@ -29,6 +29,7 @@ export function TokenField({ token, required, onToken }: TokenFieldProps): React
         name="token"
         type="password"
         autoComplete="off"
+        autoFocus={required}
         pattern="[ -~]*"
         defaultValue={token}
         placeholder="kubectl create token …"

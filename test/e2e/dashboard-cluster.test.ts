@@ -164,7 +164,10 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     expect(await page.getByRole('button', { name: 'Cordon and drain' }).isDisabled()).toBe(true);
     await screenshot('dashboard-drain');
     await page.getByLabel('no controller would recreate').check();
-    await expect.poll(() => text('dialog')).toMatch(/2 pods evicted.*default\/owned 0.1 To be evicted oak/);
+    // Each asks for a whole card, and oak has one to spare.
+    await expect
+      .poll(() => text('dialog'))
+      .toMatch(/2 pods evicted.*room for 1 of them.*bare 0.1 To be evicted oak.*owned 0.1 To be evicted Nowhere/);
     expect([await isCordoned(), await podsOnElm()]).toEqual([false, 2]);
 
     await click('button', 'Cordon and drain');

@@ -86,6 +86,14 @@ describe.runIf(hasChromium)('the map', { timeout: 180_000 }, () => {
     await page.goBack();
     await expect.poll(async () => (await tilesInView(page)).at(-1)).toEqual([nameOf(4_999), 4]);
 
+    await page.goto(`${url}/#/nodes?tiles=compact`);
+    await page.locator('.compact').waitFor();
+    await scrollToNode(page, 3_000, 5_000);
+    await expectUnbrokenAround(page, 3_000);
+    expect((await tilesInView(page)).length).toBeGreaterThan(100);
+    expect(await page.locator('.tile').count()).toBeLessThanOrEqual(200);
+    await screenshot('dashboard-5000-nodes-compact');
+
     // The other views stay within the gateway's default limits at this size.
     for (const [link, shows] of [
       ['Overview', 'NVIDIA A40 19,990 / 40,000'],

@@ -118,7 +118,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
       .poll(() => page.getByRole('region', { name: 'History' }).getByRole('alert').allInnerTexts())
       .toEqual([expect.stringContaining('Prometheus')]);
     expect(await text('region', 'History')).not.toContain('No samples');
-    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% 29.3 GiB blue/serve');
+    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% — 29.3 GiB blue/serve');
   });
 
   it('keeps searches, filters and the fit form in the URL, and explains bad ones', async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fitRequestOf } from '../../src/web/dashboard/planning/fit-request.js';
+import { fitRequestOf } from '../../src/web/dashboard/scheduling/fit-request.js';
 
 it('reads GiB, rounding up, and taints as kubectl writes them', () => {
   const tolerations = 'example.com/gpu=on:NoSchedule, spot  drain:NoExecute,';

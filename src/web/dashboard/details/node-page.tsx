@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useAccess } from '../fleet.js';
-import { amount, bytes, instant, memory, percent, UNKNOWN, withUnit } from '../format.js';
+import { amount, bytes, counted, instant, memory, percent, UNKNOWN, withUnit } from '../format.js';
 import { REFRESH_MS, useLiveRows, useQuery } from '../gateway/hooks.js';
 import {
   LiveNodeDocument,
@@ -12,7 +12,7 @@ import {
 import type { NodeDetailsFragment, RequestedFragment } from '../generated/operations.js';
 import { PodTable, Share } from '../lists/tables.js';
 import { Link } from '../navigation.js';
-import { NodeActions } from '../planning/node-actions.js';
+import { NodeActions } from '../scheduling/node-actions.js';
 import { Meter, Stat, Stats } from '../ui/figures.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
 import { CardLink, PodLinks } from '../ui/links.js';
@@ -70,7 +70,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
       actions={<NodeActions node={node} />}
     >
       <Stats>
-        <Stat name="Allocated" value={amount(capacity.allocatedCards)} note={`of ${amount(capacity.cards)} cards`} />
+        <Stat name="Allocated" value={amount(capacity.allocatedCards)} note={`of ${counted(capacity.cards, 'card')}`} />
         <Stat name="Empty" value={amount(capacity.emptyCards)} note={`of ${amount(capacity.usableCards)} usable`} />
         <Stat
           name="Free memory"

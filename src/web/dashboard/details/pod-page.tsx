@@ -5,7 +5,7 @@ import { PodDocument, PodHistoryDocument, PodUseDocument } from '../generated/op
 import type { PodHistoryQuery, PodQuery, PodQueryVariables } from '../generated/operations.js';
 import { PodNode } from '../lists/tables.js';
 import { Link } from '../navigation.js';
-import { Requests, WaitingReason } from '../planning/waiting-page.js';
+import { Requests, WaitingReason } from '../scheduling/waiting-page.js';
 import type { Series } from '../ui/chart.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
 import { CardLink } from '../ui/links.js';

@@ -5,8 +5,8 @@ export type Connection =
   /** Nothing that was read before may be shown: the page has just opened, or the caller's rights have changed. */
   | { readonly phase: 'opening' }
   | { readonly phase: 'open'; readonly client: Client }
-  /** `heardAt` is null when the gateway has never answered. */
-  | { readonly phase: 'lost'; readonly heardAt: number | null }
+  /** `heardAt` is null when the gateway has never answered, and `reason` is empty when it gave none. */
+  | { readonly phase: 'lost'; readonly heardAt: number | null; readonly reason: string }
   | { readonly phase: 'refused' };
 
 const PING_EVERY_MS = 5_000;
@@ -70,8 +70,9 @@ export function keepConnected(url: string, token: string, report: (connection: C
     function end(cause: unknown): void {
       if (ended) return;
       hangUp();
-      if ((cause as { code?: unknown } | null)?.code !== CloseCode.Forbidden) {
-        report({ phase: 'lost', heardAt });
+      const { code, reason } = cause instanceof CloseEvent ? cause : { code: null, reason: '' };
+      if (code !== CloseCode.Forbidden) {
+        report({ phase: 'lost', heardAt, reason });
         // The spread keeps the pages of a restarted gateway from all coming back at once.
         after(retryMs * (0.5 + Math.random() / 2), open);
         retryMs = Math.min(retryMs * 2, MAX_RETRY_MS);

@@ -95,7 +95,7 @@ export function Pager({ page: { totalCount, pageInfo, items } }: PagerProps): Re
 /** For a list with nothing in it: either the filters are to blame, or `children` says what is. */
 export function NoMatches({ noun, children }: { readonly noun: string; readonly children: ReactNode }): ReactNode {
   const { path, params } = use(RouteContext);
-  const filtered = Object.keys(params).some((name) => !['cluster', 'order', 'colour'].includes(name));
+  const filtered = Object.keys(params).some((name) => !['cluster', 'order', 'colour', 'tiles'].includes(name));
   return filtered ? (
     <>
       No {noun} matches. <Link to={path}>Clear the filters</Link>

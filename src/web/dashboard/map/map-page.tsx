@@ -22,12 +22,14 @@ const ORDERS: Record<NodeOrder, string> = {
   MOST_ALLOCATED: 'Most allocated first',
 };
 const COLOURS = { allocation: 'Allocation', use: 'Use' };
+const DENSITIES = { roomy: 'Roomy', compact: 'Compact' };
 
 export function MapPage(): ReactElement {
-  const { search, selector, model, state, order, colour } = useParams();
+  const { search, selector, model, state, order, colour, tiles } = useParams();
   const { clusters } = useScope();
   const [total, setTotal] = useState<number | null>(null);
   const filter = { clusters, search, selector, models: listOf(model), ...STATES[choiceOf(STATES, state)] };
+  const density = choiceOf(DENSITIES, tiles);
   const measure = choiceOf(COLOURS, colour);
   return (
     <Page title="Nodes" summary={total !== null && counted(total, 'node')}>
@@ -41,9 +43,16 @@ export function MapPage(): ReactElement {
       <div className={`stack map ${measure}`}>
         <div className="map-key">
           <Segments name="colour" label="Colour by" choices={COLOURS} />
+          <Segments name="tiles" label="Tiles" choices={DENSITIES} />
           <Legend ofUse={measure === 'use'} />
         </div>
-        <NodeGrid list={{ filter, orderBy: choiceOf(ORDERS, order) }} showUse={measure === 'use'} onTotal={setTotal} />
+        <NodeGrid
+          key={density}
+          density={density}
+          list={{ filter, orderBy: choiceOf(ORDERS, order) }}
+          showUse={measure === 'use'}
+          onTotal={setTotal}
+        />
       </div>
     </Page>
   );

@@ -8,9 +8,8 @@ import { useWidth } from '../ui/use-width.js';
 import { Tile } from './tile.js';
 import { useContents, usePlaces, type NodeList } from './use-window.js';
 
-const MIN_TILE_WIDTH = 250;
-/** With the gap under it. */
-const ROW_HEIGHT = 100;
+/** In pixels, with the gaps between tiles. */
+const TILES = { roomy: { minWidth: 250, height: 100 }, compact: { minWidth: 148, height: 50 } };
 /** Rows are fetched in blocks, so that a small scroll asks for nothing. */
 const BLOCK_ROWS = 4;
 const SPARE_ROWS = 2;
@@ -19,16 +18,19 @@ const SETTLE_MS = 80;
 
 interface NodeGridProps {
   readonly list: NodeList;
+  /** It is not to change while the grid is mounted. */
+  readonly density: keyof typeof TILES;
   readonly showUse: boolean;
   readonly onTotal: (total: number | null) => void;
 }
 
 /** As tall as all the nodes, of which it fetches and draws those in the window and a few rows around them. */
-export function NodeGrid({ list, showUse, onTotal }: NodeGridProps): ReactElement {
+export function NodeGrid({ list, density, showUse, onTotal }: NodeGridProps): ReactElement {
   const { several } = useScope();
+  const { minWidth, height } = TILES[density];
   const [width, measure] = useWidth();
   const grid = useRef<HTMLDivElement>(null);
-  const columns = Math.max(1, Math.floor(width / MIN_TILE_WIDTH));
+  const columns = Math.max(1, Math.floor(width / minWidth));
   const [[start, count], setWanted] = useState([0, 0]);
   const places = usePlaces(list, start, count);
   const { items = [], start: held = 0, totalCount = null } = places.data ?? {};
@@ -37,13 +39,13 @@ export function NodeGrid({ list, showUse, onTotal }: NodeGridProps): ReactElemen
   const scrollMargin = grid.current?.offsetTop ?? 0;
   const virtualizer = useWindowVirtualizer({
     count: Math.ceil((totalCount ?? 0) / columns),
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => height,
     overscan: SPARE_ROWS,
     scrollMargin,
   });
   const rows = virtualizer.getVirtualItems();
   const firstRow = Math.floor((rows[0]?.index ?? 0) / BLOCK_ROWS) * BLOCK_ROWS;
-  const rowCount = Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS + BLOCK_ROWS;
+  const rowCount = Math.ceil(innerHeight / height) + 2 * SPARE_ROWS + BLOCK_ROWS;
   const isMeasured = width > 0;
   useEffect(() => {
     if (!isMeasured) return undefined;
@@ -72,13 +74,13 @@ export function NodeGrid({ list, showUse, onTotal }: NodeGridProps): ReactElemen
           </Empty>
         </div>
       )}
-      <div ref={grid} className="grid" style={{ height: virtualizer.getTotalSize() }}>
+      <div ref={grid} className={`grid ${density}`} style={{ height: virtualizer.getTotalSize() }}>
         <div
           className="grid-window"
           style={{
             gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
-            gridAutoRows: ROW_HEIGHT,
-            transform: `translateY(${(rows[0]?.index ?? 0) * ROW_HEIGHT}px)`,
+            gridAutoRows: height,
+            transform: `translateY(${(rows[0]?.index ?? 0) * height}px)`,
           }}
         >
           {rows

@@ -17,10 +17,7 @@ export function Banners({ connection, stale }: BannersProps): ReactElement {
     <div role="alert" className="banners">
       {connection.phase === 'lost' ? (
         <p className="banner bad">
-          <strong>Disconnected from the gateway.</strong>{' '}
-          {connection.heardAt === null
-            ? 'Trying again. If a proxy is in between, it has to pass WebSockets.'
-            : `This is the state as of ${instant(connection.heardAt)}. Trying again.`}
+          <strong>Disconnected from the gateway.</strong> {lossOf(connection)}
         </p>
       ) : (
         affected.map((cluster) => (
@@ -38,4 +35,14 @@ function headline(cluster: Cluster): string {
   if (!hasSynced(cluster)) return `${name} has not synced, and is left out of every figure.`;
   if (state !== 'STALE') return `Your access to ${name} could not be checked, so it is left out of every figure.`;
   return `${name} is stale: this is its last known state${lastContactAt ? `, last heard at ${instant(lastContactAt)}` : ''}.`;
+}
+
+function lossOf({ heardAt, reason }: Extract<Connection, { phase: 'lost' }>): string {
+  const sentences = [
+    reason.replace(/[^.]$/, '$&.'),
+    heardAt !== null && `This is the state as of ${instant(heardAt)}.`,
+    'Trying again.',
+    heardAt === null && reason === '' && 'If a proxy is in between, it has to pass WebSockets.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

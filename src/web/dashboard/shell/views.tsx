@@ -10,8 +10,8 @@ import { MapPage } from '../map/map-page.js';
 import { Link, RouteContext } from '../navigation.js';
 import { ClusterTable } from '../overview/clusters.js';
 import { OverviewPage } from '../overview/overview-page.js';
-import { FitPage } from '../planning/fit-page.js';
-import { WaitingPage } from '../planning/waiting-page.js';
+import { FitPage } from '../scheduling/fit-page.js';
+import { WaitingPage } from '../scheduling/waiting-page.js';
 import { Notice } from '../ui/page.js';
 
 const NEEDING_NODES = ['nodes', 'node', 'cards', 'card', 'fit'];
