@@ -130,7 +130,7 @@ function newestFirst(a: CriSandbox | CriContainer, b: CriSandbox | CriContainer)
   return Number(b.createdAt) - Number(a.createdAt) || compare(a.id, b.id);
 }
 
-/** Nanoseconds pass what a number holds exactly. Zero is unset. */
+/** Nanoseconds pass what a number holds exactly. Zero is unset, and so is Go's zero time, which is negative. */
 function createdAtOf({ createdAt }: { createdAt: string }): number | null {
-  return Number(BigInt(createdAt) / 1_000_000n) || null;
+  return Math.max(0, Number(BigInt(createdAt) / 1_000_000n)) || null;
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { execute, getOperationAST, OperationTypeNode } from 'graphql';
+import { execute, getOperationAST, GraphQLError, OperationTypeNode } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
 import type { NodeAgent } from '../kube/node-agent.js';
@@ -13,6 +13,7 @@ import type { AgentMetrics } from './metrics.js';
 const MAX_REQUEST_BYTES = 16 * 1024;
 /** Each replica of a gateway has at most two sockets, and a few requests at a time. */
 const MAX_CONNECTIONS = 512;
+const MAX_OPERATIONS_PER_SOCKET = 16;
 const REQUEST_TIMEOUT_MS = 10_000;
 
 export interface HttpOptions {
@@ -69,8 +70,11 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; st
   });
   const protocol = useServer(
     {
-      onSubscribe(_context, _id, request) {
-        const operation = prepareOperation(agent, request);
+      onSubscribe({ subscriptions }, _id, request) {
+        const operation =
+          Object.keys(subscriptions).length > MAX_OPERATIONS_PER_SOCKET
+            ? [new GraphQLError(`A socket can have ${MAX_OPERATIONS_PER_SOCKET} operations at once.`)]
+            : prepareOperation(agent, request);
         metrics.countCall('subscribe', 'document' in operation ? 'ok' : 'error');
         return operation;
       },

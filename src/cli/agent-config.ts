@@ -24,7 +24,7 @@ const socket = text.transform((path) => path.replace(/^unix:(\/\/)?/, ''));
 
 /** A mapping from nodes to URLs, or as flags give them, a list of `NODE=URL`. */
 const agents = z.preprocess(
-  (input) =>
+  (input): unknown =>
     isRecord(input)
       ? input
       : Object.fromEntries([input].flat().map((entry) => /^\s*(\S+?)\s*=(.*)$/.exec(String(entry))?.slice(1) ?? [''])),

@@ -39,6 +39,14 @@ export async function prepareAgents(config: Config, sources: readonly Source[]):
       const onFailure = (message: string): void => onNotice(source.name, message);
       return [listed, discoverAgents({ api: source.api, namespace, labelSelector, clock, agentAt, onFailure })];
     };
+    void fleet.settled.then(() => {
+      for (const { source, urls } of plans) {
+        const nodes = fleet.cluster(source.name).contents?.nodesByName;
+        for (const [name] of urls)
+          if (nodes?.has(name) === false)
+            onNotice(source.name, `An agent is given for ${name}, and there is no such node.`);
+      }
+    });
     const directories = new Map(plans.map((plan) => [plan.source.name, directoriesOf(plan)]));
     const agents = startAgents({ fleet, directories, onNotice });
     return { ...agents, stop: () => agents.stop().then(() => network?.stop()) };

@@ -1,14 +1,18 @@
 import type { AssignmentPort, Fleet } from '../inventory/fleet.js';
 import { Refusal } from '../inventory/refusal.js';
+import { sleep } from '../kube/clock.js';
 import type { NodeAgent } from '../kube/node-agent.js';
 import { Follower } from './follower.js';
 
 /** How often the agents that there are, and the nodes that need one, are held against those being followed. */
 const REVIEW_MS = 1_000;
 
+/** Thousands of agents that hang would otherwise hold up a single query for minutes. */
+const MAX_SETTLING_MS = 10_000;
+
 /** The node agents of every cluster. */
 export interface Agents {
-  /** Resolves once each agent that is followed at the start has answered, or has failed to. */
+  /** Resolves once each agent that is followed at the start has answered or failed, or after 10 s. */
   readonly settled: Promise<unknown>;
   /** Throws a `Refusal` while it is not known whether the node has one. */
   agentOf(cluster: string, nodeName: string): NodeAgent | undefined;
@@ -46,6 +50,7 @@ export function startAgents({ fleet, directories, onNotice }: AgentsOptions): Ag
   const everyFollower = (): Follower[] => [...followers.values()].flatMap((byNode) => [...byNode.values()]);
   let cancel = (): void => {};
   let stopped = false;
+  const settling = new AbortController();
 
   const find = (cluster: string, nodeName: string): NodeAgent | undefined =>
     directories
@@ -88,13 +93,18 @@ export function startAgents({ fleet, directories, onNotice }: AgentsOptions): Ag
     cancel = clock.after(REVIEW_MS, review);
   }
 
+  async function firstAnswers(): Promise<void> {
+    review();
+    await Promise.all(all.flatMap(({ settled }) => settled ?? []));
+    review();
+    await Promise.all(everyFollower().map(({ settled }) => settled));
+  }
+
   review();
   return {
     settled: fleet.settled.then(async () => {
-      review();
-      await Promise.all(all.flatMap(({ settled }) => settled ?? []));
-      review();
-      await Promise.all(everyFollower().map(({ settled }) => settled));
+      await Promise.race([firstAnswers(), sleep(clock, MAX_SETTLING_MS, settling.signal)]);
+      settling.abort();
     }),
     agentOf(cluster, nodeName) {
       const agent = find(cluster, nodeName);
@@ -106,6 +116,7 @@ export function startAgents({ fleet, directories, onNotice }: AgentsOptions): Ag
     },
     async stop() {
       stopped = true;
+      settling.abort();
       cancel();
       for (const follower of everyFollower()) follower.stop();
       await Promise.all(all.flatMap((directory) => directory.stop?.() ?? []));

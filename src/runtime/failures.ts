@@ -25,6 +25,10 @@ export function silence(timeoutMs: number): AgentFailure {
   return new AgentFailure(`did not answer within ${timeoutMs / 1000} s`);
 }
 
+export function crowdedOut(timeoutMs: number): AgentFailure {
+  return new AgentFailure(`had too little of its ${timeoutMs / 1000} s, which went on waiting for other agents`);
+}
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

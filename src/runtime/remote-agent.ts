@@ -8,18 +8,20 @@ import { isRecord } from '../kube/objects.js';
 import { Observers } from '../kube/observers.js';
 import type { SigningKey } from '../kube/signing-keys.js';
 import { openSubscription } from './agent-socket.js';
-import { AgentFailure, failureOf, parseJson, refusalOf, silence } from './failures.js';
+import { AgentFailure, crowdedOut, failureOf, parseJson, refusalOf, silence } from './failures.js';
 import { ASSIGNMENTS, MAX_ANSWER_BYTES, POD_EVENTS, REPORT, type Question } from './wire.js';
 
 /** Over all operations. */
 const MAX_CALLS_AT_ONCE = 32;
 /** A gateway that starts beside thousands of agents does not dial them all at once. */
 const MAX_HANDSHAKES_AT_ONCE = 128;
+/** A node that is down answers nothing at all, and must not keep its turn for a whole deadline. */
+const CONNECT_TIMEOUT_MS = 2_000;
 const TOKEN_SECONDS = 60;
 
 /** What all calls to agents share. */
 export class AgentNetwork {
-  readonly dispatcher = new Dispatcher({ maxResponseSize: MAX_ANSWER_BYTES });
+  readonly dispatcher = new Dispatcher({ maxResponseSize: MAX_ANSWER_BYTES, connect: { timeout: CONNECT_TIMEOUT_MS } });
   readonly calls = pLimit(MAX_CALLS_AT_ONCE);
   readonly handshakes = pLimit(MAX_HANDSHAKES_AT_ONCE);
 
@@ -78,9 +80,14 @@ class RemoteAgent implements NodeAgent {
   private fetchReport(): Promise<NodeReport> {
     const { calls, dispatcher, clock, timeoutMs } = this.network;
     const deadline = new AbortController();
-    const cancel = clock.after(timeoutMs, () => deadline.abort(silence(timeoutMs)));
+    let calledAt = Infinity;
+    // An agent is not blamed for time that it never had.
+    const expire = (): void =>
+      deadline.abort(clock.now() - calledAt < timeoutMs / 2 ? crowdedOut(timeoutMs) : silence(timeoutMs));
+    const cancel = clock.after(timeoutMs, expire);
     // Those ahead in the queue began earlier, so they are out of the way by this call's deadline.
     return calls(async () => {
+      calledAt = clock.now();
       try {
         const { statusCode, body } = await request(this.url, {
           dispatcher,
@@ -114,7 +121,8 @@ class RemoteAgent implements NodeAgent {
       try {
         answer = this.answerIn(result, question);
       } catch (error) {
-        return lose(error);
+        lose(error);
+        return;
       }
       if (!closing.signal.aborted) observer.onNext(answer);
     };

@@ -20,7 +20,7 @@ import type { Node } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import type { Agents } from './agents.js';
 
-/** In the units of `Meter`. With the default budget, an operation can ask about 900 nodes. */
+/** In the units of `Meter`. With the default budget, an operation can ask up to a thousand nodes. */
 const COST_PER_CALL = 10_000;
 
 interface Place {

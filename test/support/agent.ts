@@ -18,3 +18,35 @@ export async function runAgent(args: string[], options?) {
   const url = await running.until(() => /(http:\S+)\/graphql\n/.exec(running.output.stdout)?.[1]);
   return { ...running, url, port: Number(new URL(url).port) };
 }
+
+export const GPU = 'nvidia.com/gpu';
+
+/** As the kubelet lists them. A device is its id, or its id and NUMA nodes. */
+export const listedDevices = (...devices: (string | [string, ...number[]])[]) => ({
+  devices: devices
+    .map((device) => [device].flat())
+    .map(([id, ...numa]) => ({
+      resourceName: GPU,
+      deviceIds: [id],
+      topology: { nodes: numa.map((node) => ({ id: String(node) })) },
+    })),
+  cpuIds: [],
+  memory: [],
+});
+
+export const listedPod = (name: string, ...devices) => ({
+  namespace: 'default',
+  name,
+  containers: [{ name: 'main', ...listedDevices(...devices) }],
+});
+
+export const criSandbox = (name: string, more = {}) => ({
+  id: `sandbox-${name}`,
+  metadata: { name, namespace: 'default', uid: `uid-default-${name}`, attempt: 0 },
+  state: 0,
+  createdAt: '1798165792817321823',
+  labels: {},
+  annotations: {},
+  runtimeHandler: '',
+  ...more,
+});

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { Flag } from '../flags.js';
 import { addFlags, examples, type Finish } from './common.js';
@@ -64,5 +65,9 @@ export function addAgentCommand(program: Command, finish: Finish): void {
       ),
     );
   const invocation = addFlags(command, AGENT_FLAGS);
-  command.action(async () => finish(await (await import('../commands/agent.js')).agent(invocation())));
+  command.action(async () => {
+    // Left to grow, V8's space for new objects takes 30 MiB more on every node, to save next to no time.
+    setFlagsFromString('--semi-space-growth-factor=1');
+    finish(await (await import('../commands/agent.js')).agent(invocation()));
+  });
 }
