@@ -51,6 +51,8 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     await page.getByRole('region', { name: 'Holders' }).getByRole('link').first().click();
     await page.getByRole('region', { name: 'Containers' }).waitFor();
     await visit('pod', charts);
+    await page.goto(`${url}/#/node/demo-cloud/plain-l4-2`);
+    await visit('agent', page.getByText('but is still on the node'));
     for (const [link, shows] of [
       ['Cards', 'Next page'],
       ['Pods', 'Controller'],

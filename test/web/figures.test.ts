@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { amount, duration, memory, percent } from '../../src/web/dashboard/format.js';
+import { amount, cardName, duration, memory, percent } from '../../src/web/dashboard/format.js';
 import { fillOf, markOf } from '../../src/web/dashboard/map/card-look.js';
 import { axisTop, runsOf, timeTicks } from '../../src/web/dashboard/ui/chart-scales.js';
 
@@ -27,6 +27,17 @@ describe('a figure', () => {
       '2 d',
     ]);
   });
+});
+
+it('names a card by its index, or else by the end of its UUID', () => {
+  const uuid = 'GPU-0123456789';
+  expect(
+    [
+      { index: 0, uuid },
+      { index: null, uuid },
+      { index: null, uuid: null },
+    ].map(cardName),
+  ).toEqual(['Card 0', 'Card …456789', 'Card']);
 });
 
 describe('a card on the map', () => {

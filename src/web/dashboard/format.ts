@@ -60,6 +60,12 @@ export function words(value: string): string {
   return value.charAt(0) + value.slice(1).toLowerCase().replaceAll('_', ' ');
 }
 
-export function cardName({ index }: { readonly index: number | null }): string {
-  return index === null ? 'Card' : `Card ${index}`;
+export interface CardIdentity {
+  readonly index: number | null;
+  readonly uuid?: string | null;
+}
+
+/** An agent gives a counted card its UUID, but no index. */
+export function cardName({ index, uuid }: CardIdentity): string {
+  return index !== null ? `Card ${index}` : uuid ? `Card …${uuid.slice(-6)}` : 'Card';
 }

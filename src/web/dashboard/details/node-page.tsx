@@ -112,7 +112,8 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
           />
           {node.devices.some(({ allocated }) => !allocated) && (
             <p className="footnote">
-              This node only counts its cards. An agent on it would tell which one each pod holds.
+              A dash means that the card’s holder is not known: the node only counts its cards, and no agent names a
+              present pod on it.
             </p>
           )}
         </Panel>

@@ -279,7 +279,7 @@ export type UsageFragment = { readonly utilizationPercent: number | null, readon
 
 export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
 
-export type NodeDetailsFragment = { readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } };
+export type NodeDetailsFragment = { readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly uuid: string | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } };
 
 export type LiveNodeSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -287,7 +287,7 @@ export type LiveNodeSubscriptionVariables = Exact<{
 }>;
 
 
-export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } }> } };
+export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly internalIp: string | null, readonly ready: boolean, readonly schedulable: boolean, readonly joined: boolean, readonly createdAt: string | null, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly nodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly uuid: string | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly free: { readonly memoryMiB: number | null } | null, readonly allocated: { readonly cards: number } | null }>, readonly cluster: { readonly name: string } }> } };
 
 export type NodePodsSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -355,7 +355,7 @@ export type PodQueryVariables = Exact<{
 }>;
 
 
-export type PodQuery = { readonly pod: { readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly name: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly stateReason: string | null, readonly restarts: number, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly model: string | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
+export type PodQuery = { readonly pod: { readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly name: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly stateReason: string | null, readonly restarts: number, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
 
 export type PodUseQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -374,7 +374,7 @@ export type PodHistoryQueryVariables = Exact<{
 }>;
 
 
-export type PodHistoryQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly container: { readonly name: string } | null, readonly device: { readonly index: number | null } | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null }> } | null };
+export type PodHistoryQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly container: { readonly name: string } | null, readonly device: { readonly index: number | null, readonly uuid: string | null } | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null }> } | null };
 
 export type PodRowFragment = { readonly phase: PodPhase, readonly terminating: boolean, readonly nodeName: string | null, readonly cards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } };
 
@@ -496,7 +496,7 @@ export type IdleCardsQueryVariables = Exact<{
 }>;
 
 
-export type IdleCardsQuery = { readonly idleDevices: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly device: { readonly id: string, readonly index: number | null, readonly model: string | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } }, readonly pods: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }> | null };
+export type IdleCardsQuery = { readonly idleDevices: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly model: string | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } }, readonly pods: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }> | null };
 
 export type ProblemsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -529,7 +529,7 @@ export type CardFailuresSubscriptionVariables = Exact<{
 }>;
 
 
-export type CardFailuresSubscription = { readonly deviceChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly device: { readonly id: string, readonly index: number | null, readonly healthy: boolean | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } } };
+export type CardFailuresSubscription = { readonly deviceChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly healthy: boolean | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } } };
 
 export type WaitingFragment = { readonly nodeName: string | null, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null };
 
@@ -546,7 +546,7 @@ export type FitQueryVariables = Exact<{
 }>;
 
 
-export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly model: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly model: string | null }> }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } | null };
+export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly model: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly model: string | null }> }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } | null };
 
 export type DrainPlanQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -712,6 +712,7 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
   }
   devices {
     ...CardFace
+    uuid
     free {
       memoryMiB
     }
@@ -947,6 +948,7 @@ fragment NodeDetails on ClusterNode {
   }
   devices {
     ...CardFace
+    uuid
     free {
       memoryMiB
     }
@@ -1217,7 +1219,7 @@ export const PodDocument = new TypedDocumentString(`
       device {
         id
         index
-        model
+        uuid
       }
     }
   }
@@ -1300,6 +1302,7 @@ export const PodHistoryDocument = new TypedDocumentString(`
       }
       device {
         index
+        uuid
       }
       utilization: history(metric: UTILIZATION_PERCENT, range: $range) {
         ...Sample
@@ -1602,6 +1605,7 @@ export const IdleCardsDocument = new TypedDocumentString(`
     device {
       id
       index
+      uuid
       model
       node {
         ...NodeName
@@ -1707,6 +1711,7 @@ export const CardFailuresDocument = new TypedDocumentString(`
     device {
       id
       index
+      uuid
       healthy
       node {
         ...NodeName
@@ -1789,6 +1794,7 @@ export const FitDocument = new TypedDocumentString(`
       devices {
         id
         index
+        uuid
         model
       }
     }

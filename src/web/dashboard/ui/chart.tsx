@@ -50,7 +50,7 @@ export function Chart({ title, samples, format, kind, floor = 0, base }: Series)
     <figure ref={ref} className={`chart ${kind}`}>
       <figcaption aria-live={picked === null ? 'off' : 'polite'}>
         <span>{title}</span>
-        {picked !== null && read && <time>{instant(read.at)}</time>}
+        {read && <time>{instant(read.at)}</time>}
         <strong>{read ? format(read.value) : UNKNOWN}</strong>
       </figcaption>
       <svg

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useAccess } from '../fleet.js';
-import { cardName, UNKNOWN } from '../format.js';
+import { cardName, UNKNOWN, type CardIdentity } from '../format.js';
 import type { NodeNameFragment, PodNameFragment } from '../generated/operations.js';
 import { Link } from '../navigation.js';
 
@@ -29,7 +29,7 @@ export function PodLinks({ pods }: { readonly pods: readonly PodNameFragment[] |
   );
 }
 
-export function CardLink({ card }: { readonly card: { id: string; index: number | null } }): ReactElement {
+export function CardLink({ card }: { readonly card: CardIdentity & { readonly id: string } }): ReactElement {
   return (
     <Link className="nowrap" to={['card', card.id]}>
       {cardName(card)}
