@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/install/*.check.ts'], testTimeout: 900_000, expect: { requireAssertions: true } },
+  test: {
+    include: ['test/install/*.check.ts'],
+    // These only end a check that hangs. Even removing an install is slow on a busy disk.
+    testTimeout: 900_000,
+    hookTimeout: 300_000,
+    expect: { requireAssertions: true },
+  },
 });
