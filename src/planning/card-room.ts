@@ -14,7 +14,7 @@ function memoryAsked(ask: Ask, card: Card): number {
 }
 
 /** How many containers with this ask one card could take, or the first test that it fails. */
-export function roomOnCard(device: Device, ask: Ask, typical: Card | null = null): number | Reason {
+function roomOnCard(device: Device, ask: Ask, typical: Card | null = null): number | Reason {
   const { allocated, free } = device;
   const card = typical ?? device.card;
   if (ask.admits && !ask.admits(card)) return 'CARD_MODEL';
@@ -66,7 +66,7 @@ export function roomOnCards(part: Part, enough: number, meter: Meter): number | 
     meter.scan(devices.length * running.length * COST_PER_CARD_CHOSEN_FROM);
     for (const ask of running) {
       const chosen = choose(devices, ask);
-      if (chosen.length < ask.cards) return copies || missOf({ ...part, devices }, ask);
+      if (chosen.length < ask.cards) return copies || roomForAsk({ ...part, devices }, ask, true);
       devices = charge(devices, chosen, ask);
     }
   }
@@ -86,24 +86,48 @@ export function takeCards({ devices: before, asks }: Part): { devices: readonly 
 }
 
 /** A pod takes each card at most once, so room on one card beyond the number of pods is of no use. */
-function roomForAsk(part: Part, ask: Ask): number | Miss {
+function roomForAsk({ devices, typical }: Part, ask: Ask, crowded = false): number | Miss {
   let total = 0;
   let largest = 0;
-  let cards = 0;
-  for (const device of part.devices) {
-    const room = roomOnCard(device, ask, part.typical);
-    if (typeof room !== 'number') continue;
-    total += room;
-    cards++;
-    if (room > largest) largest = room;
+  let available = 0;
+  let offered = 0;
+  let failure: Reason | null = null;
+  let alike = true;
+  let lack: Reason = 'CARD_MODEL';
+  let left: number | null = null;
+  for (const device of devices) {
+    const room = roomOnCard(device, ask, typical);
+    if (typeof room === 'number') {
+      total += room;
+      offered++;
+      available++;
+      if (room > largest) largest = room;
+      continue;
+    }
+    if (room === 'CARD_MODEL') continue;
+    offered++;
+    alike &&= room === (failure ??= room);
+
+    const own = lackOf(device, ask, room);
+    if (own !== lack) {
+      if (rankOf(own) < rankOf(lack)) continue;
+      lack = own;
+      left = null;
+    }
+    const free = (own === 'CARD_CORES' ? device.free?.corePercent : device.free?.memoryMiB) ?? null;
+    if (free !== null && (left === null || free > left)) left = free;
   }
-  if (cards < ask.cards) return missOf(part, ask);
+  if (available < ask.cards) {
+    if (offered === 0) return { reason: 'CARD_MODEL' };
+    const reason = offered < ask.cards ? 'TOO_FEW_CARDS' : alike && failure ? failure : obstacleAmong(devices, ask);
+    return { reason, at: { ask, unit: null, crowded, offered, available, lack, left } };
+  }
   if (ask.cards === 0) return Infinity;
   if (largest * ask.cards <= total) return Math.floor(total / ask.cards);
 
   // A card with room for every pod serves them all, and leaves the same problem with one card fewer.
   let wanted = ask.cards;
-  for (const { room } of withRoom(part.devices, ask)) {
+  for (const { room } of withRoom(devices, ask)) {
     if (room * wanted <= total) break;
     total -= room;
     wanted--;
@@ -111,23 +135,17 @@ function roomForAsk(part: Part, ask: Ask): number | Miss {
   return Math.floor(total / wanted);
 }
 
-/** The obstacle is the test after which too few cards are left. */
-function missOf(part: Part, ask: Ask): Miss {
-  const at = { ask, part, freeUnits: 0 };
-  const failed: Reason[] = [];
-  let admitted = 0;
-  let alike = true;
-  for (const device of part.devices) {
-    const room = roomOnCard(device, ask, part.typical);
-    if (room === 'CARD_MODEL') continue;
-    admitted++;
-    if (typeof room === 'number') continue;
-    failed.push(room);
-    alike &&= room === failed[0];
-  }
-  if (admitted === 0) return { reason: 'CARD_MODEL' };
-  if (!alike) failed.sort((a, b) => rankOf(a) - rankOf(b));
-  return { reason: admitted < ask.cards ? 'TOO_FEW_CARDS' : (failed[admitted - ask.cards] ?? 'CARD_IN_USE'), at };
+/** That a card is in use says less than how much of the memory it lacks. */
+function lackOf({ free }: Device, { memoryMiB }: Ask, failed: Reason): Reason {
+  if (failed !== 'CARD_IN_USE' || memoryMiB === null) return failed;
+  return (free?.memoryMiB ?? Infinity) < memoryMiB ? 'CARD_MEMORY' : failed;
+}
+
+/** The test after which too few cards are left. */
+function obstacleAmong(devices: readonly Device[], ask: Ask): Reason {
+  const verdicts = devices.map((device) => roomOnCard(device, ask));
+  const failed = verdicts.filter((verdict) => typeof verdict !== 'number').sort((a, b) => rankOf(a) - rankOf(b));
+  return failed[devices.length - ask.cards] ?? 'CARD_IN_USE';
 }
 
 /** The roomiest first. */

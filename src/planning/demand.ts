@@ -73,6 +73,13 @@ export interface Demand {
   readonly unchecked: readonly string[];
 }
 
+const KEY_CHARACTERS_PER_COST = 8;
+
+/** A key is made before it is known whether its answer is, so a long one is paid for each time. */
+export function chargeForKey(key: string, meter: Meter): void {
+  meter.scan(Math.ceil(key.length / KEY_CHARACTERS_PER_COST));
+}
+
 /** What one pass over the nodes works with. */
 export interface Survey {
   readonly meter: Meter;
@@ -85,8 +92,23 @@ export interface Survey {
 /** The obstacle that stops a pod on a node. */
 export interface Miss {
   readonly reason: Reason;
-  /** For an obstacle among the cards: the ask that failed, and the part as the earlier containers left it. */
-  readonly at?: { readonly ask: Ask; readonly part: Part; readonly freeUnits: number };
+  /** For an obstacle among the cards. */
+  readonly at?: Shortfall;
+}
+
+/** How near one part came. It is noted on the way, so that an explanation need not look at any card again. */
+export interface Shortfall {
+  readonly ask: Ask;
+  readonly unit: PooledUnit | null;
+  /** The ask would fit, but for the pod's own earlier containers. */
+  readonly crowded: boolean;
+  /** How many cards or units are of the right kind, and how many of those it could take now. */
+  readonly offered: number;
+  readonly available: number;
+  /** The last test that any of the others reached. */
+  readonly lack: Reason;
+  /** Where that is of memory or cores, the most that one of them has free. Null when none says. */
+  readonly left: number | null;
 }
 
 export function wholeAsk(cards: number, admits: Ask['admits'] = null, memoryMiB: number | null = null): Ask {

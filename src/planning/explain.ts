@@ -1,28 +1,14 @@
 // Puts the main obstacle and the nearest miss into one sentence. It names no node and no other pod.
-import type { Card, PooledUnit } from '../model/device.js';
 import type { Node } from '../model/node.js';
-import { roomOnCard } from './card-room.js';
-import { rankOf, type Ask, type Demand, type Miss, type Reason, type Survey } from './demand.js';
-import { roomForCards, sizeObstacle } from './node-room.js';
+import { rankOf, type Ask, type Demand, type Miss, type Reason, type Shortfall, type Survey } from './demand.js';
+import { roomForCards } from './node-room.js';
 
 export interface Refused {
   readonly node: Node;
   readonly miss: Miss;
 }
 
-type Shortfall = NonNullable<Miss['at']>;
-
-interface CardMiss {
-  readonly verdict: Reason;
-  /** What the card could give. */
-  readonly size: Pick<Card, 'memoryMiB' | 'corePercent'> | null;
-  readonly ask: Ask;
-}
-
-const NOTHING = { memoryMiB: 0, corePercent: 0 };
 const MIB = 2 ** 20;
-/** Each card is tested again, and its verdict kept. */
-const COST_PER_CARD = 2;
 
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
@@ -31,12 +17,12 @@ export function count(number: number, noun: string): string {
 /** The main obstacle is the last that any node reaches: the commonest is mostly that of nodes meant for other work. */
 export function explain(demand: Demand, refused: readonly Refused[], survey: Survey): string {
   survey.meter.scan(refused.length);
-  const lead = furthest(refused, ({ miss }) => miss.reason);
+  const lead = furthest(refused);
   if (!lead) return demand.cards ? 'There is no GPU node to go to.' : 'There is no node to go to.';
   const { reason, at } = lead.miss;
   const barred = rankOf(reason) <= rankOf('TOO_FEW_CARDS') ? explainBarred(demand, refused, survey) : null;
   if (barred !== null) return barred;
-  if (at) return explainCards(reason, at, refused, survey);
+  if (at) return explainCards(reason, at, refused);
 
   const where = demand.cards ? 'node with room for its cards' : 'usable node';
   const most = (resource: 'milliCpu' | 'memoryBytes'): number =>
@@ -67,7 +53,7 @@ function explainBarred({ cards, rules }: Demand, refused: readonly Refused[], su
   });
   if (suitable.length === 0) return null;
   const selected = suitable.filter(({ node }) => rules.selects(node.record));
-  const lead = furthest(selected, ({ miss }) => miss.reason);
+  const lead = furthest(selected);
   if (!lead) return `No node ${cards ? 'with suitable cards ' : ''}matches its node selector and affinity.`;
 
   const alike = selected.filter(({ miss }) => miss.reason === lead.miss.reason).length;
@@ -85,75 +71,58 @@ function explainBarred({ cards, rules }: Demand, refused: readonly Refused[], su
   return `${subject} ${has} a taint that it does not tolerate${alike === 1 ? ':' : ', such as'} ${taint}.`;
 }
 
-function explainCards(reason: Reason, lead: Shortfall, refused: readonly Refused[], { meter }: Survey): string {
-  const { ask } = lead;
-  const shortfalls = refused.flatMap(({ miss: { at } }) => (at?.ask.cards === ask.cards ? at : []));
-  meter.scan(shortfalls.reduce((sum, { part }) => sum + part.devices.length * COST_PER_CARD, 0));
-  const verdictsOn = ({ ask: own, part }: Shortfall): (number | Reason)[] =>
-    part.devices.map((device) => roomOnCard(device, own));
-  const { unit } = lead.part;
-  const things = unit && unit.cards < 1 ? `${ask.cards} of ${unit.resource}` : count(ask.cards, 'card');
-
-  if (reason === 'TOO_FEW_CARDS') {
-    const most = greatest(
-      shortfalls,
-      (at) => at.part.unit?.capacity ?? verdictsOn(at).filter((verdict) => verdict !== 'CARD_MODEL').length,
-    );
-    return `Needs ${things} on one node; the most on any usable node is ${most}.`;
+function explainCards(reason: Reason, lead: Shortfall, refused: readonly Refused[]): string {
+  // A node that could take each of its containers alone is nearer than any that could not.
+  let nearest = refused.find(({ miss }) => miss.at?.crowded)?.miss.at ?? lead;
+  let offered = 0;
+  for (const { miss } of refused) {
+    if (miss.at?.ask.cards !== nearest.ask.cards || miss.at.crowded !== nearest.crowded) continue;
+    offered = Math.max(offered, miss.at.offered);
+    if (isNearer(miss.at, nearest)) nearest = miss.at;
   }
-  const most = greatest(shortfalls, (at) =>
-    at.part.unit
-      ? sizeObstacle(at.part.unit, at.ask)
-        ? 0
-        : at.freeUnits
-      : verdictsOn(at).filter((verdict) => typeof verdict === 'number').length,
-  );
-  if (most > 0) {
-    const each = ask.use === 'whole' ? '' : `, each with ${shareOf(ask)}`;
-    return `Needs ${things} on one node${each}; the most available on any usable node is ${most}.`;
+  if (reason === 'TOO_FEW_CARDS')
+    return `Needs ${thingsOf(lead)} on one node; the most on any usable node is ${offered}.`;
+  return `${nearest.crowded ? 'Once its earlier containers are placed, the next needs' : 'Needs'} ${needOf(nearest)}.`;
+}
+
+function isNearer(a: Shortfall, b: Shortfall): boolean {
+  if (a.available !== b.available) return a.available > b.available;
+  return a.lack === b.lack ? (a.left ?? -1) > (b.left ?? -1) : rankOf(a.lack) > rankOf(b.lack);
+}
+
+/** Both figures are of one part, since the ask differs with the container, and with each allocator's defaults. */
+function needOf(shortfall: Shortfall): string {
+  const { ask, unit, available, lack, left } = shortfall;
+  const things = thingsOf(shortfall);
+  if (available > 0) {
+    const share = ask.use !== 'whole' ? shareOf(ask) : ask.memoryMiB === null ? null : memoryOf(ask);
+    const each = share === null ? '' : `, each with ${share}`;
+    return `${things} on one node${each}; the most available on any usable node is ${available}`;
   }
 
   // No card at all would do, so the nearest miss is a card and not a node.
-  const cards = shortfalls.flatMap<CardMiss>((at) =>
-    at.part.unit
-      ? { verdict: unitVerdict(at, at.part.unit), size: at.freeUnits > 0 ? at.part.unit : NOTHING, ask: at.ask }
-      : at.part.devices.map((device) => ({
-          verdict: roomOnCard(device, at.ask) as Reason,
-          size: device.free,
-          ask: at.ask,
-        })),
-  );
-  const nearest = furthest(cards, ({ verdict }) => verdict);
-  const peers = cards.filter(({ verdict }) => verdict === nearest?.verdict);
   const on = ask.cards === 1 ? 'one card' : `each of ${ask.cards} cards`;
-  switch (nearest?.verdict) {
+  switch (lack) {
     case 'CARD_UNHEALTHY':
-      return `Needs ${things}; every suitable card is unhealthy or cordoned.`;
+      return `${things}; every suitable card is unhealthy or cordoned`;
     case 'CARD_SLOTS':
-      return `Needs a slot on ${on}; every usable card has as many holders as it allows.`;
+      return `a slot on ${on}; every usable card has as many holders as it allows`;
     case 'CARD_MEMORY': {
-      const { memoryMiB } = nearest.ask;
-      if (peers.every(({ size }) => size?.memoryMiB == null))
-        return `Needs ${memoryOf(nearest.ask)} on ${on}; no usable card says how much memory it would give.`;
-      const [need, have] = sizes(
-        memoryMiB ?? 0,
-        greatest(peers, ({ size }) => size?.memoryMiB),
-      );
-      return `Needs ${memoryMiB === null ? memoryOf(nearest.ask) : need} on ${on}; the most free on any usable card is ${have}.`;
+      if (left === null) return `${memoryOf(ask)} on ${on}; no usable card says how much memory it would give`;
+      const [need, have] = sizes(ask.memoryMiB ?? 0, left);
+      return `${ask.memoryMiB === null ? memoryOf(ask) : need} on ${on}; the most free on any usable card is ${have}`;
     }
-    case 'CARD_CORES': {
-      const cores = nearest.ask.corePercent;
-      if (cores === 0) return `Needs some compute on ${on}; all of it is reserved on every card with enough memory.`;
-      const have = Math.floor(greatest(peers, ({ size }) => size?.corePercent));
-      return `Needs ${cores}% of the compute on ${on}; the most free on any card with enough memory is ${have}%.`;
-    }
+    case 'CARD_CORES':
+      return ask.corePercent === 0
+        ? `some compute on ${on}; all of it is reserved on every card with enough memory`
+        : `${ask.corePercent}% of the compute on ${on}; the most free on any card with enough memory is ${Math.floor(left ?? 0)}%`;
     default:
-      return `Needs ${things}${unit && unit.cards < 1 ? '' : ' to itself'}; every suitable one is in use.`;
+      return `${things}${unit && unit.cards < 1 ? '' : ' to itself'}; every suitable one is in use`;
   }
 }
 
-function unitVerdict({ ask }: Shortfall, unit: PooledUnit): Reason {
-  return unit.allocatable === 0 ? 'CARD_UNHEALTHY' : (sizeObstacle(unit, ask) ?? 'CARD_IN_USE');
+function thingsOf({ ask, unit }: Shortfall): string {
+  return unit && unit.cards < 1 ? `${ask.cards} of ${unit.resource}` : count(ask.cards, 'card');
 }
 
 function shareOf(ask: Ask): string {
@@ -173,11 +142,11 @@ function sizes(need: number, have: number): [string, string] {
   return size(need) === size(have) ? [`${Math.ceil(need)} MiB`, `${Math.floor(have)} MiB`] : [size(need), size(have)];
 }
 
-function furthest<T>(items: readonly T[], reasonOf: (item: T) => Reason): T | undefined {
-  let [found, rank] = [items[0], -1];
-  for (const item of items) {
-    const own = rankOf(reasonOf(item));
-    if (own > rank) [found, rank] = [item, own];
+function furthest(refused: readonly Refused[]): Refused | undefined {
+  let [found] = refused;
+  for (const each of refused) {
+    const { reason } = each.miss;
+    if (found && reason !== found.miss.reason && rankOf(reason) > rankOf(found.miss.reason)) found = each;
   }
   return found;
 }

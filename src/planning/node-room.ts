@@ -90,10 +90,19 @@ function roomInUnits(node: PlannedNode, part: Part, unit: PooledUnit, survey: Su
       : unit.allocatable < ask.cards
         ? 'CARD_UNHEALTHY'
         : (tooSmall ?? 'CARD_IN_USE');
-  return { reason, at: { ask, part, freeUnits: free } };
+  const lack =
+    unit.allocatable === 0
+      ? 'CARD_UNHEALTHY'
+      : free === 0 && ask.memoryMiB !== null
+        ? 'CARD_MEMORY'
+        : (tooSmall ?? 'CARD_IN_USE');
+  const size = lack === 'CARD_CORES' ? unit.corePercent : unit.memoryMiB;
+  const left = size === null || free > 0 ? size : 0;
+  const available = tooSmall ? 0 : free;
+  return { reason, at: { ask, unit, crowded: false, offered: unit.capacity, available, lack, left } };
 }
 
-export function sizeObstacle(unit: PooledUnit, ask: Ask): 'CARD_MEMORY' | 'CARD_CORES' | null {
+function sizeObstacle(unit: PooledUnit, ask: Ask): 'CARD_MEMORY' | 'CARD_CORES' | null {
   if ((unit.memoryMiB ?? 0) < (ask.memoryMiB ?? 0)) return 'CARD_MEMORY';
   return ask.use === 'share' && (unit.corePercent ?? 0) < ask.corePercent ? 'CARD_CORES' : null;
 }

@@ -7,7 +7,7 @@ import type { Waiting } from '../model/needs.js';
 import type { Node } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import type { DrainPlan, Fit, Pending } from './answers.js';
-import type { Demand, Survey } from './demand.js';
+import { chargeForKey, type Demand, type Survey } from './demand.js';
 import { planDrain } from './drain-plan.js';
 import { checkDrainRules, type DrainRules } from './drain-rules.js';
 import { count } from './explain.js';
@@ -32,10 +32,14 @@ export class Planner {
     const { clusters, models } = request;
     for (const list of [clusters, models, request.vendors, request.tolerations, request.nodeSelector])
       this.meter.scan(list?.length ?? 0);
-    return this.fitFor(demandOfRequest(request), () => {
+    const demand = demandOfRequest(request);
+    chargeForKey(demand.key, this.meter);
+    return this.fitFor(demand, (survey) => {
       this.checkClusters(clusters);
       const nodes = this.view.nodes({ clusters });
-      if (models) this.checkModels(models, nodes);
+      const unread = this.unreadAmong(clusters);
+      for (const name of unread) survey.unchecked.add(`the cluster ${name}, which has not been read`);
+      if (models) this.checkModels(models, nodes, unread);
       return nodes;
     });
   }
@@ -87,9 +91,11 @@ export class Planner {
     return answer.explanation() ?? `It seems to fit on ${count(answer.nodeCount, 'node')}; ${deferral}.`;
   }
 
-  private fitFor(demand: Demand, nodes: () => readonly Node[]): Fit {
-    const fits = (this.fits ??= new Map<string, Fit>());
-    return remembered(fits, demand.key, () => fitOf(demand, nodes(), this.newSurvey()));
+  private fitFor(demand: Demand, nodes: (survey: Survey) => readonly Node[]): Fit {
+    return remembered((this.fits ??= new Map<string, Fit>()), demand.key, () => {
+      const survey = this.newSurvey();
+      return fitOf(demand, nodes(survey), survey);
+    });
   }
 
   private newSurvey(): Survey {
@@ -127,7 +133,16 @@ export class Planner {
       throw new Refusal('FORBIDDEN', `A fit needs the right to list nodes in ${closed.join(', ')}.`);
   }
 
-  private checkModels(asked: readonly string[], nodes: readonly Node[]): void {
+  /** Those that have never synced, or could not say what the caller may see. With no others, there is no answer. */
+  private unreadAmong(asked: FitRequest['clusters']): string[] {
+    const names = this.view.namesAmong(asked);
+    const unread = names.filter((name) => !this.contentsOf(name) || !this.view.sightOf(name).decided);
+    if (unread.length > 0 && unread.length === names.length)
+      throw new Refusal('NOT_READY', `What is free in ${unread.join(', ')} is not known yet.`);
+    return unread;
+  }
+
+  private checkModels(asked: readonly string[], nodes: readonly Node[], unread: readonly string[]): void {
     this.meter.scan(nodes.length);
     const missing = new Set(asked);
     const known = new Set<string>();
@@ -142,7 +157,8 @@ export class Planner {
     const [unknown] = missing;
     if (unknown === undefined) return;
     const hint = known.size > 0 ? `The models are: ${listOf([...known])}.` : 'No card gives its model.';
-    throw new InputError(`"models" has ${quote(unknown)}, and no card is of that model. ${hint}`);
+    const caveat = unread.length > 0 ? ` Not yet read: ${unread.join(', ')}.` : '';
+    throw new InputError(`"models" has ${quote(unknown)}, and no card is of that model. ${hint}${caveat}`);
   }
 }
 

@@ -4,7 +4,7 @@ import { peakDemand } from '../kube/pod-requests.js';
 import type { Card, Vendor } from '../model/device.js';
 import type { CardFilter, SharingTerms } from '../model/needs.js';
 import type { Container, PodRecord } from '../model/pod.js';
-import { noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
+import { chargeForKey, noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
 import type { Ask, CardDemand, Demand, Part } from './demand.js';
 import { lanesOf } from './lanes.js';
 import { NodeRules } from './node-rules.js';
@@ -12,8 +12,6 @@ import { NodeRules } from './node-rules.js';
 type Asker = Pick<Container, 'role' | 'deviceRequests'>;
 
 export const UNREADABLE_CLAIM = 'What it needs is not known: one of its resource claims is missing or cannot be read.';
-
-const CHARACTERS_PER_COST = 8;
 
 /** What a pod would need on another node, or its first. Null while one of its claims is missing or cannot be read. */
 export function demandOfPod(record: PodRecord, { dra }: ClusterContents, meter: Meter): Demand | null {
@@ -36,7 +34,7 @@ export function demandOfPod(record: PodRecord, { dra }: ClusterContents, meter: 
   const { milliCpu, memoryBytes } = requests;
 
   const key = JSON.stringify([cluster, needs, milliCpu, memoryBytes, askers, [...claimed], unchecked]);
-  meter.scan(Math.ceil(key.length / CHARACTERS_PER_COST));
+  chargeForKey(key, meter);
   const selector = Object.entries(needs.nodeSelector).map(
     ([label, value]) => ({ key: label, operator: 'in', values: [value] }) as const,
   );

@@ -46,13 +46,20 @@ function bareLoop() {
   return cards;
 }
 
-/** All that the resolvers ask of the planner for copies, ten candidates with their cards, and the obstacles. */
+/** All that the resolvers ask of the planner for copies, ten candidates with their cards, and why not elsewhere. */
 function fit(request) {
   const budget = new Budget(DEFAULT_OPERATION_LIMITS.cost);
   const answer = new Planner(new FleetView(fleet, budget, ANYONE.callerFor()), budget).fit(request);
   for (const candidate of answer.candidates(10)) candidate.devices();
   for (const obstacle of answer.obstacles()) obstacle.nodes(5);
+  answer.explanation();
   return answer.copies();
+}
+
+/** Unlike the time on the clock, this leaves out other programs, and includes the collector's threads. */
+function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
 }
 
 // The cases take turns, so that they meet the same machine.
@@ -62,16 +69,16 @@ const cases = [
 ].map(([name, run]) => ({ name, run, times: [], result: 0 }));
 for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
   for (const each of cases) {
-    const start = performance.now();
+    const start = cpuMs();
     each.result = each.run();
-    if (round >= WARM_UP_ROUNDS) each.times.push(performance.now() - start);
+    if (round >= WARM_UP_ROUNDS) each.times.push(cpuMs() - start);
   }
 }
 await fleet.stop();
 
 const median = ({ times }) => times.sort((a, b) => a - b)[times.length >> 1];
 const ratioOf = (each) => median(each) / median(cases[0]);
-console.log(`${NODE_COUNT} nodes and ${cases[0].result} cards; the median of ${ROUNDS} rounds`);
+console.log(`${NODE_COUNT} nodes and ${cases[0].result} cards; the median CPU time of ${ROUNDS} rounds`);
 console.table(
   Object.fromEntries(
     cases.map((each) => [

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { claim, draCard, draDevice, slice } from '../support/dra-objects.js';
-import { startGraph } from '../support/graph.js';
+import { memoryCluster, startGraph } from '../support/graph.js';
+import { ManualClock } from '../support/manual-clock.js';
 import { gpuNode, gpuPod, node } from '../support/objects.js';
 import { countedNode, FIT, fitIn, podWith, tenant, verdictsOf } from './support.js';
 
@@ -178,4 +179,32 @@ it('counts the pods that a caller may not see, and refuses one who may not list 
   const ask = (seesNodes) => graph.request(FIT, { request: {} }, undefined, tenant('blue', { seesNodes }));
   expect((await ask(true)).data.fit.copies).toBe(1);
   expect((await ask(false)).errors[0].extensions.code).toBe('FORBIDDEN');
+});
+
+it('charges for the length of a request, which aliases can repeat', async () => {
+  const graph = await startGraph([gpuNode('n', ['a'])], { limits: { cost: 4000 } });
+  const aliases = Array.from({ length: 20 }, (_, i) => `f${i}: fit(request: $request) { copies }`).join(' ');
+  const ask = (request) => graph.request(`query ($request: FitRequest!) { ${aliases} }`, { request });
+  expect((await ask({ nodeSelector: 'zone in (a)' })).errors).toBeUndefined();
+  const zones = Array.from({ length: 50 }, (_, i) => `zone-${i}`.padEnd(60, 'x'));
+  expect((await ask({ nodeSelector: `zone in (${zones.join()})` })).errors).toMatchObject([
+    { extensions: { code: 'LIMIT_EXCEEDED' } },
+  ]);
+});
+
+it('does not take a cluster that has not been read for a full one', async () => {
+  const clock = new ManualClock();
+  const hang = (_resource, _request, signal) => new Promise((_, reject) => signal.addEventListener('abort', reject));
+  const sources = [
+    { name: 'read', api: memoryCluster([gpuNode('n', ['a'])], clock).api },
+    { name: 'slow', api: { version: async () => null, list: hang } },
+  ];
+  const graph = await startGraph([], { clock, sources, wait: false });
+  await expect.poll(() => graph.fleet.clusters[0].state).toBe('LIVE');
+  const errorOf = async (request) => (await graph.request(FIT, { request })).errors?.[0];
+
+  expect(await errorOf({ clusters: ['slow'] })).toMatchObject({ extensions: { code: 'NOT_READY' } });
+  expect(await fitIn(graph)).toMatchObject({ copies: 1, unchecked: ['the cluster slow, which has not been read'] });
+  expect((await fitIn(graph, { clusters: ['read'] })).unchecked).toEqual([]);
+  expect((await errorOf({ models: ['H100'] })).message).toMatch(/ Not yet read: slow\.$/);
 });
