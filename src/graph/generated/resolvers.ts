@@ -580,7 +580,7 @@ export type GpuFit = {
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
-  /** Constraints of the pod that were not evaluated, such as pod affinity. */
+  /** What was not evaluated, such as pod affinity, or a cluster that has not been read. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
@@ -883,7 +883,7 @@ export type Pod = {
   readonly node?: Maybe<ClusterNode>;
   /** The node that the pod is bound to. */
   readonly nodeName?: Maybe<Scalars['String']['output']>;
-  /** Set while the pod waits for a node. */
+  /** Set while the pod waits for a node. A subscription does not send the pod again when only the room elsewhere changes. */
   readonly pending?: Maybe<PodPending>;
   readonly phase: PodPhase;
   /** With its stopped sandboxes and exited containers. Null without an agent, or when the node does not have the pod. */
