@@ -1,5 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Cluster } from '../inventory/cluster.js';
-import { groupBy } from '../model/values.js';
 import type { Connection, PrometheusClient } from '../telemetry/prometheus/index.js';
 import { simulateTelemetry } from '../telemetry/simulation/simulation.js';
 import type { ClusterRecords, ClusterTelemetry, Telemetry, TelemetryFailure } from '../telemetry/telemetry.js';
@@ -68,7 +68,6 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
       toGateway: await connectionOf(plan.gateway),
     })),
   );
-  const byStore = groupBy(plans, ({ exporters }) => storeKey(exporters));
 
   return ({ fleet, clock, onNotice }, onStop) => {
     const clients = new Map<string, PrometheusClient>();
@@ -84,7 +83,7 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
 
     return new Map(
       connected.map(({ name, exporters, gateway, toExporters, toGateway }) => {
-        const shared = (byStore.get(storeKey(exporters))?.length ?? 0) > 1;
+        const shared = plans.some((other) => other.name !== name && includesSeriesOf(exporters, other.exporters));
         if (shared && !config.demo) onNotice(name, UNDIVIDED_NOTICE);
         const sensors = new PrometheusSensors({
           client: clientFor(name, exporters, toExporters),
@@ -106,14 +105,18 @@ const UNDIVIDED_NOTICE =
   'It shares its Prometheus with another cluster, and no matchers tell their series apart. ' +
   'Nodes or pods of one name in both can be mixed up. Set clusters.NAME.prometheus.matchers.';
 
-function storeKey(settings: PrometheusSettings): string {
-  return JSON.stringify([
-    settings.url,
-    settings.headers ?? {},
-    settings.tokenFile,
-    settings.username,
-    settings.matchers ?? {},
-  ]);
+/** Whether they read the same store, and every series that passes the other's matchers passes these too. */
+function includesSeriesOf(settings: PrometheusSettings, other: PrometheusSettings): boolean {
+  const storeOf = ({ url, headers = {}, tokenFile, username }: PrometheusSettings): unknown[] => [
+    url.replace(/\/+$/, ''),
+    headers,
+    tokenFile,
+    username,
+  ];
+  return (
+    isDeepStrictEqual(storeOf(settings), storeOf(other)) &&
+    Object.entries(settings.matchers ?? {}).every(([label, value]) => other.matchers?.[label] === value)
+  );
 }
 
 function describe({ url }: PrometheusSettings, { message, detail }: TelemetryFailure): string {

@@ -91,6 +91,11 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
     const { user, token } = await kube.account('tenant');
     await kube.grant(user, [['list', 'pods']], 'vision');
     expect(await hours(guarded.as(token), from + 4_000)).toEqual([vision]);
+    // The namespace is then no longer among the cluster's.
+    await kube.delete(gpuPod('detect', 'oak', [], { namespace: 'vision' }));
+    const left = async () => (await guarded.as(token).query('{ pods { totalCount } }')).pods.totalCount;
+    await expect.poll(left, { timeout: 60_000 }).toBe(0);
+    expect(await hours(guarded.as(token), from + 4_000)).toEqual([vision]);
 
     await kube.stopApiServer();
     await expect.poll(replicas, { timeout: 60_000 }).toBe(0);

@@ -56,7 +56,19 @@ const inEast = (instance) => ({
   namespace: 'gpugraph',
   team: 'platform',
 });
+/** Scraped each minute for a day, in which a job runs from 1 to 4 minutes past every hour. */
+const scheduled = (name, labels, value) =>
+  series(name, { cluster: 'cron', ...labels }, (ago) => value((NOW / MINUTE - ago) % 60), {
+    from: START,
+    to: START + DAY - MINUTE,
+  });
 const SERIES = [
+  scheduled('gpugraph_allocation_known', {}, () => 1),
+  scheduled('gpugraph_allocated_cards', { namespace: 'batch' }, (minute) => (minute >= 1 && minute < 4 ? 2 : 'stale')),
+  ...replica(
+    { cluster: 'churn' },
+    Array.from({ length: 201 }, (_, i) => [{ namespace: `ci-${i}` }, () => 1]),
+  ).map((one) => ({ ...one, samples: one.samples.slice(0, 1) })),
   ...replica(inEast('one'), EAST),
   ...replica(inEast('two'), EAST, (hour) => hour < 300),
   // A quarter of the month is missing.
@@ -138,6 +150,45 @@ describe.runIf(hasPrometheus)('card-hours, against a real Prometheus', () => {
     expect(errors).toMatchObject([{ extensions: { code: 'FORBIDDEN' } }]);
   });
 
+  it('gives a tenant the hours of a namespace that has no pods now, or says that there are too many to ask about', async () => {
+    const asked = new Set();
+    const caller = tenant([]).callerFor();
+    Object.assign(caller.sightOf(), { seesPodsIn: (namespace) => namespace === 'vision' && asked.has(namespace) });
+    caller.inquire = (place) =>
+      !place || asked.has(place.namespace) ? null : Promise.resolve().then(() => asked.add(place.namespace));
+    const identity = { callerFor: () => caller };
+    expect(await rows(await start(), MONTH, identity)).toEqual([['vision', 15, 0.875]]);
+
+    const graph = await startTelemetry({ churn: [] }, { prometheus: prometheus.url });
+    const hour = `from: "${iso(START)}", to: "${iso(START + 15 * MINUTE)}"`;
+    const { errors } = await graph.request(`{ cardHours(${hour}) { hours } }`, {}, undefined, identity);
+    expect(errors).toMatchObject([{ extensions: { code: 'FORBIDDEN' } }]);
+    expect(asked.size).toBe(2);
+    expect(await rows(graph, `${hour}, by: []`)).toHaveLength(1);
+  });
+
+  it.each([1, 3, 7, 10, 31, 100, 366])(
+    'finds a short job that runs by the clock, in a period of %i days',
+    async (days) => {
+      const graph = await startTelemetry({ cron: [] }, { prometheus: prometheus.url });
+      // 24 runs of 3 minutes on 2 cards.
+      expect(await rows(graph, `from: "${iso(START + DAY - days * DAY)}", to: "${iso(START + DAY)}"`)).toEqual([
+        ['batch', 2.4, expect.closeTo(1 / days, 9)],
+      ]);
+    },
+  );
+
+  it('keeps the past of a cluster that has no matching cards today', async () => {
+    const graph = await startTelemetry({ ...clusters, east: [] }, { prometheus: prometheus.url });
+    const args = `metric: ALLOCATED_CARDS, range: { from: "${iso(START)}", to: "${iso(START)}" }`;
+    expect(
+      await graph.query(`{
+        all: capacityHistory(${args}) { value }
+        l4: capacityHistory(${args}, filter: { models: ["L4"] }) { value }
+      }`),
+    ).toEqual({ all: [{ value: 7.5 }], l4: [{ value: 5 }] });
+  });
+
   it('has the history of what was allocated, with null while a cluster was not measured', async () => {
     const graph = await start();
     const args = `metric: ALLOCATED_CARDS, range: { from: "${iso(START)}", to: "${iso(START + 500 * HOUR)}", stepSeconds: ${250 * 3600} }`;
@@ -151,7 +202,8 @@ describe.runIf(hasPrometheus)('card-hours, against a real Prometheus', () => {
     const lists = [data.all, data.l4, data.zone, history, ...devices.map((device) => device.history)];
     expect(lists.map((samples) => samples?.map(({ value }) => value))).toEqual([
       [7.5, null, 3.5],
-      [5, 1, 1],
+      // West has no L4 today, which says nothing of the time in which it was not measured.
+      [5, null, 1],
       [1.5, 1.5, 1.5],
       [1.5, 1.5, 1.5],
       [0.5, 0.5, 0.5],

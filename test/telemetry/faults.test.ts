@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { configSchema } from '../../src/cli/config-schema.js';
+import { DateTime } from '../../src/graph/scalars.js';
 import { gridOf } from '../../src/graph/telemetry/ranges.js';
 import { startGraph } from '../support/graph.js';
 import { gpuNode, gpuPod, node } from '../support/objects.js';
@@ -155,9 +156,10 @@ describe('bad input is refused before anything is asked', () => {
     [hours(iso(NOW), iso(NOW - DAY)), 'reversed'],
     [hours(iso(NOW), iso(NOW)), 'at least a second'],
     [hours(iso(NOW - 367 * DAY), iso(NOW)), 'at most 366 days'],
-    ...['2026-02-30T00:00:00Z', '2026-13-01T00:00:00Z', '2026-02-01', '2026-02-01T00:00:00', 'yesterday', 17].map(
-      (from) => [hours(from, iso(NOW)), '"from" must be an instant'],
+    ...['2026-02-30T00:00:00Z', '2026-13-01T00:00:00Z', '2026-02-01', '2026-02-01T00:00:00', 'yesterday'].map(
+      (from) => [hours(from, iso(NOW)), `"${from}" is not an instant`],
     ),
+    [hours(17, iso(NOW)), 'is written as a string'],
     [hours(iso(NOW - DAY), iso(NOW), 'by: [TEAM]'), 'needs "teamLabel"'],
     ['idleDevices(windowSeconds: 59) { uuid }', 'from 60 to 2678400'],
     ['idleDevices(belowPercent: 0) { uuid }', 'above 0'],
@@ -184,16 +186,23 @@ describe('bad input is refused before anything is asked', () => {
     fc.assert(
       fc.property(minutes, minutes, fc.option(fc.integer({ min: 60, max: 10 ** 6 })), (a, b, stepSeconds) => {
         const [from, to] = [Math.min(a, b), Math.max(a, b)].map((offset) => NOW + offset * MINUTE);
-        const grid = gridOf({ from: iso(from), to: iso(to), stepSeconds }, NOW);
+        const grid = gridOf({ from, to, stepSeconds }, NOW);
         if (from > NOW) return void expect(grid).toBeNull();
         const left = Math.min(to, NOW) - (grid.from + (grid.count - 1) * grid.step);
         expect([grid.from, left >= 0 && left < grid.step]).toEqual([from, true]);
       }),
     );
     expect(gridOf({}, NOW + 29_999)).toEqual({ from: NOW - 60 * MINUTE, step: 30_000, count: 121 });
-    expect(gridOf({ from: '2026-03-01T01:00:00.5+01:00' }, Date.parse('2026-03-02')).from).toBe(
-      Date.parse('2026-03-01') + 500,
-    );
+    expect(gridOf({ stepSeconds: 10 ** 8 }, NOW)).toEqual({ from: NOW, step: 10 ** 11, count: 1 });
+  });
+
+  it('an instant may have an offset and a fraction, and a variable is checked like a literal', async () => {
+    expect(DateTime.parseValue('2026-03-01T01:00:00.5+01:00')).toBe(Date.parse('2026-03-01') + 500);
+    const graph = await startGraph(OBJECTS);
+    const query = 'query($range: MetricRange!) { capacityHistory(metric: POWER_WATTS, range: $range) { value } }';
+    expect((await graph.request(query, { range: { from: 'today' } })).errors).toMatchObject([
+      { message: expect.stringContaining('"today" is not an instant'), extensions: { code: 'BAD_USER_INPUT' } },
+    ]);
   });
 });
 

@@ -117,6 +117,12 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
       expect(graph.warnings).toEqual([]);
     });
 
+    it('of the fleet keeps the past of a cluster that has scaled down to no cards', async () => {
+      const graph = await start('east', []);
+      const { h } = await graph.query(`{ h: capacityHistory(metric: POWER_WATTS, ${RANGE}) { value } }`);
+      expect(values(h)).toEqual([1_300, 1_300, 300, 300]);
+    });
+
     it('counts a card once when clusters share a store without matchers, and warns of it', async () => {
       const graph = await startTelemetry(
         { east, elm: [gpuNode('elm', ['GPU-none'])] },
@@ -126,6 +132,16 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
         300, 300, 300, 300,
       ]);
       expect(graph.warnings).toEqual(Array(2).fill(expect.stringContaining('no matchers tell their series apart')));
+    });
+
+    it('counts a card once when only one of two clusters in a store has matchers, and warns of the other', async () => {
+      const graph = await startTelemetry(
+        { east, west },
+        { prometheus: prometheus.url, clusters: { west: { prometheus: { matchers: { site: 'west' } } } } },
+      );
+      const { h } = await graph.query(`{ h: capacityHistory(metric: POWER_WATTS, ${RANGE}) { value } }`);
+      expect(values(h)).toEqual([350, 350, 350, 350]);
+      expect(graph.warnings).toEqual([expect.stringContaining('no matchers tell their series apart')]);
     });
 
     it('refuses a total that would leave out a cluster without Prometheus', async () => {
@@ -275,6 +291,26 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
       mean: capacityHistory(metric: UTILIZATION_PERCENT, ${args}) { value }
     }`);
     expect([values(sum), values(mean)]).toEqual([[11 * 4_950], [49.5]]);
+  });
+
+  it("totals a large fleet in parts, with the same result, and asks again only for a chart's latest steps", async () => {
+    const read = async (graph, minutes) => {
+      const range = `from: "${iso(NOW - (120 - minutes) * MINUTE)}", stepSeconds: 60`;
+      return (
+        await graph.query(`{ h: capacityHistory(metric: UTILIZATION_PERCENT, range: { ${range} }) { at value } }`)
+      ).h;
+    };
+    const front = await startFront(prometheus.url);
+    const fleet = Array.from({ length: 300 }, (_, i) => node(`n${i}`, { resources: { 'nvidia.com/gpu': '8' } }));
+    const [small, large] = [await start('east', fleet.slice(0, 1)), await start('east', fleet, front.url)];
+    const asked = () => front.requests.splice(0).filter(({ query }) => /sum\(.*DCGM/.test(query)).length;
+    const expected = await read(small, 0);
+    expect([expected.length, expected[0].value, expected[100].value, expected[120].value]).toEqual([121, 15, 50, 45]);
+    expect(await read(large, 0)).toEqual(expected);
+    expect(asked()).toBeOneOf([8, 9]);
+    await Promise.all([small.clock.advance(MINUTE), large.clock.advance(MINUTE)]);
+    expect(await read(large, 1)).toEqual(await read(small, 1));
+    expect(asked()).toBeOneOf([1, 2]);
   });
 
   it('reads any text back from PromQL as it was, and matches it and nothing else', async () => {

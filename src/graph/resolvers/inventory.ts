@@ -1,11 +1,10 @@
 import { CONTAINER_ORDER, DEVICE_ORDERS, NODE_ORDERS, POD_ORDERS } from '../../inventory/orders.js';
 import { pageOf, type Order, type Page, type PageRequest } from '../../inventory/paging.js';
-import { Refusal } from '../../inventory/refusal.js';
 import { holdingsOf } from '../../inventory/totals.js';
-import { InputError } from '../../kube/errors.js';
 import { clusterId } from '../../model/ids.js';
 import type { Context } from '../context.js';
 import type { PageInfo, Resolvers } from '../generated/resolvers.js';
+import { checkedFirst } from '../page-size.js';
 
 /** Placing an item in a page or a group takes about as long as testing this many against a filter. */
 const COST_PER_PLACING = 3;
@@ -48,7 +47,7 @@ export const inventoryResolvers: Resolvers = {
     capacity: (_, { filter }, { view }) => view.capacity(filter),
     capacityBy: (_, { by, labelKey, filter }, { view }) => view.capacityBy(by, labelKey, filter),
     holdings(_, { by, labelKey, filter, first }, context) {
-      checkPageSize(first, context);
+      checkedFirst(first, context.limits);
       const pods = context.view.pods(filter);
       context.budget.scan(pods.length * COST_PER_GROUPING);
       return holdingsOf(pods, by, labelKey).slice(0, first);
@@ -68,7 +67,7 @@ export const inventoryResolvers: Resolvers = {
     },
     capacity: (cluster, _, { view }) => view.capacityOf(cluster),
     problems(cluster, { first }, context) {
-      checkPageSize(first, context);
+      checkedFirst(first, context.limits);
       return context.view.problems(cluster).slice(0, first);
     },
   },
@@ -80,17 +79,7 @@ export const inventoryResolvers: Resolvers = {
 };
 
 function page<T>(items: readonly T[], order: Order<T>, request: PageRequest, context: Context): Page<T> {
-  checkPageSize(request.first, context);
+  checkedFirst(request.first, context.limits);
   context.budget.scan(items.length * COST_PER_PLACING);
   return pageOf(items, order, request);
-}
-
-function checkPageSize(first: number, { limits }: Context): void {
-  if (first < 0) throw new InputError(`"first" cannot be negative, and is ${first}.`);
-  if (first > limits.pageSize) {
-    throw new Refusal(
-      'LIMIT_EXCEEDED',
-      `"first" is ${first}, and a page holds at most ${limits.pageSize} items (limits.pageSize).`,
-    );
-  }
 }

@@ -1,8 +1,7 @@
-import { Refusal } from '../../inventory/refusal.js';
-import { InputError } from '../../kube/errors.js';
 import type { Measure, Subject } from '../../telemetry/telemetry.js';
 import type { Context } from '../context.js';
 import type { DeviceHistoryArgs, Resolvers } from '../generated/resolvers.js';
+import { checkedFirst } from '../page-size.js';
 
 const measured = {
   usage: <T extends Subject>(subject: T, _: unknown, { telemetry }: Context) =>
@@ -21,12 +20,10 @@ const sharedUsage = { utilizationPercent: current('UTILIZATION_PERCENT'), memory
 export const telemetryResolvers: Resolvers = {
   Query: {
     async idleDevices(_, { filter, belowPercent, windowSeconds, first }, { telemetry, limits }) {
-      if (first < 0) throw new InputError(`"first" cannot be negative, and is ${first}.`);
-      if (first > limits.pageSize)
-        throw new Refusal('LIMIT_EXCEEDED', `"first" is ${first}, and at most ${limits.pageSize} (limits.pageSize).`);
+      checkedFirst(first, limits);
       return (await telemetry.idleDevices(filter, belowPercent, windowSeconds))?.slice(0, first);
     },
-    cardHours: (_, { by, ...scope }, { telemetry }) => telemetry.cardHours(by, scope),
+    cardHours: (_, { by, ...scope }, { telemetry, caller }) => telemetry.cardHours(by, scope, caller),
     capacityHistory: (_, { metric, filter, range }, { telemetry }) => telemetry.capacityHistory(metric, filter, range),
   },
 

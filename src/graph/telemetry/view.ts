@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { whenSettled, type Caller } from '../../inventory/caller.js';
 import type { CapacityFilter, DeviceFilter } from '../../inventory/filters.js';
 import { Refusal } from '../../inventory/refusal.js';
 import type { FleetView, Meter } from '../../inventory/view.js';
@@ -9,12 +10,12 @@ import type { Hold } from '../../model/pod.js';
 import { compareText, groupBy } from '../../model/values.js';
 import { mayBeAlias } from '../../telemetry/card-names.js';
 import { TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid } from '../../telemetry/telemetry.js';
-import type { Measure, Peak, Subject, Telemetry, Values } from '../../telemetry/telemetry.js';
+import type { Account, Measure, Peak, Subject, Telemetry, Values } from '../../telemetry/telemetry.js';
 import { clusterOf, instantsOf, merge, overTotals, sum, whileHeld } from '../../telemetry/values.js';
 import type { CardHours, CardHoursKey, DeviceMetric, IdleDevice } from '../generated/resolvers.js';
-import type { MetricSample, QueryCardHoursArgs } from '../generated/resolvers.js';
+import type { MetricRange, MetricSample, QueryCardHoursArgs } from '../generated/resolvers.js';
 import { cardHoursOf, type ClusterStatement } from './card-hours.js';
-import { checkWindow, gridOf, periodOf, type MetricRange } from './ranges.js';
+import { checkWindow, gridOf, periodOf } from './ranges.js';
 
 /** Its fields are read one by one, so that only the metrics that are selected are asked for. */
 export type DeviceUsage = Device | Node;
@@ -27,6 +28,9 @@ const COST_PER_REPORT = 200_000;
 const COST_PER_SAMPLE = 5;
 const COST_PER_CARD = 5;
 const COST_PER_STEP_OF_TOTAL = 200;
+
+/** Each can take one access review. */
+const MAX_PAST_NAMESPACES = 200;
 
 type Loader = DataLoader<Subject, Values | null>;
 
@@ -96,9 +100,16 @@ export class TelemetryView {
     // It is refused to whoever may not have today's total.
     this.view.capacity(filter);
     const { nodeSelector, vendors = null, models = null } = filter;
-    const scopes = [...groupBy(this.view.devices(filter), clusterOf)].map(([cluster, devices]) => {
+    const everyNode = !nodeSelector?.length;
+    const byCluster = new Map<string, Device[]>(groupBy(this.view.devices(filter), clusterOf));
+    // One that has no such cards today, as after scaling down, may have had some.
+    for (const name of everyNode ? this.view.namesAmong(filter.clusters) : []) {
+      const isRead = this.view.sightOf(name).seesNodes && this.view.cluster(name).contents !== null;
+      if (isRead && this.telemetry.clusters.has(name) && !byCluster.has(name)) byCluster.set(name, []);
+    }
+    const scopes = [...byCluster].map(([cluster, devices]) => {
       this.meter.scan(COST_PER_HISTORY + devices.length * COST_PER_CARD + grid.count * COST_PER_STEP_OF_TOTAL);
-      return { cluster, devices, everyNode: !nodeSelector?.length, vendors, models };
+      return { cluster, devices, everyNode, vendors, models };
     });
     if (metric !== 'ALLOCATED_CARDS') {
       const totals = scopes.map((scope) =>
@@ -146,6 +157,7 @@ export class TelemetryView {
   async cardHours(
     by: readonly CardHoursKey[],
     { clusters, namespaces, ...range }: QueryCardHoursArgs,
+    caller: Caller,
   ): Promise<CardHours[] | null> {
     const period = periodOf(range);
     if (!this.coversAny(clusters)) return null;
@@ -158,13 +170,30 @@ export class TelemetryView {
     const names = this.view.namesAmong(clusters);
     this.meter.scan(names.length * COST_PER_REPORT);
     const statements = names.map(async (cluster): Promise<ClusterStatement> => {
-      const sight = this.view.sightOf(cluster);
-      if (!sight.decided || !this.telemetry.clusters.has(cluster)) return { cluster, entries: [], coverage: 0 };
+      const unknown = { cluster, entries: [], coverage: 0 };
+      if (!this.view.sightOf(cluster).decided || !this.telemetry.clusters.has(cluster)) return unknown;
       const { entries, coverage } = await this.ask(cluster, ({ ledger }) => ledger.hours(period));
+      if (!named) await this.decideOnPast(caller, cluster, entries);
+      const sight = this.view.sightOf(cluster);
+      if (!sight.decided) return unknown;
       const seen = entries.filter(({ namespace }) => sight.seesPodsIn(namespace) && (named?.has(namespace) ?? true));
       return { cluster, entries: seen, coverage };
     });
     return cardHoursOf(await Promise.all(statements), by);
+  }
+
+  /** A caller's rights are known for the namespaces that have pods now, and last month's jobs have ended. */
+  private async decideOnPast(caller: Caller, cluster: string, accounts: readonly Account[]): Promise<void> {
+    if (this.view.sightOf(cluster).seesAllPods) return;
+    const namespaces = [...new Set(accounts.map(({ namespace }) => namespace))];
+    if (namespaces.length > MAX_PAST_NAMESPACES) {
+      throw new Refusal(
+        'FORBIDDEN',
+        `You may not list pods in all of ${cluster}, and the period has too many namespaces to ask about each. Name yours in "namespaces".`,
+      );
+    }
+    await Promise.all(namespaces.map((namespace) => whenSettled(caller, { cluster, namespace }, () => null)));
+    this.view.requireEveryNamespace([cluster]);
   }
 
   private coversAny(clusters: readonly string[] | null | undefined): boolean {

@@ -24,6 +24,9 @@ const MAX_WAITING = 1_000;
 const MAX_CACHED_BYTES = 64 * 2 ** 20;
 const BYTES_PER_SERIES = 300;
 const REPORT_EVERY_MS = 60_000;
+/** By then every scrape has come in, unless remote write is far behind. */
+const SETTLES_AFTER_MS = 5 * 60_000;
+const KEEP_PAST_MS = 15 * 60_000;
 
 interface Settled {
   readonly answer: Promise<readonly Series[]>;
@@ -53,10 +56,14 @@ export class PrometheusClient {
 
   /** Over a grid, at an instant, or now. */
   query(query: string, when: Grid | number | null): Promise<readonly Series[]> {
-    const form = new URLSearchParams({ query, ...timesOf(when), timeout: `${this.connection.timeoutMs}ms` }).toString();
-    const cached = this.settled.get(form);
-    if (cached && cached.expiresAt > this.clock.now()) return cached.answer;
-    return this.unsettled.get(form) ?? this.start(form, typeof when === 'number' ? null : when);
+    return this.shared(query, when, this.connection.cacheMs);
+  }
+
+  /** For a costly query. Its answer is kept for longer when the whole grid is too old to change. */
+  queryPast(query: string, grid: Grid): Promise<readonly Series[]> {
+    const { cacheMs } = this.connection;
+    const age = this.clock.now() - (grid.from + (grid.count - 1) * grid.step);
+    return this.shared(query, grid, cacheMs > 0 && age >= SETTLES_AFTER_MS ? KEEP_PAST_MS : cacheMs);
   }
 
   async stop(): Promise<void> {
@@ -64,19 +71,26 @@ export class PrometheusClient {
     await this.agent.destroy();
   }
 
-  private start(form: string, grid: Grid | null): Promise<readonly Series[]> {
+  private shared(query: string, when: Grid | number | null, keepMs: number): Promise<readonly Series[]> {
+    const form = new URLSearchParams({ query, ...timesOf(when), timeout: `${this.connection.timeoutMs}ms` }).toString();
+    const cached = this.settled.get(form);
+    if (cached && cached.expiresAt > this.clock.now()) return cached.answer;
+    return this.unsettled.get(form) ?? this.start(form, typeof when === 'number' ? null : when, keepMs);
+  }
+
+  private start(form: string, grid: Grid | null, keepMs: number): Promise<readonly Series[]> {
     if (this.limit.pendingCount >= MAX_WAITING)
       return Promise.reject(new TelemetryFailure(`already has ${MAX_WAITING} queries waiting`));
     const answer = this.withinDeadline((signal) => this.limit(() => this.post(form, grid, signal)));
-    const keep = (series: number): void => {
+    const keep = (series: number, ms: number): void => {
       const size = form.length + series * (BYTES_PER_SERIES + 8 * (grid?.count ?? 1));
       this.unsettled.delete(form);
-      this.settled.set(form, { answer, expiresAt: this.clock.now() + this.connection.cacheMs }, { size });
+      this.settled.set(form, { answer, expiresAt: this.clock.now() + ms }, { size });
     };
     this.unsettled.set(form, answer);
     answer.then(
-      ({ length }) => keep(length),
-      () => keep(0),
+      ({ length }) => keep(length, keepMs),
+      () => keep(0, this.connection.cacheMs),
     );
     return answer;
   }

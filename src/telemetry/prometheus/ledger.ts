@@ -8,12 +8,18 @@ import type { Series } from './answers.js';
 import type { PrometheusClient } from './client.js';
 import { aggregate, anyOf, equalities, firstOf, literal, selector, withExported, type Matchers } from './promql.js';
 import { LABEL, sources } from './queries.js';
+import { queryTotal } from './totals.js';
 
 /** Times 5,000 accounts and a few replicas, this stays under the 50 million samples that one query may load. */
 const STEPS_PER_QUERY = 1_440;
 const MAX_QUERIES = 8;
 /** The finest that covers a period in that many queries is used: a minute for a week, and 5 minutes for a month. */
-const STEPS_SECONDS = [15, 30, 60, 120, 300, 900, 1_800, 3_600];
+const STEPS_SECONDS = [15, 30, 60, 300, 900, 1_800, 3_600];
+/**
+ * From this step up, a look stands for the mean of all of a step's scrapes. One instant of each step would always miss,
+ * or always catch, a job that runs by the clock. A shorter step could lie between two scrapes.
+ */
+const AVERAGED_FROM_MS = 5 * 60_000;
 /** A shorter period is looked at every second. */
 const SHORT_PERIOD_MS = 15 * 60_000;
 
@@ -57,7 +63,7 @@ export class PrometheusLedger implements Ledger {
       ([label, names]) => (names ? `${label}=~${anyOf(names)}` : []),
     );
     const query = this.perReplica(`(sum(${this.own(OWN_METRICS.byNode, conditions)}) or vector(0))`);
-    return (await this.options.client.query(query, grid))[0]?.values ?? null;
+    return (await queryTotal(this.options.client, query, grid, devices.length))[0]?.values ?? null;
   }
 
   /** Looks at each multiple of a step within the period, and lets each look stand for an equal part of it. */
@@ -66,7 +72,7 @@ export class PrometheusLedger implements Ledger {
     const [first, end] = [Math.ceil(from / step), Math.ceil(to / step)];
     const hoursPerLook = (to - from) / HOUR_MS / (end - first);
     // Prometheus would carry the latest sample five minutes into the future.
-    const past = Math.min(end, Math.floor(this.options.clock.now() / step) + 1);
+    const past = Math.min(end, Math.floor(this.options.clock.now() / step) + (step < AVERAGED_FROM_MS ? 1 : 0));
 
     const entries: (Account & { hours: number })[] = [];
     let found = 0;
@@ -85,14 +91,20 @@ export class PrometheusLedger implements Ledger {
   /** Each account's cards added over the looks, as source 0, and the number of looks that found a replica, as source 1. */
   private sumOfLooks(last: number, step: number, looks: number): Promise<readonly Series[]> {
     const range = `[${(looks * step) / 1000}s:${step / 1000}s]`;
-    const accounts = aggregate('sum', withExported(['namespace', 'model', 'team']), this.own(OWN_METRICS.byAccount));
+    const isAveraged = step >= AVERAGED_FROM_MS;
+    // An averaged look is taken at the last millisecond of its step.
+    const replicas = `count(${this.own(OWN_METRICS.known, [], (one) => (isAveraged ? `${one} offset 1ms` : one))})`;
+    const scraped = (one: string): string => (isAveraged ? `sum_over_time(${one}[${step - 1}ms] offset 1ms)` : one);
+    const scrapes = `sum(${this.own(OWN_METRICS.known, [], scraped)}) and ${replicas}`;
+    const labels = withExported(['namespace', 'model', 'team']);
+    const accounts = aggregate('sum', labels, this.own(OWN_METRICS.byAccount, [], scraped));
     const query = sources([
       // The comparison drops NaN, which would spoil the sum.
-      `sum_over_time((${this.perReplica(accounts)} > 0)${range})`,
-      `count_over_time(count(${this.own(OWN_METRICS.known)})${range})`,
+      `sum_over_time((${accounts} / scalar(${scrapes}) > 0)${range})`,
+      `count_over_time(${replicas}${range})`,
     ]);
     // Half a second on, neither end of the range is a look. Prometheus 2 and 3 disagree on whether its start counts.
-    return this.options.client.query(query, last + 500);
+    return this.options.client.query(query, last + (isAveraged ? step : 0) + 500);
   }
 
   /** NaN while no replica knew the cluster. */
@@ -100,13 +112,15 @@ export class PrometheusLedger implements Ledger {
     return `${sum} / scalar(count(${this.own(OWN_METRICS.known)}))`;
   }
 
-  private own(metric: string, conditions: readonly string[] = []): string {
+  private own(metric: string, conditions: readonly string[] = [], read: (one: string) => string = String): string {
     const name = literal(this.options.cluster);
     const always = [...equalities(this.options.matchers), ...conditions];
-    return firstOf([
-      selector(metric, [...always, `exported_cluster=${name}`]),
-      selector(metric, [...always, 'exported_cluster=""', `cluster=${name}`]),
-    ]);
+    return firstOf(
+      [
+        selector(metric, [...always, `exported_cluster=${name}`]),
+        selector(metric, [...always, 'exported_cluster=""', `cluster=${name}`]),
+      ].map((one) => read(one)),
+    );
   }
 }
 

@@ -93,7 +93,15 @@ export class VendorQueries {
       return aggregate('max', labels, sources(each));
     };
     const step = Math.floor(windowSeconds / WINDOW_PROBES);
-    const found = `count_over_time((${overGauges(this.key)})[${windowSeconds}s:${step}s])`;
+    const probed = (cards: string): string => `count_over_time((${cards})[${windowSeconds}s:${step}s])`;
+    // Renaming labels after the count, and not at each probe, saves most of the work. It takes an id that lasts.
+    const byOwnId = gauges.map(({ exporter, gauge }) =>
+      relabelled(
+        probed(this.highestBy(exporter.card, exporter, gauge, narrowing(exporter, selection))),
+        rolesOf(exporter, this.key),
+      ),
+    );
+    const found = this.idIsUnique ? aggregate('max', this.key, sources(byOwnId)) : probed(overGauges(this.key));
     const measured = `${found} >= ${Math.ceil(0.9 * Math.floor(windowSeconds / step))}`;
     const key = this.key.join(',');
     return `${overGauges(PLACE)} * 0 + on (${key}) group_left () (${overGauges(this.key, windowSeconds)} and ${measured})`;
@@ -134,7 +142,7 @@ export class VendorQueries {
       const renamed = (narrowed: string[] | null): string =>
         copied(this.perCard(measure, exporter, gauge, narrowed, this.key), id, this.key);
       if (exporter.card[0] !== id || gauge.slice !== undefined) return renamed(null);
-      return [aggregate('max', [id], this.samples(exporter, gauge, [`${id}!=""`])), renamed([`${id}=""`])];
+      return [this.highestBy([id], exporter, gauge, [`${id}!=""`]), renamed([`${id}=""`])];
     });
     const all = firstOf(alternatives, [id]);
     return selection ? only(selection, all, id) : all;
@@ -169,7 +177,7 @@ export class VendorQueries {
       [LABEL.container]: withExported(holder.container),
     };
     if (holder.linkedBy === undefined) return relabelled(this.samples(exporter, gauge, narrowed), roles);
-    const links = relabelled(this.selectors(holder.linkedBy, [], narrowed, String), roles);
+    const links = relabelled(this.selectors({ metric: holder.linkedBy }, narrowed), roles);
     const values = relabelled(this.samples(exporter, gauge, null), rolesOf(exporter, [LABEL.card]));
     return `(${aggregate('group', [...PLACE, ...HOLDER], links)} * on (${LABEL.card}) group_left () ${values})`;
   }
@@ -178,22 +186,36 @@ export class VendorQueries {
    * A gauge in the schema's unit, without NaN and the values that stand for none. Within a window a blank stays, and so
    * counts as a peak: the card may have been busy.
    */
-  private samples({ blankFrom }: Exporter, gauge: Gauge, narrowed: string[] | null, window?: number): string {
-    const series = this.selectors(gauge.metric, gauge.where === undefined ? [] : [gauge.where], narrowed, (one) =>
-      window === undefined ? one : `max_over_time(${one}[${window}s])`,
+  private samples(exporter: Exporter, gauge: Gauge, narrowed: string[] | null, window?: number): string {
+    if (window === undefined) return inUnit(this.selectors(gauge, narrowed), gauge, exporter.blankFrom);
+    return inUnit(
+      this.selectors(gauge, narrowed, (one) => `max_over_time(${one}[${window}s])`),
+      gauge,
     );
-    const valid = `(${series} ${blankFrom === undefined || window !== undefined ? '>= 0' : `< ${blankFrom}`})`;
-    return (gauge.factor ?? 1) === 1 ? valid : `(${valid} * ${gauge.factor ?? 1})`;
   }
 
-  private selectors(metric: string, where: string[], narrowed: string[] | null, read: (one: string) => string): string {
-    const always = [...this.conditions, ...where];
+  /** For many steps of many cards: the other labels go first, since each operator costs by the length of the labels. */
+  private highestBy(labels: readonly string[], exporter: Exporter, gauge: Gauge, narrowed: string[] | null): string {
+    return inUnit(aggregate('max', labels, this.selectors(gauge, narrowed)), gauge, exporter.blankFrom);
+  }
+
+  private selectors(
+    { metric, where }: Gauge,
+    narrowed: string[] | null,
+    read: (one: string) => string = String,
+  ): string {
+    const always = [...this.conditions, ...(where === undefined ? [] : [where])];
     return firstOf((narrowed?.map((one) => [...always, one]) ?? [always]).map((all) => read(selector(metric, all))));
   }
 }
 
 export function sources(expressions: readonly string[]): string {
   return firstOf(expressions.map((expression, position) => tagged(expression, LABEL.source, position)));
+}
+
+function inUnit(series: string, { factor = 1 }: Gauge, blankFrom?: number): string {
+  const valid = `(${series} ${blankFrom === undefined ? '>= 0' : `< ${blankFrom}`})`;
+  return factor === 1 ? valid : `(${valid} * ${factor})`;
 }
 
 function rolesOf({ card, index }: Exporter, labels: readonly string[]): Roles {

@@ -16,6 +16,7 @@ import { Identities } from './identities.js';
 import { peaksOn } from './peaks.js';
 import type { Matchers } from './promql.js';
 import { LABEL, VendorQueries, type Selection } from './queries.js';
+import { queryTotal } from './totals.js';
 
 export interface SensorOptions {
   readonly client: PrometheusClient;
@@ -63,13 +64,13 @@ export class PrometheusSensors implements Sensors {
   }
 
   async totals(scope: CardScope, measure: Measure, grid: Grid): Promise<Total[]> {
+    // Without a selection, cards that have left the cluster count for as long as they were there.
+    const isAll = scope.everyNode && scope.models === null && !this.options.shared;
     const totals = this.vendors.map(async (queries) => {
       const devices = scope.devices.filter(({ card }) => card.vendor === queries.vendor);
-      if (devices.length === 0) return [];
-      // Without a selection, cards that have left the cluster count for as long as they were there.
-      const isAll = scope.everyNode && scope.models === null && !this.options.shared;
+      if (isAll ? scope.vendors?.includes(queries.vendor) === false : devices.length === 0) return [];
       const query = queries.total(measure, isAll ? null : this.exactly(devices, queries), !isSummed(measure));
-      const answer = await this.ask(query, grid);
+      const answer = query === null ? [] : await queryTotal(this.options.client, query, grid, devices.length);
       const [sums, counts] = ['0', '1'].map((part) => answer.find(({ labels }) => labels[LABEL.source] === part));
       return sums ? [{ sums: sums.values, counts: counts?.values ?? [] }] : [];
     });

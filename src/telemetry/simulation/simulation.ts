@@ -108,7 +108,7 @@ class SimulatedLedger implements Ledger {
 
   total({ devices }: CardScope, grid: Grid): Promise<Values | null> {
     this.timeline.record();
-    return Promise.resolve(this.allocated(devices, grid));
+    return Promise.resolve(this.allocated(devices, grid) ?? instantsOf(grid).map(() => 0));
   }
 
   hours({ from, to }: Period): Promise<Statement> {
