@@ -8,7 +8,7 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean; }
   Int: { input: number; output: number; }
   Float: { input: number; output: number; }
-  /** An RFC 3339 instant in UTC. */
+  /** An RFC 3339 instant. It is given in UTC, and accepted with any offset. */
   DateTime: { input: string; output: string; }
   /** A Kubernetes label selector, such as `gpu=on,zone in (a,b)`. */
   LabelSelector: { input: string; output: string; }
