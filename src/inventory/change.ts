@@ -53,15 +53,17 @@ export function nodeChanges(before: Node | null, after: Node | null): Change[] {
 
 function deviceChanges(previous: readonly Device[], current: readonly Device[]): Change[] {
   if (previous === current) return [];
-  const unmatched = new Map(previous.map((device) => [device.id, device]));
-  const upserts = current.flatMap((after): Change[] => {
-    const before = unmatched.get(after.id);
-    if (!before) return [{ kind: 'device', before: null, after, fields: NONE }];
-    unmatched.delete(after.id);
-    const fields = changedDeviceFields(before, after);
-    const changed = fields.length > 0 || !equal(before.host.labels, after.host.labels);
-    return changed ? [{ kind: 'device', before, after, fields }] : [];
-  });
+  const unmatched = new Map(previous.filter((device, i) => device !== current[i]).map((device) => [device.id, device]));
+  const upserts = current
+    .filter((device, i) => device !== previous[i])
+    .flatMap((after): Change[] => {
+      const before = unmatched.get(after.id);
+      if (!before) return [{ kind: 'device', before: null, after, fields: NONE }];
+      unmatched.delete(after.id);
+      const fields = changedDeviceFields(before, after);
+      const changed = fields.length > 0 || !equal(before.host.labels, after.host.labels);
+      return changed ? [{ kind: 'device', before, after, fields }] : [];
+    });
   const removals = [...unmatched.values()].map((before): Change => ({
     kind: 'device',
     before,

@@ -21,6 +21,7 @@ const POD_FIELDS: Fields<Pod> = {
   containers: ({ record }) => record.containers,
   allocations: (pod) => pod.allocations,
   cards: (pod) => pod.cards,
+  pending: ({ record }) => record.waiting,
 };
 
 const DEVICE_FIELDS: Fields<Device> = {
@@ -62,8 +63,12 @@ function holdsOf({ holds }: Device): unknown {
 }
 
 function differences<T>(fields: Fields<T>): (before: T, after: T) => string[] {
-  const entries = Object.entries(fields);
-  return (before, after) => entries.filter(([, read]) => !equal(read(before), read(after))).map(([name]) => name);
+  const entries = Object.entries(fields).map(([name, read]) => ({ name, read }));
+  return (before, after) => {
+    const names: string[] = [];
+    for (const { name, read } of entries) if (!equal(read(before), read(after))) names.push(name);
+    return names;
+  };
 }
 
 export const changedPodFields = differences(POD_FIELDS);

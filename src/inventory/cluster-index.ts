@@ -4,10 +4,11 @@ import type { Hardware, Node, NodeRecord } from '../model/node.js';
 import { hostNameOf, isGpuPod, type Pod, type PodRecord } from '../model/pod.js';
 import { equal } from '../model/values.js';
 import { nodeChanges, podChanges, type Change } from './change.js';
-import { deriveNode, requestedBy } from './derive-node.js';
+import { deriveNode } from './derive-node.js';
 import { claimKey, DraIndex, type Affected } from './dra-index.js';
 import { Multimap } from './multimap.js';
 import { Naming } from './naming.js';
+import { requestedAfter, requestedBy, requestsOf } from './requested.js';
 import { resolvePod } from './resolve/pod.js';
 
 /** One cluster's current state, for reading. */
@@ -49,6 +50,8 @@ export class ClusterIndex implements ClusterContents {
   private readonly assignments = new Map<string, Assignments>();
   private readonly podsByHost = new Multimap<Pod>();
   private readonly podsByClaim = new Multimap<Pod>();
+  /** During `putPods`, the nodes that have yet to be derived again. */
+  private touched: Set<Node> | null = null;
 
   /** Receives every change. While it is null, changes are not even worked out. */
   onChange: ((change: Change) => void) | null = null;
@@ -88,6 +91,17 @@ export class ClusterIndex implements ClusterContents {
     this.setPod(this.podsByUid.get(record.uid) ?? null, this.previewPod(record));
   }
 
+  /** Derives each node that the writes touch once, at the end. */
+  putPods(records: readonly PodRecord[]): void {
+    const touched = (this.touched = new Set<Node>());
+    try {
+      for (const record of records) this.putPod(record);
+    } finally {
+      this.touched = null;
+      for (const node of touched) this.setNode(node, this.derive(node.hardware));
+    }
+  }
+
   removePod(uid: string): void {
     this.setPod(this.podsByUid.get(uid) ?? null, null);
   }
@@ -118,7 +132,7 @@ export class ClusterIndex implements ClusterContents {
   private derive(hardware: Hardware): Node {
     const { name } = hardware.host;
     const pods = [...this.podsOn(name)];
-    const node = deriveNode(hardware, pods, this.dra.claimsOn(name));
+    const node = deriveNode(hardware, pods, this.dra.claimsOn(name), this.nodesByName.get(name));
     return this.namings.get(name)?.applyTo(node, pods) ?? node;
   }
 
@@ -139,13 +153,19 @@ export class ClusterIndex implements ClusterContents {
     this.indexPod(before, after);
     this.announce(() => podChanges(before, after));
 
-    const touchesCards = [before, after].some((pod) => pod && pod.charges.length > 0);
-    for (const node of new Set([before, after].map((pod) => pod && this.hostOf(pod.record)))) {
-      if (!node) continue;
-      this.setNode(
-        node,
-        touchesCards ? this.derive(node.hardware) : { ...node, requested: requestedBy(this.podsOn(node.record.name)) },
-      );
+    const [from, to] = [before && this.hostOf(before.record), after && this.hostOf(after.record)];
+    if (from) this.follow(from, before, from === to ? after : null);
+    if (to && to !== from) this.follow(to, null, after);
+  }
+
+  /** Brings a node up to date with a change to one of its pods. */
+  private follow(node: Node, before: Pod | null, after: Pod | null): void {
+    if (this.touched) this.touched.add(node);
+    else if (before?.charges.length || after?.charges.length) this.setNode(node, this.derive(node.hardware));
+    else if (requestsOf(before) !== requestsOf(after)) {
+      const { id, record, hardware, devices, groups, capacity } = node;
+      const requested = requestedAfter(node.requested, before, after) ?? requestedBy(this.podsOn(record.name));
+      this.setNode(node, { id, record, hardware, requested, devices, groups, capacity });
     }
   }
 
@@ -167,18 +187,20 @@ export class ClusterIndex implements ClusterContents {
     this.podsByClaim.replace(before, after, claimKeysOf);
     if (before) {
       const { uid, namespace, name } = before.record;
-      const namesakes = this.podsByNamespace.get(namespace);
-      if (namesakes?.delete(name) && namesakes.size === 0) this.podsByNamespace.delete(namespace);
-      this.podsByUid.delete(uid);
-      this.gpuPods.delete(before);
-      this.podsWithProblems.delete(before);
+      // An entry that is about to be overwritten stays, since deleting makes a large map rebuild itself sooner.
+      if (name !== after?.record.name || namespace !== after.record.namespace) {
+        const namesakes = this.podsByNamespace.get(namespace);
+        if (namesakes?.delete(name) && namesakes.size === 0) this.podsByNamespace.delete(namespace);
+      }
+      if (!after) this.podsByUid.delete(uid);
+      if (isGpuPod(before)) this.gpuPods.delete(before);
+      if (before.problems.length > 0) this.podsWithProblems.delete(before);
     }
     if (after) {
       const { uid, namespace, name } = after.record;
-      this.podsByNamespace.set(
-        namespace,
-        (this.podsByNamespace.get(namespace) ?? new Map<string, Pod>()).set(name, after),
-      );
+      const namesakes = this.podsByNamespace.get(namespace);
+      if (namesakes) namesakes.set(name, after);
+      else this.podsByNamespace.set(namespace, new Map([[name, after]]));
       this.podsByUid.set(uid, after);
       if (isGpuPod(after)) this.gpuPods.add(after);
       if (after.problems.length > 0) this.podsWithProblems.add(after);

@@ -1,69 +1,90 @@
 import { Tally, type CardBatch } from '../model/capacity.js';
 import type { Device, UnitPool } from '../model/device.js';
 import type { ClaimRecord } from '../model/dra.js';
-import { deviceId, nodeId } from '../model/ids.js';
-import type { CardGroup, Hardware, HostResources, Node, NodeRecord } from '../model/node.js';
-import { isFinished, type Charge, type Hold, type Pod } from '../model/pod.js';
+import { nodeId } from '../model/ids.js';
+import type { CardGroup, Hardware, Node, NodeRecord } from '../model/node.js';
+import type { Charge, Hold, Pod } from '../model/pod.js';
 import { allocatedShare, freeShare, sumFractions } from '../model/share.js';
-import { compact, compareText, groupBy } from '../model/values.js';
+import { compact, compareText, equal, groupBy, NONE } from '../model/values.js';
+import { requestedBy } from './requested.js';
 import { resultsOn } from './resolve/claims.js';
 
 /** By the id of the device, or the key of the pool, that they are on. */
 type Charges = ReadonlyMap<string | null, readonly Charge[]>;
 
-/** Works out a node's cards and totals from scratch. The result does not depend on the order of the lists. */
-export function deriveNode(hardware: Hardware, pods: readonly Pod[], claims: readonly ClaimRecord[]): Node {
+/**
+ * Works out a node's cards and totals. The result depends neither on the order of the lists nor on `previous`, whose
+ * parts are kept where they are equal, so that a change makes little garbage and is found by identity.
+ */
+export function deriveNode(
+  hardware: Hardware,
+  pods: readonly Pod[],
+  claims: readonly ClaimRecord[],
+  previous?: Node,
+): Node {
   const { host } = hardware;
-  const holders = pods.filter((pod) => pod.charges.length > 0).sort(byName);
-  const holds = groupBy(
-    holders.flatMap((pod) => pod.allocations.map((allocation): Hold => ({ pod, allocation }))),
-    ({ allocation }) => allocation.deviceId,
-  );
-  const charges = groupBy(
-    [
-      ...holders.flatMap((pod) => pod.charges.filter(({ sharedAs }) => sharedAs === undefined)),
-      ...claims.flatMap((claim) => resultsOn(hardware, claim).map(({ charge }) => charge)),
-    ],
-    (charge) => charge.pool ?? charge.deviceId,
-  );
+  const held: Hold[] = [];
+  const charged: Charge[] = [];
+  for (const pod of pods) {
+    if (pod.charges.length === 0) continue;
+    for (const allocation of pod.allocations) held.push({ pod, allocation });
+    for (const charge of pod.charges) if (charge.sharedAs === undefined) charged.push(charge);
+  }
+  for (const claim of claims) for (const { charge } of resultsOn(hardware, claim)) charged.push(charge);
+  const holds = groupBy(held, ({ allocation }) => allocation.deviceId);
+  const charges = groupBy(charged, (charge) => charge.pool ?? charge.deviceId);
 
-  const devices = hardware.cards.map((card): Device => {
-    const id = deviceId(host, card);
+  const devices = hardware.cards.map((card, i): Device => {
+    const id = hardware.cardIds[i] as string;
     const usable = isInService(host) && !card.cordoned && card.healthy;
     // A pod that was only counted could be on any card that no other pod has named.
     const unknown = card.pool !== undefined && (card.uuid === null || (charges.has(card.pool) && !charges.has(id)));
-    if (unknown) return { id, card, host, usable, allocated: null, free: null, holds: null };
-    const allocated = allocatedShare(card, charges.get(id) ?? []);
-    return { id, card, host, usable, allocated, free: freeShare(card, allocated), holds: compact(holds.get(id) ?? []) };
+    const allocated = unknown ? null : allocatedShare(card, charges.get(id) ?? NONE);
+    const onCard = unknown ? null : (holds.get(id)?.sort(byPodName) ?? NONE);
+    const earlier = previous?.devices[i];
+    if (
+      earlier?.card === card &&
+      earlier.host === host &&
+      areSame(earlier.holds, onCard) &&
+      equal(earlier.allocated, allocated)
+    )
+      return earlier;
+    return {
+      id,
+      card,
+      host,
+      usable,
+      allocated,
+      free: allocated && freeShare(card, allocated),
+      holds: onCard && compact(onCard),
+    };
   });
   const groups = groupsOf(hardware, devices, charges);
   return {
-    id: nodeId(host),
+    id: previous?.record === host ? previous.id : nodeId(host),
     record: host,
     hardware,
     requested: requestedBy(pods),
     devices,
     groups,
-    capacity: nodeTotal(groups),
+    capacity: groups.length === 1 ? (groups[0] as CardGroup).capacity : nodeTotal(groups),
   };
+}
+
+function areSame(a: readonly Hold[] | null, b: readonly Hold[] | null): boolean {
+  if (!a || !b) return a === b;
+  return (
+    a.length === b.length && a.every(({ pod, allocation }, i) => pod === b[i]?.pod && allocation === b[i].allocation)
+  );
 }
 
 /** A node that is gone, and so has no cards and no pods. */
 export function departedNode(host: NodeRecord): Node {
-  return deriveNode({ host, cards: [], pools: [], displacedPools: [], claimTargets: new Map(), problems: [] }, [], []);
-}
-
-/** As kube-scheduler counts: every pod that is bound and has not finished, terminating or not. */
-export function requestedBy(pods: Iterable<Pod>): HostResources {
-  const total = { milliCpu: 0, memoryBytes: 0, ephemeralStorageBytes: 0, pods: 0 };
-  for (const { record } of pods) {
-    if (record.nodeName === null || isFinished(record)) continue;
-    total.milliCpu += record.requests.milliCpu;
-    total.memoryBytes += record.requests.memoryBytes;
-    total.ephemeralStorageBytes += record.requests.ephemeralStorageBytes;
-    total.pods++;
-  }
-  return total;
+  return deriveNode(
+    { host, cards: [], cardIds: [], pools: [], displacedPools: [], claimTargets: new Map(), problems: [] },
+    [],
+    [],
+  );
 }
 
 /** The total of some groups of one node, which counts as one node however many groups it has. */
@@ -79,7 +100,9 @@ function isInService({ ready, schedulable }: NodeRecord): boolean {
 }
 
 function groupsOf({ pools }: Hardware, devices: readonly Device[], charges: Charges): CardGroup[] {
-  return [...groupBy(devices, ({ card }) => `${card.vendor}/${card.model ?? ''}`).values()].map((members) => {
+  const likeOf = ({ card }: Device): Device | undefined =>
+    devices.find((it) => it.card.vendor === card.vendor && it.card.model === card.model);
+  return [...groupBy(devices, likeOf).values()].map((members) => {
     const capacity = new Tally();
     capacity.nodes = 1;
     for (const [key, batch] of groupBy(members, ({ card }) => card.pool)) {
@@ -126,6 +149,6 @@ function sumOf(charges: readonly Charge[]): CardBatch['allocated'] {
   };
 }
 
-function byName({ record: a }: Pod, { record: b }: Pod): number {
+function byPodName({ pod: { record: a } }: Hold, { pod: { record: b } }: Hold): number {
   return compareText(a.namespace, b.namespace) || compareText(a.name, b.name);
 }

@@ -3,10 +3,11 @@ import type { Node } from '../model/node.js';
 import { equal } from '../model/values.js';
 import type { Change } from './change.js';
 import { changedDeviceFields, changedNodeFields, changedPodFields } from './changed-fields.js';
-import { requestedBy } from './derive-node.js';
+
 import { deviceMatcher, nodeMatcher, podMatcher } from './filters.js';
 import type { DeviceFilter, NodeFilter, PodFilter } from './filters.js';
 import type { ListQuery } from './live-list.js';
+import { requestedBy } from './requested.js';
 import type { FleetView } from './view.js';
 
 // What each filter means to a subscription, of either kind.

@@ -20,6 +20,7 @@ export class Multimap<T> {
         if (set?.delete(before) && set.size === 0) this.sets.delete(key);
       }
     }
-    if (after) for (const key of keysOf(after)) this.sets.set(key, (this.sets.get(key) ?? new Set<T>()).add(after));
+    if (after)
+      for (const key of keysOf(after)) if (!this.sets.get(key)?.add(after)) this.sets.set(key, new Set([after]));
   }
 }

@@ -10,6 +10,8 @@ export interface Table<Raw extends RawObject, Kept> {
   uids(): Iterable<string>;
   put(record: Kept): void;
   remove(uid: string): void;
+  /** For records that are cheaper to write together with the others of their group. */
+  readonly bulk?: { groupOf(record: Kept): unknown; putAll(records: readonly Kept[]): void };
   /** About how many changes GPU subscribers would hear of when this record changes. */
   weightOf(record: Kept): number;
 }
@@ -35,35 +37,43 @@ export function tableStore<Raw extends RawObject, Kept>(table: Table<Raw, Kept>,
 /** Holds only the differences, so that a relist of an unchanged cluster needs little memory and tells nobody. */
 function stageList<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWrite: BulkWrite): StagedList<Raw> {
   const missing = new Set(table.uids());
-  const changed: Kept[] = [];
+  const changed = new Map<unknown, Kept[]>();
   let size = 0;
-  const count = (...versions: (Kept | undefined)[]): void => {
-    size += Math.max(...versions.map((record) => (record ? table.weightOf(record) : 0)));
-  };
+  const weightOf = (record: Kept | undefined): number => (record ? table.weightOf(record) : 0);
 
   return {
     add(raw) {
       const [known, record] = [table.get(raw.metadata.uid), table.project(raw)];
-      missing.delete(raw.metadata.uid);
+      if (known) missing.delete(raw.metadata.uid);
       if (equal(record, known)) return;
-      changed.push(record);
-      count(known, record);
+      const group = table.bulk?.groupOf(record);
+      if (!changed.get(group)?.push(record)) changed.set(group, [record]);
+      size += Math.max(weightOf(known), weightOf(record));
     },
     commit() {
-      for (const uid of missing) count(table.get(uid));
+      for (const uid of missing) size += weightOf(table.get(uid));
       return bulkWrite(size, async () => {
         // Removals first, so that a card is never charged for both a pod and its replacement.
-        await inSlices(missing, (uid) => table.remove(uid));
-        await inSlices(changed, (record) => table.put(record));
+        for await (const uids of slices([missing])) for (const uid of uids) table.remove(uid);
+        for await (const records of slices<Kept>(changed.values())) {
+          if (table.bulk) table.bulk.putAll(records);
+          else for (const record of records) table.put(record);
+        }
       });
     },
   };
 }
 
-async function inSlices<T>(items: Iterable<T>, apply: (item: T) => void): Promise<void> {
-  let done = 0;
-  for (const item of items) {
-    apply(item);
-    if (++done % SLICE_SIZE === 0) await yieldToEventLoop();
+/** Lets others run between one slice and the next. */
+async function* slices<T>(groups: Iterable<Iterable<T>>): AsyncGenerator<T[]> {
+  let slice: T[] = [];
+  for (const group of groups) {
+    for (const item of group) {
+      if (slice.push(item) < SLICE_SIZE) continue;
+      yield slice;
+      slice = [];
+      await yieldToEventLoop();
+    }
   }
+  yield slice;
 }

@@ -1,7 +1,7 @@
 import type { RawNode, RawObject, RawPod } from '../kube/objects.js';
 import type { ClaimRecord, SliceRecord, TaintRuleRecord } from '../model/dra.js';
 import type { NodeRecord } from '../model/node.js';
-import type { PodRecord } from '../model/pod.js';
+import { hostNameOf, type PodRecord } from '../model/pod.js';
 import { projectClaim, type RawClaim } from '../providers/dra/claims.js';
 import { projectSlice, projectTaintRule, type RawSlice, type RawTaintRule } from '../providers/dra/slices.js';
 import { projectNode } from '../providers/node-record.js';
@@ -35,6 +35,7 @@ export function podTable(index: ClusterIndex, cluster: string, settings: Provide
     uids: () => index.podsByUid.keys(),
     put: (record) => index.putPod(record),
     remove: (uid) => index.removePod(uid),
+    bulk: { groupOf: hostNameOf, putAll: (records) => index.putPods(records) },
     weightOf: ({ vendors, grants, claims, taskId }) =>
       vendors.length > 0 || claims.length > 0 || taskId !== null ? POD_AND_NODE + grants.length : 0,
   };

@@ -13,6 +13,7 @@ import { callJson, connectionError, parseJson, send } from './http-transport.js'
 import { LineSplitter } from './lines.js';
 import { isRawObject, isRecord } from './objects.js';
 import { errorFromStatus } from './status.js';
+import { withoutUnreadLists } from './unread-lists.js';
 
 const MIB = 1024 * 1024;
 /** etcd holds an object to 1.5 MiB, which JSON can inflate a few times. */
@@ -91,7 +92,7 @@ function selectorsOf({ labelSelector, fieldSelector }: Resource): Record<string,
 }
 
 async function* readEvents(body: Readable, action: string): AsyncGenerator<WatchEvent[]> {
-  const splitter = new LineSplitter();
+  const splitter = new LineSplitter(withoutUnreadLists);
   try {
     for await (const chunk of body as AsyncIterable<Buffer>) {
       const events: WatchEvent[] = [];

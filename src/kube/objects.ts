@@ -52,7 +52,9 @@ const NO_ENTRIES: StringMap = Object.freeze({});
 /** Labels as text. A hand-written file may leave `8` or `true` unquoted, which YAML reads as something else. */
 export function stringMap(value: unknown): StringMap {
   if (!isRecord(value)) return NO_ENTRIES;
-  if (Object.values(value).every((entry) => typeof entry === 'string')) return value as StringMap;
+  let allText = true;
+  for (const key in value) allText &&= typeof value[key] === 'string';
+  if (allText) return value as StringMap;
   const asText = (entry: unknown): string =>
     typeof entry === 'string' ? entry : entry === null ? '' : JSON.stringify(entry);
   return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, asText(entry)]));

@@ -26,7 +26,7 @@ export function containersOf({ spec, status }: RawPod): PodContainer[] {
     role: 'APP',
     index,
   }));
-  return [...init, ...app];
+  return init.length === 0 ? app : [...init, ...app];
 }
 
 /** What a container asks for. A limit without a request counts as one, as the API server would have it. */

@@ -1,5 +1,12 @@
-const [QUOTE, BACKSLASH, COMMA, COLON, NEWLINE] = [0x22, 0x5c, 0x2c, 0x3a, 0x0a];
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT] = [0x5b, 0x5d, 0x7b];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const NEWLINE = 0x0a;
+const OPEN_LIST = 0x5b;
+const CLOSE_LIST = 0x5d;
+const OPEN_OBJECT = 0x7b;
 
 /** Lists that nothing reads, at any depth of any kind. They are most of a pod's bytes. */
 const UNREAD = ['managedFields', 'env', 'envFrom', 'command', 'args', 'volumeMounts', 'sources', 'images'].map((key) =>
@@ -11,14 +18,22 @@ const UNREAD = ['managedFields', 'env', 'envFrom', 'command', 'args', 'volumeMou
  * parsing them. It overwrites `bytes`. JSON that is indented or cut short is left as it is.
  */
 export function withoutUnreadLists(bytes: Buffer): string {
-  let [written, read] = [0, 0];
-  for (let at = bytes.indexOf(OPEN_LIST); at >= 0; at = bytes.indexOf(OPEN_LIST, at + 1)) {
+  let written = 0;
+  let read = 0;
+  let lineEnd = -1;
+  for (let at = bytes.indexOf(OPEN_LIST), next; at >= 0; at = next) {
+    next = bytes.indexOf(OPEN_LIST, at + 1);
     if (!followsUnreadKey(bytes, at)) continue;
-    const end = endOfList(bytes, at);
-    if (end < 0) break;
+    // The shift turns -1 into a position beyond any buffer.
+    if (lineEnd < at) lineEnd = bytes.indexOf(NEWLINE, at) >>> 0;
+    const first = bytes.indexOf(CLOSE_LIST, at);
+    const isFlat = first >= 0 && (next < 0 || next > first) && followsClosingQuote(bytes, first);
+    const end = isFlat ? first : endOfList(bytes, at);
+    if (end < 0 || end > lineEnd) break;
     bytes.copyWithin(written, read, at + 1);
     written += at + 1 - read;
-    read = at = end;
+    read = end;
+    if (next >= 0 && next < end) next = bytes.indexOf(OPEN_LIST, end);
   }
   bytes.copyWithin(written, read);
   return bytes.toString('utf8', 0, written + bytes.length - read);
@@ -37,7 +52,22 @@ function followsUnreadKey(bytes: Buffer, at: number): boolean {
   return false;
 }
 
-/** The position of the bracket that closes the one at `start`, or -1 if the line has none. */
+/** True only for a position outside any string. A quote that opens one follows punctuation, and one inside it a backslash. */
+function followsClosingQuote(bytes: Buffer, at: number): boolean {
+  let quote = at;
+  while (bytes[quote] !== QUOTE) quote--;
+  const before = bytes[quote - 1] ?? 0;
+  return (
+    before > SPACE &&
+    before !== BACKSLASH &&
+    before !== COLON &&
+    before !== COMMA &&
+    before !== OPEN_LIST &&
+    before !== OPEN_OBJECT
+  );
+}
+
+/** The position of the bracket that closes the one at `start`, found byte by byte, or -1. */
 function endOfList(bytes: Buffer, start: number): number {
   const { length } = bytes;
   let depth = 0;
@@ -47,7 +77,6 @@ function endOfList(bytes: Buffer, start: number): number {
       while (++at < length && (byte = bytes[at]) !== QUOTE) if (byte === BACKSLASH) at++;
     } else if (byte === OPEN_LIST) depth++;
     else if (byte === CLOSE_LIST && --depth === 0) return at;
-    else if (byte === NEWLINE) break;
   }
   return -1;
 }

@@ -5,7 +5,11 @@ import type { PodRecord } from './pod.js';
 // Ids are made only of what the cluster says, so every replica makes the same ones. Clients treat them as opaque.
 
 function makeId(...parts: string[]): string {
-  return parts.map((part) => part.replace(/[%/]/g, encodeURIComponent)).join('/');
+  return parts.map(escaped).join('/');
+}
+
+function escaped(part: string): string {
+  return part.includes('/') || part.includes('%') ? part.replace(/[%/]/g, encodeURIComponent) : part;
 }
 
 /** The parts of an id that follow its type, or none when it is an id of another type. */

@@ -56,6 +56,8 @@ export interface NodeRecord {
 export interface Hardware {
   readonly host: NodeRecord;
   readonly cards: readonly Card[];
+  /** The id of each, made once. */
+  readonly cardIds: readonly string[];
   readonly pools: readonly UnitPool[];
   /** Those of the record that DRA describes instead. */
   readonly displacedPools: readonly UnitPool[];

@@ -44,14 +44,16 @@ export function fractionOfCard(amounts: Omit<Amounts, 'slots'>, card: CardSize):
 
 /** The sum of what several holders are charged. It can pass the card's size. */
 export function allocatedShare(card: CardSize, charges: readonly Amounts[]): Share {
-  const memoryKnown = charges.every(({ memoryMiB }) => memoryMiB !== null);
-  const coresKnown = charges.every(({ corePercent }) => corePercent !== null);
-  const amounts = {
-    memoryMiB: memoryKnown ? charges.reduce((total, { memoryMiB }) => total + (memoryMiB ?? 0), 0) : null,
-    corePercent: coresKnown ? sumFractions(charges, ({ corePercent }) => corePercent ?? 0) : null,
-    slots: charges.reduce((total, { slots }) => total + slots, 0),
-  };
-  return { ...amounts, cards: fractionOfCard(amounts, card) };
+  let memoryMiB: number | null = 0;
+  let coreTicks: number | null = 0;
+  let slots = 0;
+  for (const charge of charges) {
+    memoryMiB = memoryMiB === null || charge.memoryMiB === null ? null : memoryMiB + charge.memoryMiB;
+    coreTicks = coreTicks === null || charge.corePercent === null ? null : coreTicks + toTicks(charge.corePercent);
+    slots += charge.slots;
+  }
+  const corePercent = coreTicks === null ? null : fromTicks(coreTicks);
+  return { memoryMiB, corePercent, slots, cards: fractionOfCard({ memoryMiB, corePercent }, card) };
 }
 
 /** What is left, never below zero. In whole cards that is the scarcer part: compute without memory is of no use. */

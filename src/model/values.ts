@@ -11,11 +11,21 @@ export function equal(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
   if (Array.isArray(a) || Array.isArray(b)) {
-    return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, i) => equal(item, b[i]));
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!equal(a[i], b[i])) return false;
+    return true;
   }
-  const [left, right] = [a as Record<string, unknown>, b as Record<string, unknown>];
-  const keys = Object.keys(left);
-  return keys.length === Object.keys(right).length && keys.every((key) => equal(left[key], right[key]));
+  let keys = 0;
+  for (const key in a) {
+    if (!equal(a[key as keyof object], b[key as keyof object])) return false;
+    keys++;
+  }
+  return keys === Object.keys(b).length;
+}
+
+/** `known` if it is equal, so that one copy is kept and later comparisons are settled by identity. */
+export function reusing<T>(known: T | undefined, value: T): T {
+  return known !== undefined && equal(known, value) ? known : value;
 }
 
 /** By code unit, which is the same on every replica whatever its locale. */

@@ -1,32 +1,39 @@
-/**
- * Replicas repeat each other's text and labels, and JSON parsing makes a copy of each. Records keep one copy instead,
- * which saves about a fifth of their memory. Forgetting an entry costs only that saving, so a full table is emptied.
- */
-class InternTable<T> {
-  private readonly values = new Map<string, T>();
+// Objects repeat each other's text and labels, and JSON parsing makes a copy of each. Records keep one copy instead.
 
-  constructor(private readonly capacity: number) {}
+/** For entries whose loss costs only a saving, so a full map is simply emptied. */
+export class BoundedMap<Key, Value> extends Map<Key, Value> {
+  constructor(private readonly capacity: number) {
+    super();
+  }
 
-  intern(key: string, value: T): T {
-    if (key.length > MAX_KEY_LENGTH) return value;
-    const known = this.values.get(key);
-    if (known !== undefined) return known;
-    if (this.values.size >= this.capacity) this.values.clear();
-    this.values.set(key, value);
-    return value;
+  override set(key: Key, value: Value): this {
+    if (this.size >= this.capacity) this.clear();
+    return super.set(key, value);
   }
 }
 
 const MAX_KEY_LENGTH = 2048;
-/** Room for the names of 5,000 nodes, among many images and namespaces. */
-const texts = new InternTable<string>(30_000);
-const objects = new InternTable<object>(10_000);
+/** Room for the names of 5,000 nodes, among many namespaces. */
+const texts = new BoundedMap<string, string>(30_000);
+const objects = new BoundedMap<string, object>(10_000);
+
+function intern<T>(table: Map<string, T>, key: string, value: T): T {
+  if (key.length > MAX_KEY_LENGTH) return value;
+  const known = table.get(key);
+  if (known === undefined) table.set(key, value);
+  return known ?? value;
+}
 
 export function internText<T extends string | null>(text: T): T {
-  return text === null ? text : (texts.intern(text, text) as T);
+  return text === null ? text : (intern(texts, text, text) as T);
 }
 
 /** For plain data that is never changed. */
 export function internData<T extends object | null>(data: T): T {
-  return data === null ? data : (objects.intern(JSON.stringify(data), data) as T);
+  return data === null ? data : (intern(objects, JSON.stringify(data), data) as T);
+}
+
+/** For keeping. V8 can give an object that was made by spreading a hidden class of its own, several times its size. */
+export function plainCopy<T extends object>(value: T): T {
+  return Object.assign({}, value);
 }

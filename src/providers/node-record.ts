@@ -3,6 +3,7 @@ import { instantOf, own, stringMap, type RawNode, type StringMap } from '../kube
 import { matchesSelector } from '../kube/selector.js';
 import type { HostResources, NodeRecord, NodeSystem } from '../model/node.js';
 import { compact } from '../model/values.js';
+import { internData, plainCopy } from './interning.js';
 import { readCards } from './node-cards.js';
 import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import type { ProviderSettings } from './provider.js';
@@ -41,10 +42,10 @@ function project({ metadata, spec, status }: RawNode, cluster: string, settings:
         effect: textOrNull(effect) ?? '',
       })),
     ),
-    system: systemOf(status?.nodeInfo ?? {}),
+    system: internData(systemOf(status?.nodeInfo ?? {})),
     hostCapacity: hostResources(capacity, 'the capacity', report),
     hostAllocatable: hostResources(allocatable, 'the allocatable resources', report),
-    cards: compact(found.cards),
+    cards: compact(found.cards.map(plainCopy)),
     pools: compact(found.pools),
     vendorsClosedToDra: compact(found.vendorsClosedToDra),
     problems: problems(),

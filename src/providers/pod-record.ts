@@ -5,9 +5,9 @@ import { containersOf, effectiveRequest, requestOf, type PodContainer } from '..
 import { VENDORS, type Vendor } from '../model/device.js';
 import { isFinished, type Container, type Grant, type PodPhase, type PodRecord } from '../model/pod.js';
 import type { ResourceRequest, Workload } from '../model/pod.js';
-import { compact, NONE } from '../model/values.js';
+import { compact, NONE, reusing } from '../model/values.js';
 import { claimUsesOf } from './dra/claims.js';
-import { internData, internText } from './interning.js';
+import { BoundedMap, internText, plainCopy } from './interning.js';
 import { needsOf, waitingOf } from './pod-needs.js';
 import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
@@ -23,6 +23,9 @@ const PHASES = new Map<unknown, PodPhase>([
 
 const NODE_ANNOTATIONS = [...new Set(PROVIDERS.flatMap((provider) => provider.assignedNodeAnnotation ?? []))];
 
+/** By the UID of a controller, one of its pods. The others repeat most of it, and keep its parts instead of their own. */
+const siblings = new BoundedMap<unknown, PodRecord>(5_000);
+
 /** Never throws. Environment values, commands and annotations are not kept. */
 export function projectPod(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
   return projectSafely(raw, (pod) => project(pod, cluster, settings));
@@ -31,15 +34,20 @@ export function projectPod(raw: RawPod, cluster: string, settings: ProviderSetti
 function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
   const { metadata, spec, status } = raw;
   const { report, problems } = problemCollector();
-  const labels = internData(stringMap(metadata.labels));
+  const owner = metadata.ownerReferences?.find(({ controller }) => controller === true);
+  const sibling = siblings.get(owner?.uid);
+  const labels = reusing(sibling?.labels, stringMap(metadata.labels));
   const annotations = metadata.annotations ?? {};
   const phase = PHASES.get(status?.phase) ?? 'UNKNOWN';
   const finished = isFinished({ phase });
 
-  const sources = containersOf(raw).map((source) => ({ ...source, record: containerOf(source, settings, report) }));
+  const sources = containersOf(raw).map((source, i) => {
+    const record = containerOf(source, sibling?.containers[i], settings, report);
+    return { spec: source.spec, status: source.status, role: source.role, index: source.index, record };
+  });
   const containers = sources.map(({ record }) => record);
   const nodeName = internText(textOrNull(spec?.nodeName));
-  const assignedNodeName = NODE_ANNOTATIONS.map((key) => textOrNull(annotations[key])).find(Boolean) ?? null;
+  const assignedNodeName = assignedNodeOf(annotations);
   const hostName = nodeName ?? assignedNodeName;
 
   const grants =
@@ -66,17 +74,17 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
   const vendors = vendorsOf(containers, grants, settings);
   const terminating = textOrNull(metadata.deletionTimestamp) !== null;
 
-  return {
+  const record: PodRecord = {
     cluster,
     uid: metadata.uid,
     name: metadata.name,
-    namespace: internText(textOrNull(metadata.namespace) ?? 'default'),
+    namespace: sharedText(sibling?.namespace, textOrNull(metadata.namespace) ?? 'default'),
     nodeName,
-    assignedNodeName: internText(assignedNodeName),
+    assignedNodeName: reusing(nodeName, assignedNodeName),
     phase,
     terminating,
     mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
-    workload: internData(workloadOf(raw, labels)),
+    workload: reusing(sibling?.workload, workloadOf(owner, labels)),
     taskId: own(labels, settings.taskLabel) ?? null,
     labels,
     createdAt: instantOf(metadata.creationTimestamp),
@@ -84,12 +92,12 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     initializedAt: becameTrueAt(raw, 'Initialized'),
     finishedAt: finished ? lastExitOf(sources) : null,
     containers,
-    requests: {
+    requests: reusing(sibling?.requests, {
       milliCpu: effectiveRequest(raw, sources, 'cpu', report),
       memoryBytes: effectiveRequest(raw, sources, 'memory', report),
       ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
-    },
-    vendors,
+    }),
+    vendors: reusing(sibling?.vendors, vendors),
     grants: finished ? NONE : compact(grants),
     claims: claimUsesOf(raw, sources),
     unitNames: vendors.length === 1 ? unitNamesOf(annotations, vendors) : NONE,
@@ -99,10 +107,27 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),
   };
+  if (owner && !sibling) siblings.set(owner.uid, record);
+  return record;
+}
+
+/** Comparing with a sibling's is cheaper than looking it up. */
+function sharedText<T extends string | null>(siblings: T | undefined, text: T): T {
+  return text === siblings ? siblings : internText(text);
+}
+
+function assignedNodeOf(annotations: StringMap): string | null {
+  for (const key of NODE_ANNOTATIONS) {
+    const name = textOrNull(annotations[key]);
+    if (name !== null) return name;
+  }
+  return null;
 }
 
 function readGrants(pod: PodInput): Grant[] {
-  const grants = PROVIDERS.flatMap((provider) => provider.readGrants?.(pod) ?? []);
+  const grants: Grant[] = [];
+  for (const provider of PROVIDERS)
+    for (const grant of provider.readGrants?.(pod) ?? NONE) grants.push(plainCopy(grant));
   if (grants.length <= MAX_GRANTS_PER_POD) return grants;
   pod.report(`Its annotations grant it more than ${MAX_GRANTS_PER_POD} cards or slices, and are ignored.`);
   return [];
@@ -117,15 +142,16 @@ function unitNamesOf(annotations: StringMap, [vendor]: readonly Vendor[]): reado
 
 function containerOf(
   { spec, status, role, index }: PodContainer,
+  sibling: Container | undefined,
   settings: ProviderSettings,
   report: Report,
 ): Container {
   const { waiting, running, terminated } = status?.state ?? {};
   return {
-    name: internText(textOrNull(spec.name) ?? ''),
+    name: reusing(sibling?.name, textOrNull(spec.name) ?? ''),
     role,
     index,
-    image: internText(textOrNull(spec.image)),
+    image: sharedText(sibling?.image, textOrNull(spec.image)),
     runtimeId: textOrNull(status?.containerID),
     state: running ? 'RUNNING' : terminated ? 'TERMINATED' : waiting ? 'WAITING' : 'UNKNOWN',
     stateReason: textOrNull((terminated ?? waiting)?.reason),
@@ -133,7 +159,7 @@ function containerOf(
     restarts: Number(status?.restartCount) | 0,
     milliCpu: requestOf(spec, 'cpu', report),
     memoryBytes: requestOf(spec, 'memory', report),
-    deviceRequests: deviceRequestsOf(spec, settings, report),
+    deviceRequests: reusing(sibling?.deviceRequests, deviceRequestsOf(spec, settings, report)),
   };
 }
 
@@ -142,10 +168,11 @@ function deviceRequestsOf(
   settings: ProviderSettings,
   report: Report,
 ): readonly ResourceRequest[] {
-  const names = Object.keys(spec.resources?.limits ?? {}).concat(Object.keys(spec.resources?.requests ?? {}));
-  const resources = names.filter((name, i) => vendorOf(name, settings) !== undefined && names.indexOf(name) === i);
+  const resources: string[] = [];
+  for (const list of [spec.resources?.limits, spec.resources?.requests])
+    for (const name in list) if (!resources.includes(name) && vendorOf(name, settings)) resources.push(name);
   if (resources.length === 0) return NONE;
-  return internData(resources.sort().map((resource) => ({ resource, quantity: requestOf(spec, resource, report) })));
+  return resources.sort().map((resource) => ({ resource, quantity: requestOf(spec, resource, report) }));
 }
 
 function vendorOf(resource: string, settings: ProviderSettings): Vendor | undefined {
@@ -162,6 +189,7 @@ function vendorsOf(
   grants: readonly Grant[],
   settings: ProviderSettings,
 ): readonly Vendor[] {
+  if (grants.length === 0 && containers.every(({ deviceRequests }) => deviceRequests.length === 0)) return NONE;
   const vendors = new Set(grants.map(({ vendor }) => vendor));
   for (const { deviceRequests } of containers) {
     for (const { resource, quantity } of deviceRequests) {
@@ -174,8 +202,7 @@ function vendorsOf(
 }
 
 /** A Deployment names its ReplicaSets `<deployment>-<pod-template-hash>`, so no ReplicaSet needs watching. */
-function workloadOf({ metadata }: RawPod, labels: StringMap): Workload | null {
-  const owner = metadata.ownerReferences?.find(({ controller }) => controller === true);
+function workloadOf(owner: { kind: string; name: string } | undefined, labels: StringMap): Workload | null {
   const [kind, name] = [textOrNull(owner?.kind), textOrNull(owner?.name)];
   if (kind === null || name === null) return null;
   const hash = labels['pod-template-hash'];

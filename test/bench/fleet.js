@@ -61,7 +61,7 @@ export function podAt(index) {
   const names = index % 3 === 0 ? ['main', 'proxy'] : ['main'];
   const volume = `kube-api-access-${hex(index, 5)}`;
   const created = new Date(Date.parse(CREATED) + index * 1000).toISOString().replace('.000', '');
-  const imageOf = (name) => `example.invalid/team/${app}-${name}:1.24.${index % 7}`;
+  const imageOf = (name) => `example.invalid/team/${app}-${name}:1.24.${(index % 3000) % 7}`;
   const limitsOf = (name) => (name === 'main' ? resources : { cpu: '100m', memory: '128Mi' });
   return {
     metadata: {

@@ -96,6 +96,10 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       name: ['"oak"', '"main"', '"twin"', '"secret-pod"'],
       names: ['["oak"]'],
       uuid: ['"GPU-a"'],
+      nodeName: ['"oak"'],
+      request: ['{}', '{ memoryMiB: 1 }'],
+      from: ['"2026-01-01T00:00:00Z"'],
+      to: ['"2026-01-02T00:00:00Z"'],
     };
     const documentsFor = (operation) => rootDocuments(schema, operation, aims);
     const requests = [

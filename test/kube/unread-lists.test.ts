@@ -23,6 +23,7 @@ it('empties the unread lists and changes nothing else, whatever the strings hold
       const lines = (replacer) => values.map((it) => JSON.stringify(it, replacer)).join('\n');
       expect(withoutUnreadLists(Buffer.from(lines()))).toBe(lines(emptied));
     }),
+    { numRuns: fc.readConfigureGlobal().numRuns * 10 },
   );
 });
 

@@ -2,7 +2,7 @@ import type { Report } from '../../kube/amounts.js';
 import { quote } from '../../kube/errors.js';
 import { peakDemand } from '../../kube/pod-requests.js';
 import type { Card } from '../../model/device.js';
-import { deviceId } from '../../model/ids.js';
+
 import type { Hardware } from '../../model/node.js';
 import { stillHolds, type Charge, type Grant, type PodRecord } from '../../model/pod.js';
 import { fractionOfCard } from '../../model/share.js';
@@ -27,7 +27,11 @@ export function grantedHolds(record: PodRecord, hardware: Hardware | undefined, 
     .filter(({ containerName }) => stillHolds(record, containerName))
     .map((grant): Placed => {
       const card = hardware && findCard(grant, hardware, report);
-      return { grant: inPercent(grant, card), card, id: hardware && card ? deviceId(hardware.host, card) : null };
+      return {
+        grant: inPercent(grant, card),
+        card,
+        id: (card && hardware.cardIds[hardware.cards.indexOf(card)]) ?? null,
+      };
     })
     .filter(({ grant, card }) => isPlausible(grant, card, report));
 
@@ -79,14 +83,15 @@ function isPlausible(grant: Grant, card: Card | undefined, report: Report): bool
 /** Memory, cores and slots each peak separately, and not always at the same moment of the pod's start. */
 function chargeOf(record: PodRecord, onCard: readonly [Placed, ...Placed[]]): Charge {
   const [{ card, id }] = onCard;
-  const byContainer = groupBy(onCard, ({ grant }) => grant.containerName);
-  const holders = [...record.containers, { name: null, role: 'APP' } as const];
-  const peak = (amountOf: (grant: Grant) => number | null): number | null =>
-    onCard.some(({ grant }) => amountOf(grant) === null)
-      ? null
-      : peakDemand(holders, ({ name }) =>
-          (byContainer.get(name) ?? []).reduce((sum, { grant }) => sum + (amountOf(grant) ?? 0), 0),
-        );
-  const amounts = { memoryMiB: peak((grant) => grant.memoryMiB), corePercent: peak((grant) => grant.corePercent) };
-  return { deviceId: id, ...amounts, slots: peak(() => 1) ?? 0, cards: fractionOfCard(amounts, card ?? UNKNOWN_CARD) };
+  const peak = (amountOf: (grant: Grant) => number | null): number | null => {
+    if (onCard.length === 1) return amountOf(onCard[0].grant);
+    if (onCard.some(({ grant }) => amountOf(grant) === null)) return null;
+    const byContainer = groupBy(onCard, ({ grant }) => grant.containerName);
+    return peakDemand([...record.containers, { name: null, role: 'APP' } as const], ({ name }) =>
+      (byContainer.get(name) ?? []).reduce((sum, { grant }) => sum + (amountOf(grant) ?? 0), 0),
+    );
+  };
+  const [memoryMiB, corePercent] = [peak((grant) => grant.memoryMiB), peak((grant) => grant.corePercent)];
+  const cards = fractionOfCard({ memoryMiB, corePercent }, card ?? UNKNOWN_CARD);
+  return { deviceId: id, memoryMiB, corePercent, slots: peak(() => 1) ?? 0, cards };
 }

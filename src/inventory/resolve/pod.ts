@@ -1,11 +1,13 @@
 import type { Hardware } from '../../model/node.js';
-import type { Pod, PodRecord } from '../../model/pod.js';
+import type { Allocation, Pod, PodRecord } from '../../model/pod.js';
 import { sumFractions } from '../../model/share.js';
 import { compact, NONE } from '../../model/values.js';
+import { internText } from '../../providers/interning.js';
 import { problemCollector } from '../../providers/project.js';
 import type { Naming } from '../naming.js';
 import { claimedHolds, type UsedClaim } from './claims.js';
 import { grantedHolds } from './grants.js';
+import { NO_HOLDS } from './holds.js';
 import { countedHolds } from './units.js';
 
 /** Joins a pod with the cards of its own node. `hardware` is undefined while that node is not known. */
@@ -22,21 +24,33 @@ export function resolvePod(
   const counted = countedHolds(record, hardware, naming, report);
   const granted = grantedHolds(record, hardware, report);
   // A grant of a card that the node does not name is no second hold beside the units that the pod is counted for.
-  const parts = [
-    counted.charges.length > 0 && granted.charges.every(({ deviceId }) => deviceId === null) ? null : granted,
-    counted,
-    claimedHolds(record, hardware, claims, report),
-  ];
+  const named =
+    counted.charges.length > 0 && granted.charges.every(({ deviceId }) => deviceId === null) ? NO_HOLDS : granted;
+  const claimed = claimedHolds(record, hardware, claims, report);
 
   const rowsOfContainer = new Map<string | null, number>();
-  const allocations = parts
-    .flatMap((part) => part?.allocations ?? [])
-    .map((row) => {
-      const position = rowsOfContainer.get(row.containerName) ?? 0;
-      rowsOfContainer.set(row.containerName, position + 1);
-      return { key: `${row.containerName ?? ''}.${position}`, ...row };
-    });
-  const charges = compact(parts.flatMap((part) => part?.charges ?? []));
+  const allocations = named.allocations.concat(counted.allocations, claimed.allocations).map((row): Allocation => {
+    const position = rowsOfContainer.get(row.containerName) ?? 0;
+    rowsOfContainer.set(row.containerName, position + 1);
+    const { containerName, deviceId, deviceUuid, vendor, allocator, memoryMiB, corePercent, cards, profile, priority } =
+      row;
+    const key = internText(`${containerName ?? ''}.${position}`);
+    // Written out, since a spread would give each allocation a hidden class of its own.
+    return {
+      key,
+      containerName,
+      deviceId,
+      deviceUuid,
+      vendor,
+      allocator,
+      memoryMiB,
+      corePercent,
+      cards,
+      profile,
+      priority,
+    };
+  });
+  const charges = compact(named.charges.concat(counted.charges, claimed.charges));
   return {
     record,
     vendors:

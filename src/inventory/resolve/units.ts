@@ -24,6 +24,7 @@ export function countedHolds(
       );
     }
   }
+  if (hardware.pools.length === 0 && !naming) return NO_HOLDS;
   const parts = hardware.pools.flatMap((pool) =>
     pool.units.map((unit) => holdsOf(record, hardware, naming, pool, unit, report)),
   );

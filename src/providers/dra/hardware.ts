@@ -7,6 +7,7 @@ import {
   type SliceRecord,
   type TaintRuleRecord,
 } from '../../model/dra.js';
+import { deviceId } from '../../model/ids.js';
 import type { Hardware, NodeRecord } from '../../model/node.js';
 import { groupBy, NONE } from '../../model/values.js';
 import { problemCollector } from '../project.js';
@@ -36,6 +37,7 @@ export function hardwareOf(
     return {
       host,
       cards: host.cards,
+      cardIds: host.cards.map((card) => deviceId(host, card)),
       pools: host.pools,
       displacedPools: NONE,
       claimTargets: NO_TARGETS,
@@ -74,6 +76,7 @@ export function hardwareOf(
   return {
     host,
     cards,
+    cardIds: cards.map((card) => deviceId(host, card)),
     pools: host.pools.filter((pool) => !displacedPools.includes(pool)),
     displacedPools,
     claimTargets,
