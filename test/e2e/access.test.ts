@@ -152,7 +152,11 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     // The walk is sound, and does reach what it is looking for.
     const faults = all.answers.flatMap((answer) => codesOf(answer) ?? []);
     expect(new Set(faults)).toEqual(new Set(['BAD_USER_INPUT', 'AMBIGUOUS']));
-    expect(all.streams.filter(({ stream }) => stream.error)).toEqual([]);
+    const failed = all.streams.filter(({ stream }) => stream.error);
+    // The node has no agent. test/runtime has a tenant's view of one that does.
+    expect(
+      new Set(failed.map(({ query, stream }) => `${/{ (\w+)/.exec(query)[1]} ${stream.error[0].extensions.code}`)),
+    ).toEqual(new Set(['runtimePodChanged UPSTREAM_UNAVAILABLE']));
     expect(all.answers[0].data._entities).toEqual([
       { name: 'secret-pod' },
       { name: 'secret-pod' },

@@ -32,7 +32,12 @@ describe('pod events', () => {
         changedFields: ['assignedNodeName', 'allocations', 'cards'],
         pod: { phase: 'PENDING', cards: 0.25 },
       },
-      { type: 'UPDATED', reason: null, changedFields: ['nodeName', 'phase'], pod: { phase: 'RUNNING', cards: 0.25 } },
+      {
+        type: 'UPDATED',
+        reason: null,
+        changedFields: ['nodeName', 'phase', 'pending'],
+        pod: { phase: 'RUNNING', cards: 0.25 },
+      },
       {
         type: 'DELETED',
         reason: 'FINISHED',

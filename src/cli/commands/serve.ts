@@ -22,7 +22,11 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
   const gateway = await startGateway(config, logger);
   const interrupted = interruption();
   logger.info({ url: `${gateway.url}/graphql`, simulated: config.demo === true }, 'Listening.');
-  const addresses = [`GraphiQL  ${gateway.url}/graphiql`, `GraphQL   ${gateway.url}/graphql`];
+  const addresses = [
+    `Dashboard ${gateway.url}/`,
+    `GraphiQL  ${gateway.url}/graphiql`,
+    `GraphQL   ${gateway.url}/graphql`,
+  ];
   if (gateway.metricsUrl !== null) addresses.push(`Metrics   ${gateway.metricsUrl}`);
   await printResult([...(config.demo ? [SIMULATION_NOTICE] : []), ...addresses].join('\n'));
 
