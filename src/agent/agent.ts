@@ -80,6 +80,8 @@ export async function startAgent(options: AgentOptions): Promise<{ url: string; 
       port: options.port,
       agent: reconciler,
       gate: publicKeys.length > 0 ? tokenGate(publicKeys, nodeName, clock) : loopbackGate,
+      hasTokens: publicKeys.length > 0,
+      clock,
       metrics,
       unreadiness: () => state.failures.pods ?? state.failures.kubelet,
     });

@@ -32,7 +32,9 @@ export class DriftLog {
     return [...this.open.values()].filter(({ since }) => since <= instant).sort((a, b) => a.since - b.since);
   }
 
-  lingers(pod: PodName): boolean {
-    return this.open.has(`${podKey(pod)} LINGERING`);
+  /** Since `instant` or longer, if one is given. */
+  lingers(pod: PodName, instant = Infinity): boolean {
+    const since = this.open.get(`${podKey(pod)} LINGERING`)?.since;
+    return since !== undefined && since <= instant;
   }
 }

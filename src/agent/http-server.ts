@@ -5,9 +5,11 @@ import { text } from 'node:stream/consumers';
 import { execute, getOperationAST, GraphQLError, OperationTypeNode } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
+import type { Clock } from '../kube/clock.js';
 import type { NodeAgent } from '../kube/node-agent.js';
 import type { Gate } from './gate.js';
 import { prepareOperation } from './graph.js';
+import { holdToLease } from './lease.js';
 import type { AgentMetrics } from './metrics.js';
 
 const MAX_REQUEST_BYTES = 16 * 1024;
@@ -15,12 +17,17 @@ const MAX_REQUEST_BYTES = 16 * 1024;
 const MAX_CONNECTIONS = 512;
 const MAX_OPERATIONS_PER_SOCKET = 16;
 const REQUEST_TIMEOUT_MS = 10_000;
+/** These pings only clear away dead gateways, and a live one has to answer those of thousands of agents. */
+const KEEP_ALIVE_MS = 60_000;
 
 export interface HttpOptions {
   readonly host: string;
   readonly port: number;
   readonly agent: NodeAgent;
   readonly gate: Gate;
+  /** Whether the gate asks for tokens, which a socket then has to keep sending. */
+  readonly hasTokens: boolean;
+  readonly clock: Clock;
   readonly metrics: AgentMetrics;
   /** Why the agent is not ready, or null. */
   readonly unreadiness: () => string | null;
@@ -46,7 +53,7 @@ const refusal = (status: number, message: string): Answer => json(status, { erro
 
 /** GraphQL and graphql-ws at `/graphql`, behind the gate. The probes and metrics are open. */
 export async function serveHttp(options: HttpOptions): Promise<{ url: string; stop(): Promise<void> }> {
-  const { host, port, agent, gate, metrics } = options;
+  const { host, port, agent, gate, hasTokens, clock, metrics } = options;
   const respond = (request: IncomingMessage, response: ServerResponse): void =>
     void answer(request, options).then(
       ({ status, type, body }) => response.writeHead(status, { 'content-type': type }).end(body),
@@ -80,7 +87,9 @@ export async function serveHttp(options: HttpOptions): Promise<{ url: string; st
       },
     },
     sockets,
+    KEEP_ALIVE_MS,
   );
+  if (hasTokens) sockets.on('connection', (socket) => holdToLease(socket, gate, clock, metrics.countCall));
 
   const address = server.address() as AddressInfo;
   return {

@@ -41,6 +41,11 @@ export class Lifecycle {
     return this.tracked.has(podKey(pod));
   }
 
+  /** When the API server last knew it. False once it has been announced as deleted. */
+  wasActive(pod: PodName): boolean {
+    return this.tracked.get(podKey(pod))?.pod.active ?? false;
+  }
+
   /** As last known. */
   pods(): ApiPod[] {
     return [...this.tracked.values()].map(({ pod }) => pod);

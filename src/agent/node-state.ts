@@ -122,7 +122,7 @@ export class NodeState {
     const { offered, withdrawn } = this.ledger;
     const holding = problem ? [] : this.ledger.pods().filter((pod) => this.stillHolds(pod));
     const held = holding.sort(byName).flatMap((pod) => this.holdersOf(pod));
-    return { nodeName: this.settings.nodeName, problem, offered, withdrawn, held };
+    return { nodeName: this.settings.nodeName, problem, offered, withdrawn, held, strayUids: this.strayUids() };
   }
 
   /** Null while `allocatableProblem` is not. */
@@ -159,10 +159,26 @@ export class NodeState {
     return runtime && found !== undefined && isAlive(found);
   }
 
-  /** A pod that was deleted while it ran keeps its cards for as long as it is seen, or was when that could be told. */
+  /**
+   * A pod that was deleted keeps its cards for as long as it is seen, or was when that could be told. Where nothing can
+   * tell, one that nobody saw stop keeps them until its forced removal.
+   */
   private stillHolds(pod: PodName): boolean {
-    const known = this.round.pods?.get(podKey(pod));
-    return known ? !known.finished : this.driftLog.lingers(pod) || this.isPresent(pod) === true;
+    const { at, pods, runtime } = this.round;
+    const known = pods?.get(podKey(pod));
+    if (!known) return this.driftLog.lingers(pod) || (this.isPresent(pod) ?? this.lifecycle.wasActive(pod));
+    // Every pod that finishes leaves its sandbox and its cgroup behind for a moment.
+    const running = runtime?.pods.get(podKey(pod))?.containers.some(({ state }) => state === 'RUNNING') ?? false;
+    return !known.finished || running || this.driftLog.lingers(pod, at - this.settings.driftAfterMs);
+  }
+
+  private strayUids(): string[] {
+    const { pods, runtime, cgroups } = this.round;
+    const alive = [...(runtime?.pods.values() ?? [])].filter(isAlive).map(({ uid }) => uid);
+    const strays = new Set([...(cgroups ?? []), ...alive]);
+    for (const pod of pods?.values() ?? []) if (!pod.finished) strays.delete(pod.uid);
+    for (const { uid } of this.ledger.pods()) strays.delete(uid);
+    return [...strays].sort();
   }
 
   private holdersOf(pod: PodName): Holder[] {

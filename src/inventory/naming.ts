@@ -129,16 +129,18 @@ export class Naming {
       this.assignments.problem !== null || charges.reduce((sum, { slots }) => sum + slots, 0) > holds.length;
     // Nor is a card free while the node still sees a holder that the API server has let go.
     const known = new Set(holders.map(({ record }) => nodeKeyOf(record)));
-    const strangers = this.assignments.held
-      .flatMap((holder) => (known.has(podKey(holder)) ? NONE : holder.units))
-      .flatMap((unit) => (unit.resource === pool.key ? [cardNameOf(unit)] : []));
+    const strangers = new Set(
+      this.assignments.held
+        .flatMap((holder) => (known.has(podKey(holder)) ? NONE : holder.units))
+        .flatMap((unit) => (unit.resource === pool.key ? [cardNameOf(unit)] : [])),
+    );
 
     return cards.map((card): Device => {
       const id = deviceId(host, card);
       const usable = host.ready && host.schedulable && card.healthy;
       const onCard = holds.filter(({ allocation }) => allocation.deviceId === id);
       const hasRoom = onCard.length < (card.slots ?? 1);
-      if (hasRoom && (unplaced || strangers.includes(card.key)))
+      if (hasRoom && (unplaced || strangers.has(card.key)))
         return { id, card, host, usable, allocated: null, free: null, holds: null };
       const shares = onCard.map(({ allocation }) => ({ ...allocation, slots: 1 }));
       // A time-sliced replica reserves nothing, and is a part of the card all the same.

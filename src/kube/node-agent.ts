@@ -90,6 +90,8 @@ export interface Assignments {
   readonly offered: readonly Unit[];
   readonly withdrawn: readonly Unit[];
   readonly held: readonly Holder[];
+  /** The pods that are on the node, and were deleted before this agent could see what they hold. */
+  readonly strayUids?: readonly string[];
 }
 
 /** Hears nothing after `onLost`. */
@@ -108,6 +110,9 @@ export interface NodeAgent {
 }
 
 export const DEFAULT_AGENT_PORT = 4100;
+
+/** How often the gateway sends a fresh token on a socket that stays open. */
+export const TOKEN_RENEWAL_MS = 120_000;
 
 /** Whom a token is for. */
 export function audienceOf(nodeName: string): string {

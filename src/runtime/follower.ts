@@ -1,9 +1,11 @@
 import { Backoff } from '../kube/backoff.js';
 import type { Clock } from '../kube/clock.js';
-import type { Assignments, NodeAgent } from '../kube/node-agent.js';
+import type { Assignments, Holder, NodeAgent } from '../kube/node-agent.js';
 
 /** A DaemonSet replaces a pod well within this, and the node's cards keep their ids meanwhile. */
 const REPLACEMENT_WAIT_MS = 60_000;
+/** An agent could otherwise pile up holders, by calling ever more of them strays. */
+const MAX_INHERITED_UNITS = 65_536;
 
 export interface FollowerOptions {
   readonly nodeName: string;
@@ -19,6 +21,8 @@ export class Follower {
   readonly settled: Promise<void>;
   private readonly backoff: Backoff;
   private last: Assignments;
+  /** As last known, which outlasts the agent that said so. */
+  private held: readonly Holder[] = [];
   private agent: NodeAgent | undefined;
   private agentLeftAt = Infinity;
   /** Ends the subscription, or the wait for the next attempt. */
@@ -70,7 +74,15 @@ export class Follower {
     const { problem, offered } = assignments;
     if (problem !== null && problem !== this.last.problem) this.options.onProblem(problem);
     const identities = offered.length > 0 ? assignments : this.last;
-    this.last = problem === null ? assignments : { ...identities, problem, held: [] };
+    if (problem === null) {
+      // A pod that lingers through a change of agent still has the cards that the earlier one saw.
+      const strays = new Set(assignments.strayUids);
+      for (const { uid } of assignments.held) strays.delete(uid);
+      const inherited = this.held.filter(({ uid }) => strays.has(uid));
+      const units = inherited.reduce((sum, holder) => sum + 1 + holder.units.length, 0);
+      this.held = [...assignments.held, ...(units <= MAX_INHERITED_UNITS ? inherited : [])];
+    }
+    this.last = problem === null ? { ...assignments, held: this.held } : { ...identities, problem, held: [] };
     this.options.assign(this.last);
     this.settle();
   }

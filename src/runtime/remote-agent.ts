@@ -8,8 +8,8 @@ import { isRecord } from '../kube/objects.js';
 import { Observers } from '../kube/observers.js';
 import type { SigningKey } from '../kube/signing-keys.js';
 import { openSubscription } from './agent-socket.js';
-import { AgentFailure, crowdedOut, failureOf, parseJson, refusalOf, silence } from './failures.js';
-import { ASSIGNMENTS, MAX_ANSWER_BYTES, POD_EVENTS, REPORT, type Question } from './wire.js';
+import { AgentFailure, crowdedOut, failureOf, parseAnswer, refusalOf, silence, wrongShape } from './failures.js';
+import { ASSIGNMENTS, MAX_ANSWER_BYTES, POD_EVENTS, REPORT, type Question, type Stream } from './wire.js';
 
 /** Over all operations. */
 const MAX_CALLS_AT_ONCE = 32;
@@ -58,10 +58,10 @@ class RemoteAgent implements NodeAgent {
   }
 
   followAssignments(observer: Observer<Assignments>): () => void {
-    return this.follow(ASSIGNMENTS, observer);
+    return this.follow(ASSIGNMENTS, observer, this.network.handshakes);
   }
 
-  /** All subscribers share one socket. */
+  /** All subscribers share one socket. It waits for no turn, since they would miss what happened meanwhile. */
   followPods(observer: Observer<NodePodEvent>): () => void {
     const { podObservers } = this;
     if (podObservers.size === 0) {
@@ -98,7 +98,7 @@ class RemoteAgent implements NodeAgent {
         });
         const text = await body.text();
         if (statusCode !== 200) throw refusalOf(statusCode, text);
-        return this.answerIn(parseJson(text), REPORT);
+        return this.answerIn(parseAnswer(text), REPORT);
       } catch (error) {
         throw failureOf(error);
       } finally {
@@ -108,37 +108,28 @@ class RemoteAgent implements NodeAgent {
   }
 
   /** It does not reconnect, which would drop the events in between without a word. */
-  private follow<T>(question: Question<T>, observer: Observer<T>): () => void {
-    const { handshakes, clock, timeoutMs } = this.network;
+  private follow<T>(
+    stream: Stream<T>,
+    observer: Observer<T>,
+    inTurn = (open: () => Promise<void>): Promise<void> => open(),
+  ): () => void {
+    const { clock, timeoutMs } = this.network;
     const closing = new AbortController();
-    const lose = (error: unknown): void => {
+    const onLost = (error: unknown): void => {
       if (closing.signal.aborted) return;
       closing.abort();
       observer.onLost(failureOf(error));
     };
-    const next = (result: unknown): void => {
-      let answer: T;
-      try {
-        answer = this.answerIn(result, question);
-      } catch (error) {
-        lose(error);
-        return;
-      }
-      if (!closing.signal.aborted) observer.onNext(answer);
-    };
-
-    const open = async (): Promise<void> => {
-      const target = { url: this.url, headers: await this.credentials(), query: question.query, clock, timeoutMs };
-      await openSubscription(target, { onNext: next, onLost: lose }, closing.signal);
-    };
-    handshakes(open).catch(lose);
+    const onNext = (result: unknown): void => observer.onNext(this.answerIn(result, stream));
+    const target = { url: this.url, credentials: this.key && (() => this.credentials()), stream, clock, timeoutMs };
+    inTurn(() => openSubscription(target, { onNext, onLost }, closing.signal)).catch(onLost);
     return () => closing.abort();
   }
 
   private answerIn<T>(result: unknown, { shape }: Question<T>): T {
     if (isRecord(result) && result.errors !== undefined) throw failureOf([result.errors].flat());
     const answer = shape.safeParse(isRecord(result) && result.data).data?.answer;
-    if (answer === undefined) throw new AgentFailure('sent an answer of the wrong shape');
+    if (answer === undefined) throw wrongShape();
     if (isRecord(answer) && 'nodeName' in answer && answer.nodeName !== this.nodeName)
       throw new AgentFailure('speaks for another node');
     return answer;

@@ -35,9 +35,9 @@ const onOak = (name, options = {}) => pod(name, { on: 'oak', ...options });
 const [job, daemon] = [onOak('job'), onOak('daemon')];
 
 /** A node that runs `job` on the card `a`, and `daemon` without one. */
-async function startNode({ layout = LAYOUTS['v2, cgroupfs, guaranteed'], cri = false } = {}) {
+async function startNode({ layout = LAYOUTS['v2, cgroupfs, guaranteed'], cri = false, known = [job, daemon] } = {}) {
   const clock = new ManualClock();
-  const cluster = memoryCluster([job, daemon, pod('elsewhere', { on: 'elm' })], clock);
+  const cluster = memoryCluster([...known, pod('elsewhere', { on: 'elm' })], clock);
   const root = scratchFolder().path;
   const cgroupOf = ({ metadata }) => join(root, layout(metadata.uid));
   if (layout) for (const each of [job, daemon]) mkdirSync(cgroupOf(each), { recursive: true });
@@ -45,6 +45,7 @@ async function startNode({ layout = LAYOUTS['v2, cgroupfs, guaranteed'], cri = f
     listed: [listedPod('job', 'a'), listedPod('daemon')],
     offered: ['a', 'b'],
     sandboxes: [criSandbox('job'), criSandbox('daemon')],
+    containers: [],
     failing: { pods: null, kubelet: null, runtime: null },
     duringList: async () => {},
   };
@@ -69,7 +70,9 @@ async function startNode({ layout = LAYOUTS['v2, cgroupfs, guaranteed'], cri = f
         return answer('kubelet', reply);
       },
     },
-    runtime: cri ? { read: () => answer('runtime', { pods: groupPods(world.sandboxes, [], () => true) }) } : null,
+    runtime: cri
+      ? { read: () => answer('runtime', { pods: groupPods(world.sandboxes, world.containers, () => true) }) }
+      : null,
     readCgroups: () => readPodCgroups(root),
     periodMs: AGENT_DEFAULTS.reconcilePeriodMs,
     clock,
@@ -227,6 +230,49 @@ describe('drift', () => {
     await node.clock.advance(20 * SECOND);
     expect(await node.drift()).toEqual([['MISSING', 'job', 'a']]);
   });
+
+  it.each([
+    ['its container runs', { cri: true }, AT_ONCE],
+    ['it is drift', { cri: false }, 20 * SECOND],
+  ])('keeps the cards of a pod that has finished only for the API server, once %s', async (_, options, ms) => {
+    const node = await startNode(options);
+    node.world.containers = [
+      { id: 'c', podSandboxId: 'sandbox-job', metadata: { name: 'main' }, state: 1, createdAt: '1', labels: {} },
+    ];
+    await node.put(onOak('job', { phase: 'Failed' }));
+    await node.clock.advance(ms);
+    expect(node.held()).toEqual([[job.metadata.uid, 'a']]);
+  });
+
+  it.each([
+    ['the runtime is down', true],
+    ['there is none', false],
+  ])('keeps the cards of a pod that vanished as it ran until the forced removal, when %s', async (_, cri) => {
+    const node = await startNode({ layout: null, cri });
+    node.world.failing.runtime = 'The runtime is down.';
+    await node.delete(job);
+    await node.clock.advance(4 * MINUTE);
+    expect(node.held()).toEqual([[job.metadata.uid, 'a']]);
+    await node.clock.advance(2 * MINUTE);
+    expect(node.held()).toEqual([]);
+  });
+
+  it('frees the cards of a pod that was seen to end', async () => {
+    const node = await startNode({ layout: null });
+    for (const step of [() => node.put(onOak('job', { phase: 'Succeeded' })), () => node.delete(job)]) {
+      await step();
+      await node.clock.advance(AT_ONCE);
+      expect(node.held()).toEqual([]);
+    }
+  });
+
+  it.each([{ cri: true, layout: null }, { cri: false }])(
+    'names the pods that were deleted before the agent started: %o',
+    async (options) => {
+      const node = await startNode({ ...options, known: [daemon] });
+      expect(node.assignments.at(-1)).toMatchObject({ held: [], strayUids: [job.metadata.uid] });
+    },
+  );
 
   it('is not known with neither CRI nor cgroups', async () => {
     expect(await (await startNode({ layout: null })).drift()).toBeUndefined();

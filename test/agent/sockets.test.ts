@@ -1,16 +1,21 @@
 // The whole agent on real sockets, beside a kubelet that is played so that it can be made to fail.
+import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { status } from '@grpc/grpc-js';
+import { SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { AGENT_DEFAULTS, startAgent } from '../../src/agent/agent.js';
+import { tokenGate } from '../../src/agent/gate.js';
 import { POD_RESOURCES } from '../../src/agent/kubelet.js';
 import { systemClock } from '../../src/kube/clock.js';
+import { TOKEN_RENEWAL_MS } from '../../src/kube/node-agent.js';
 import { readPrivateKey, readPublicKeys } from '../../src/kube/signing-keys.js';
 import { AgentNetwork } from '../../src/runtime/remote-agent.js';
 import { GPU, keyFiles, listedDevices, listedPod } from '../support/agent.js';
 import { memoryCluster } from '../support/graph.js';
 import { callSocket, serveSocket, UPSTREAM_POD_RESOURCES } from '../support/grpc.js';
+import { ManualClock } from '../support/manual-clock.js';
 import { pod } from '../support/objects.js';
 import { scratchFolder } from '../support/processes.js';
 
@@ -185,6 +190,50 @@ describe('a caller', () => {
         ]);
     },
   );
+
+  it('is refused with a token that is unsigned, never expires, or has the public key for a secret', async () => {
+    const files = keyFiles();
+    const gate = tokenGate(await readPublicKeys(files.publicKey), 'oak', systemClock);
+    const { key } = await readPrivateKey(files.privateKey);
+    const iat = Math.floor(Date.now() / 1000);
+    const claims = { aud: 'gpugraph-agent:oak', iat, exp: iat + 60 };
+    const sign = (alg, secret, more = {}) =>
+      new SignJWT({ ...claims, ...more }).setProtectedHeader({ alg }).sign(secret);
+    const admits = async (token) => (await gate({ authorization: `Bearer ${await token}` })) === null;
+    expect(await admits(sign('EdDSA', key))).toBe(true);
+    for (const token of [
+      new UnsecuredJWT(claims).encode(),
+      sign('HS256', readFileSync(files.publicKey)),
+      sign('EdDSA', key, { exp: undefined }),
+      sign('EdDSA', key, { iat: iat - 600, exp: iat + 600 }),
+    ])
+      expect(await admits(token)).toBe(false);
+  });
+
+  it('keeps a socket only for as long as it sends fresh tokens', async () => {
+    const [files, clock] = [keyFiles(), new ManualClock()];
+    const { url, get } = await startNode({ publicKeys: await readPublicKeys(files.publicKey), clock });
+    const key = await readPrivateKey(files.privateKey);
+    const lost = [];
+    const openedAt = clock.now();
+    // The clock of the second stands still, so it only ever has the token that it began with.
+    for (const [name, now] of Object.entries({ fresh: clock.now, replayed: () => openedAt })) {
+      const network = new AgentNetwork({ now, after: clock.after }, 3_600_000);
+      const onLost = ({ message }) => lost.push(`${name} ${message}`);
+      onTestFinished(network.agentAt(url, 'oak', key).followPods({ onNext() {}, onLost }));
+    }
+    const calls = (method) =>
+      expect.poll(async () => {
+        const metrics = await (await get('/metrics')).text();
+        return Number(new RegExp(`method="${method}",outcome="ok"} (\\d+)`).exec(metrics)?.[1]);
+      });
+    await calls('subscribe').toBe(2);
+    for (let renewals = 1; renewals <= 3; renewals++) {
+      await clock.advance(TOKEN_RENEWAL_MS);
+      await calls('renew').toBe(renewals);
+    }
+    await expect.poll(() => lost).toEqual(['replayed closed the connection: "No fresh token has come."']);
+  });
 
   it('is not misled by an address that leads to another node', async () => {
     const { url } = await startNode();

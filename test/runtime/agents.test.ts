@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { WebSocketServer } from 'ws';
 import { Observers } from '../../src/kube/observers.js';
 import { SCENARIOS } from '../../src/offline/demo/scenario.js';
 import { startSimulation } from '../../src/offline/demo/simulation.js';
@@ -89,6 +88,27 @@ describe('assignments', () => {
       await clock.advance(ms);
       expect(await query(STATE)).toEqual(expected);
     }
+  });
+
+  it("keep a lingering pod's card for a new agent, which never saw the pod hold it", async () => {
+    const agents = new Map([['oak', playedAgent()]]);
+    const { query, clock } = await startWith([counted('oak')], agents);
+    const allocations = async () => (await query(STATE)).devices.items[0].allocations;
+    const said = (strayUids) => ({
+      nodeName: 'oak',
+      problem: null,
+      offered: [UNIT],
+      withdrawn: [],
+      held: [],
+      strayUids,
+    });
+    let say;
+    agents.set('oak', { followAssignments: ({ onNext }) => ((say = onNext), () => {}) });
+    await clock.advance(1_000);
+    say(said(['uid-default-job']));
+    expect(await allocations()).toBeNull();
+    say(said(['another']));
+    expect(await allocations()).toEqual([]);
   });
 
   it('are followed only where cards are counted, and not after the node has gone', async () => {
@@ -202,7 +222,7 @@ describe('an agent across the network', () => {
       names.map((name) => gpuNode(name, ['GPU-a'])),
       agentsOn,
     );
-    return { ...graph, server, ask: () => graph.request('{ clusterNodes { items { name runtime { observedAt } } } }') };
+    return { ...graph, ask: () => graph.request('{ clusterNodes { items { name runtime { observedAt } } } }') };
   }
 
   it.each([
@@ -211,6 +231,8 @@ describe('an agent across the network', () => {
     [(_, response) => response.end('{"errors":[{"message":"No."}]}'), 'answered with an error: "No."'],
     [(_, response) => response.writeHead(502).end(), 'refused with HTTP 502'],
     [(_, response) => response.end(' '.repeat(17 * 2 ** 20)), 'sent more than 16 MiB'],
+    [(_, response) => response.end(`[${'{},'.repeat(500_000)}{}]`), 'sent more than 500000 values'],
+    [(_, response) => response.end(`["\\"${','.repeat(600_000)}"]`), 'sent an answer of the wrong shape'],
     [(_, response) => response.destroy(), 'cannot be reached (UND_ERR_SOCKET)'],
   ])('fails its own field alone, without giving away its address: %#', async (handler, reason) => {
     expect(await (await startRemote(handler)).ask()).toMatchObject({
@@ -235,22 +257,6 @@ describe('an agent across the network', () => {
         ...Array(32).fill('did not answer within 5 s.'),
         ...Array(18).fill('had too little of its 5 s, which went on waiting for other agents.'),
       ]);
-  });
-
-  it('is lost when its socket falls silent', async () => {
-    const { server, subscribe, clock } = await startRemote(() => {});
-    const heard = [];
-    new WebSocketServer({ server }).on('connection', (socket) =>
-      socket.on('message', (message) => {
-        heard.push(JSON.parse(message).type);
-        if (heard.length === 1) socket.send('{"type":"connection_ack"}');
-      }),
-    );
-    const [first, second] = [await subscribe(EVENTS), await subscribe(EVENTS)];
-    await expect.poll(() => heard).toEqual(['connection_init', 'subscribe', 'ping']);
-    await clock.advance(5_000);
-    await nextTurn();
-    for (const { error } of [first, second]) expect(error.message).toBe('The agent of oak did not answer within 5 s.');
   });
 });
 

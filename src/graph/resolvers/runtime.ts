@@ -42,7 +42,7 @@ export const runtimeResolvers: Resolvers = {
 function presented(resources: Resources | null, { budget }: Context): AssignedResources | null {
   if (!resources) return null;
   const { units, cpus, memory } = resources;
-  budget.scan(units.length + cpus.length + memory.length);
+  budget.scan([...units, ...memory].reduce((sum, { numaNodes }) => sum + 1 + numaNodes.length, cpus.length));
   return {
     devices: [...groupBy(units, ({ resource }) => resource)].map(([resource, members]) => ({
       resource,
