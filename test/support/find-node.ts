@@ -18,6 +18,20 @@ declare module 'vitest' {
 
 const succeeds = (command: string, args: string[], cwd?: string) => spawnSync(command, args, { cwd }).status === 0;
 
+/** If the machine's package lists will not do, fresh ones are fetched beside them, and none of apt's hooks is run. */
+function download(folder: string) {
+  const apt = (...args: string[]) => succeeds('apt-get', ['-qq', ...args], folder);
+  if (apt('-o', 'Dir::Cache::pkgcache=', '-o', 'Dir::Cache::srcpkgcache=', 'download', ...PACKAGES)) return true;
+  const state = join(folder, 'apt');
+  const config = join(state, 'apt.conf');
+  mkdirSync(join(state, 'lists/partial'), { recursive: true });
+  const hooks = ['Pre-Invoke', 'Post-Invoke', 'Post-Invoke-Success'].map((hook) => `#clear APT::Update::${hook};\n`);
+  writeFileSync(config, `${hooks.join('')}Dir::State::Lists "${state}/lists";\nDir::Cache "${state}";\n`);
+  const downloaded = apt('-c', config, 'update') && apt('-c', config, 'download', ...PACKAGES);
+  rmSync(state, { recursive: true });
+  return downloaded;
+}
+
 /** The packages are unpacked and not installed, so no service or system file appears. */
 function unpackTools() {
   const folder = join(CACHE, 'node-tools');
@@ -26,8 +40,7 @@ function unpackTools() {
   mkdirSync(CACHE, { recursive: true });
   const staging = mkdtempSync(`${folder}-`);
   try {
-    const download = () => succeeds('apt-get', ['-qq', 'download', ...PACKAGES], staging);
-    if (!download() && !(succeeds('apt-get', ['-qq', 'update']) && download())) return null;
+    if (!download(staging)) return null;
     for (const archive of readdirSync(staging).map((file) => join(staging, file))) {
       execFileSync('dpkg-deb', ['-x', archive, staging]);
       rmSync(archive);

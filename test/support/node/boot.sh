@@ -38,7 +38,8 @@ enter() {
   wait $holder || true
   cd /
   path=$INSIDE/tools/usr/bin:$INSIDE/tools/usr/sbin:$INSIDE/tools/bin:$INSIDE/kubernetes/bin:/usr/sbin:/usr/bin:/sbin:/bin
-  exec env -i PATH="$path" HOME=$ROOT nsenter --user=/proc/self/fd/8 \
+  # The node ends with the test that started it, even one that is killed. A change of user would cancel that, so it is last.
+  exec env -i PATH="$path" HOME=$ROOT nsenter --user=/proc/self/fd/8 setpriv --pdeathsig KILL \
     unshare --mount --pid --net --ipc --uts --fork --kill-child --mount-proc bash $ROOT/boot.sh init "$@"
 }
 
