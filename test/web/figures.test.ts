@@ -3,6 +3,25 @@ import { describe, expect, it } from 'vitest';
 import { amount, cardName, duration, memory, percent } from '../../src/web/dashboard/format.js';
 import { fillOf, markOf } from '../../src/web/dashboard/map/card-look.js';
 import { axisTop, runsOf, timeTicks } from '../../src/web/dashboard/ui/chart-scales.js';
+import { rangeAt } from '../../src/web/dashboard/ui/ranges.js';
+
+describe('the range of a chart', () => {
+  it.each([
+    ['6h', 6],
+    ['24h', 24],
+    ['7d', 168],
+  ] as const)('covers %s on instants that stay the same as time passes', (name, hours) => {
+    fc.assert(
+      fc.property(fc.integer({ min: 1e12, max: 2e12 }), (now) => {
+        const { from, stepSeconds } = rangeAt(name, now);
+        const step = stepSeconds * 1000;
+        expect(Date.parse(from) % step).toBe(0);
+        expect(Math.floor((now - Date.parse(from)) / step) * step).toBe(hours * 3_600_000);
+      }),
+      { seed: 1 },
+    );
+  });
+});
 
 describe('a figure', () => {
   it.each([amount, memory, percent])('that is unknown is a dash, and never a zero (%#)', (format) => {

@@ -7,16 +7,12 @@ import { choiceOf } from '../routes.js';
 import { Chart, type Series } from './chart.js';
 import { Segments } from './filters.js';
 import { Empty, Loaded, Panel } from './panel.js';
+import { rangeAt, RANGES } from './ranges.js';
 import { useNow } from './status.js';
 
-const RANGES = { '1h': '1 h', '6h': '6 h', '24h': '24 h', '7d': '7 d' };
-const HOURS = { '6h': 6, '24h': 24, '7d': 168 };
-
-/** The period that the URL asks for. The last hour is the gateway's default, and goes by its clock. */
+/** The period that the URL asks for. */
 export function useRange(): MetricRange {
-  const range = choiceOf(RANGES, useParams().range);
-  const now = useNow(REFRESH_MS.history);
-  return range === '1h' ? {} : { from: new Date(now - HOURS[range] * 3_600_000).toISOString() };
+  return rangeAt(choiceOf(RANGES, useParams().range), useNow(REFRESH_MS.history));
 }
 
 /** By the alias that the operations give to each metric. */
