@@ -176,4 +176,85 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     await click('button', 'Close');
     await expect.poll(() => text('main')).toMatch(/^elm Cordoned/);
   });
+
+  it('lets no drain be confirmed, and calls nothing live, on what was read before a gap', async () => {
+    await kube.create(gpuNode('fir', ['GPU-f']));
+    const proxy = await startProxy(kube.port);
+    const kubeconfig = kube.kubeconfigFor({ token: kube.tokens.admin }, `https://127.0.0.1:${proxy.port}`);
+    const folder = scratchFolder();
+    const { url } = await serve([
+      ...['--kubeconfig', folder.write('kubeconfig', kubeconfig)],
+      ...['--config', folder.write('config', { allowMutations: true })],
+    ]);
+    const { page, text, click } = await openBrowser();
+    /** While `held` is a list, the requests for a plan wait in it. */
+    let held = null;
+    let socket;
+    await page.routeWebSocket(/graphql/, (route) => {
+      const gateway = (socket = route).connectToServer();
+      route.onMessage((message) => {
+        if (held && message.includes('DrainPlan')) held.push(() => gateway.send(message));
+        else gateway.send(message);
+      });
+    });
+    const mayConfirm = () => page.getByRole('button', { name: 'Cordon and drain' }).isEnabled();
+    const status = () => page.locator('.connection').innerText();
+    await page.goto(`${url}/#/node/test/fir`);
+    await click('button', 'Drain…');
+    await expect.poll(mayConfirm).toBe(true);
+
+    const setHidden = (value) =>
+      page.evaluate((hidden) => {
+        Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      }, value);
+    for (const interrupt of [() => socket.close(), () => setHidden(true).then(() => setHidden(false))]) {
+      held = [];
+      await interrupt();
+      await expect.poll(status).toBe('Updating');
+      await expect.poll(() => held.length).toBeGreaterThan(0);
+      expect([await mayConfirm(), await status()]).toEqual([false, 'Updating']);
+      for (const send of held) send();
+      held = null;
+      await expect.poll(async () => [await mayConfirm(), await status()]).toEqual([true, 'Live']);
+    }
+
+    proxy.cut();
+    await expect.poll(() => text('dialog')).toContain('The cluster is stale');
+    expect(await mayConfirm()).toBe(false);
+    proxy.mend();
+    await expect.poll(mayConfirm).toBe(true);
+  });
+
+  it('shows a tenant among many namespaces their pods on a node and a card, once they name theirs', async () => {
+    await kube.create(gpuNode('yew', ['GPU-y']));
+    await Promise.all(
+      Array.from({ length: 101 }, (_, index) =>
+        kube.create(gpuPod(`job-${index}`, 'yew', [['GPU-y', 100, 0]], { namespace: `team-${index}` })),
+      ),
+    );
+    const tenant = await kube.account('one-of-many');
+    await kube.grant(tenant.user, [['list', 'pods']], 'team-7');
+    await kube.grant(tenant.user, [['list', 'nodes']]);
+    const { url } = await serveWith({ auth: 'kubernetes' });
+    const browser = await openBrowser();
+    const { page, text, click, operations, screenshot } = browser;
+    await page.goto(`${url}/#/node/test/yew`);
+    await signIn(browser, tenant.token);
+    await expect.poll(() => text('region', 'Pods that you can see')).toContain('too many namespaces');
+    await click('link', 'Card 0');
+    await expect.poll(() => text('region', 'Holders that you can see')).toContain('Name your namespace');
+    await screenshot('dashboard-unnamed-namespace');
+
+    await page.getByLabel('Namespace').fill('team-7');
+    await expect.poll(() => text('region', 'Holders that you can see')).toContain('team-7/job-7');
+    await expect.poll(() => text('alert')).toBe('');
+    await click('link', 'yew');
+    await expect.poll(() => text('region', 'Pods in team-7')).toContain('team-7/job-7');
+    expect(await text('region', 'Cards')).toContain('team-7/job-7');
+    expect(await text('alert')).toBe('');
+    await page.goto(`${url}/#/search?search=job&namespace=team-7`);
+    await expect.poll(() => text('region', 'Pods')).toContain('team-7/job-7');
+    expect(JSON.stringify(operations)).not.toMatch(/team-(?!7\b)/);
+  });
 });

@@ -246,6 +246,6 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     proxy.mend();
     await page.getByLabel('Name or address').fill('elm');
     await expect.poll(() => tileNames(page)).toEqual(['elm']);
-    expect(await text('status')).toBe('Snapshot');
+    await expect.poll(() => text('status')).toBe('Snapshot');
   });
 });

@@ -36,3 +36,9 @@ export function useScope(): Scope {
 export function useAccess(cluster: string): Cluster['access'] | undefined {
   return use(ClustersContext).find(({ name }) => name === cluster)?.access;
 }
+
+/** The variables of the fragment `NamedNamespace`. */
+export function useNamedNamespace(): { namespaces: string[] | undefined; isNamed: boolean } {
+  const { namespace } = useParams();
+  return { namespaces: listOf(namespace), isNamed: namespace !== undefined };
+}

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
-import { useAccess } from '../fleet.js';
+import { useAccess, useNamedNamespace } from '../fleet.js';
 import { amount, cardName, memory, percent, withUnit } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { CardDocument, CardHistoryDocument, CardUseDocument, type CardQuery } from '../generated/operations.js';
 import { Link } from '../navigation.js';
 import { Stat, Stats } from '../ui/figures.js';
+import { NamespaceFilter } from '../ui/filters.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
 import { NodeLink, PodLink } from '../ui/links.js';
 import { Notice, Page } from '../ui/page.js';
@@ -16,7 +17,7 @@ import { holdColumns } from './holds.js';
 const ALLOCATORS: Record<string, string> = { HAMI: 'HAMi', VOLCANO: 'Volcano', DEVICE_PLUGIN: 'Device plugin' };
 
 export function CardPage({ id }: { readonly id: string }): ReactElement {
-  const answer = useQuery(CardDocument, { id });
+  const answer = useQuery(CardDocument, { id, ...useNamedNamespace() });
   return (
     <Loaded answer={answer}>
       {({ device }) =>
@@ -37,7 +38,7 @@ export function CardPage({ id }: { readonly id: string }): ReactElement {
 
 function CardView({ card }: { readonly card: NonNullable<CardQuery['device']> }): ReactElement {
   const { id, node, allocated, allocations } = card;
-  const use = useQuery(CardUseDocument, { id }, REFRESH_MS.telemetry);
+  const use = useQuery(CardUseDocument, { id, ...useNamedNamespace() }, REFRESH_MS.telemetry);
   const history = useQuery(CardHistoryDocument, { id, range: useRange() }, REFRESH_MS.history);
   const seesAllPods = useAccess(node.cluster.name)?.seesAllPods;
   const { usage, driverVersion, allocations: measured } = use.data?.device ?? {};
@@ -50,8 +51,9 @@ function CardView({ card }: { readonly card: NonNullable<CardQuery['device']> })
           <span>{card.model}</span>
         </>
       }
+      actions={<NamespaceFilter />}
     >
-      <Failures errors={use.errors} />
+      <Failures errors={use.errors.filter(({ extensions }) => allocations || extensions?.code !== 'FORBIDDEN')} />
       <Stats>
         <Stat
           name="Allocated"
@@ -103,6 +105,8 @@ function CardView({ card }: { readonly card: NonNullable<CardQuery['device']> })
                 ...holdColumns(allocations, measured),
               ]}
             />
+          ) : allocated ? (
+            <Empty>Name your namespace above, to see which of your pods hold this card.</Empty>
           ) : (
             <Empty>It is not known which pods hold this card. Its node lists the pods that hold any.</Empty>
           )}

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useAccess } from '../fleet.js';
+import { useAccess, useNamedNamespace } from '../fleet.js';
 import { amount, bytes, counted, instant, memory, percent, UNKNOWN, withUnit } from '../format.js';
 import { REFRESH_MS, useLiveRows, useQuery } from '../gateway/hooks.js';
 import {
@@ -14,6 +14,7 @@ import { PodTable, Share } from '../lists/tables.js';
 import { Link } from '../navigation.js';
 import { NodeActions } from '../scheduling/node-actions.js';
 import { Meter, Stat, Stats } from '../ui/figures.js';
+import { NamespaceFilter } from '../ui/filters.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
 import { CardLink, PodLinks } from '../ui/links.js';
 import { Notice, Page } from '../ui/page.js';
@@ -46,7 +47,8 @@ export function NodePage(key: NodeKey): ReactElement {
 function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElement {
   const { name, capacity, ready, schedulable } = node;
   const key = { cluster: node.cluster.name, name };
-  const pods = useLiveRows(NodePodsDocument, key);
+  const { namespaces } = useNamedNamespace();
+  const pods = useLiveRows(NodePodsDocument, { ...key, namespaces });
   const use = useQuery(NodeUseDocument, key, REFRESH_MS.telemetry);
   const history = useQuery(NodeHistoryDocument, { ...key, range: useRange() }, REFRESH_MS.history);
   const seesAllPods = useAccess(key.cluster)?.seesAllPods;
@@ -67,7 +69,12 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
           <span>{[`Node in ${key.cluster}`, ...models].join(' · ')}</span>
         </>
       }
-      actions={<NodeActions node={node} />}
+      actions={
+        <>
+          <NamespaceFilter />
+          <NodeActions node={node} />
+        </>
+      }
     >
       <Stats>
         <Stat name="Allocated" value={amount(capacity.allocatedCards)} note={`of ${counted(capacity.cards, 'card')}`} />
@@ -118,7 +125,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
           )}
         </Panel>
         <History answer={history} series={({ clusterNode }) => seriesOf(clusterNode)} />
-        <Panel title={seesAllPods ? 'Pods' : 'Pods that you can see'}>
+        <Panel title={namespaces ? `Pods in ${namespaces.join()}` : seesAllPods ? 'Pods' : 'Pods that you can see'}>
           <Loaded answer={pods}>
             {(rows) => (
               <PodTable
@@ -147,7 +154,7 @@ function Host({ node }: { readonly node: NodeDetailsFragment }): ReactElement {
           'Memory requested': requests(resources.memoryBytes, bytes),
           Pods: requests(resources.pods),
           Address: node.internalIp,
-          Joined: node.joined ? 'Yes' : 'No',
+          'Join label': node.joined ? 'Set' : 'Not set',
           Taints:
             taints.length > 0 &&
             taints.map(({ key, value, effect }) => (
@@ -167,7 +174,7 @@ function Host({ node }: { readonly node: NodeDetailsFragment }): ReactElement {
 
 /** Where the node disagrees with the API server. A node without an agent has no such panel. */
 function Agent(key: NodeKey): ReactNode {
-  const { data, errors } = useQuery(NodeAgentDocument, key, REFRESH_MS.telemetry);
+  const { data, errors } = useQuery(NodeAgentDocument, { ...key, ...useNamedNamespace() }, REFRESH_MS.telemetry);
   const runtime = data?.clusterNode?.runtime;
   if (!runtime && errors.length === 0) return null;
   return (

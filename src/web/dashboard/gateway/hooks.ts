@@ -1,6 +1,7 @@
 import type { Client } from 'graphql-ws';
-import { createContext, use, useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
+import { createContext, use, useEffect, useEffectEvent, useMemo, useState, useSyncExternalStore } from 'react';
 import { liveRows, type Batch } from './live-rows.js';
+import { useOutdated } from './outdated.js';
 import { listen, request, type Operation, type Result } from './request.js';
 import { useShown } from './shown-operations.js';
 
@@ -8,7 +9,7 @@ import { useShown } from './shown-operations.js';
 export const ClientContext = createContext<Client | null>(null);
 
 export interface Answer<Data> extends Result<Data> {
-  /** There is no answer yet for these variables. `data` may be that of the ones before. */
+  /** There is no present answer yet. `data` may be that of the variables before, or from before a gap. */
   readonly loading: boolean;
 }
 
@@ -21,10 +22,19 @@ export const REFRESH_MS = {
 };
 const RESUBSCRIBE_MS = 2_000;
 
-function useAnswer<Data>(key: string | null): [Answer<Data>, (result: Result<Data>) => void] {
-  const [last, setLast] = useState<{ key: string | null; result: Result<Data> } | null>(null);
-  const result = (key !== null && last?.result) || { data: null, errors: [] };
-  return [{ ...result, loading: key !== null && last?.key !== key }, (next) => setLast({ key, result: next })];
+function useAnswer<Data>(key: string | null, hidden = false): [Answer<Data>, (result: Result<Data>) => void] {
+  const client = use(ClientContext);
+  // Stands for one unbroken spell of asking. An answer from another may be of any age, or from another gateway.
+  const spell = useMemo(() => ({}), [client, hidden, key === null]);
+  const [last, setLast] = useState<{ key: string | null; spell: object; result: Result<Data> } | null>(null);
+  const kept = key === null ? null : last;
+  // While there is no client, the banner says how old everything is.
+  const outdated = client !== null && kept !== null && kept.spell !== spell;
+  useOutdated(outdated);
+  return [
+    { ...(kept?.result ?? { data: null, errors: [] }), loading: key !== null && (kept?.key !== key || outdated) },
+    (result) => setLast({ key, spell, result }),
+  ];
 }
 
 const keyOf = (variables: unknown): string | null => (variables === null ? null : JSON.stringify(variables));
@@ -42,7 +52,7 @@ export function usePolled<Data>(
 ): Answer<Data> {
   const client = use(ClientContext);
   const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
-  const [answer, setAnswer] = useAnswer<Data>(key);
+  const [answer, setAnswer] = useAnswer<Data>(key, hidden);
   useEffect(() => {
     if (!client || key === null || hidden) return undefined;
     const stopping = new AbortController();

@@ -292,6 +292,7 @@ export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, 
 export type NodePodsSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
   name: Scalars['String']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
 }>;
 
 
@@ -317,26 +318,32 @@ export type NodeHistoryQuery = { readonly clusterNode: { readonly allocated: Rea
 export type NodeAgentQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
   name: Scalars['String']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
 }>;
 
 
-export type NodeAgentQuery = { readonly clusterNode: { readonly runtime: { readonly observedAt: string, readonly drift: ReadonlyArray<{ readonly kind: RuntimeDriftKind, readonly namespace: string, readonly name: string, readonly since: string, readonly deviceIds: ReadonlyArray<string> }> | null } | null } | null };
+export type NodeAgentQuery = { readonly clusterNode: { readonly runtime: { readonly observedAt: string, readonly drift: ReadonlyArray<{ readonly kind: RuntimeDriftKind, readonly namespace: string, readonly name: string, readonly since: string, readonly deviceIds: ReadonlyArray<string> }> | null } | null } | null, readonly named?: { readonly totalCount: number } };
 
 export type HeldFragment = { readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly container: { readonly name: string } | null };
 
 export type CardQueryVariables = Exact<{
   id: Scalars['ID']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
 }>;
 
 
-export type CardQuery = { readonly device: { readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly uuid: string | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly slots: number, readonly cards: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null } | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } | null };
+export type CardQuery = { readonly device: { readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly uuid: string | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly model: string | null, readonly healthy: boolean | null, readonly cordoned: boolean, readonly usable: boolean | null, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly slots: number, readonly cards: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null } | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } } | null, readonly named?: { readonly totalCount: number } };
 
 export type CardUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
 }>;
 
 
-export type CardUseQuery = { readonly device: { readonly driverVersion: string | null, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> | null } | null };
+export type CardUseQuery = { readonly device: { readonly driverVersion: string | null, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> | null } | null, readonly named?: { readonly totalCount: number } };
 
 export type HeldUseFragment = { readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null };
 
@@ -493,10 +500,12 @@ export type FleetHistoryQuery = { readonly allocated: ReadonlyArray<{ readonly a
 
 export type IdleCardsQueryVariables = Exact<{
   clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
 }>;
 
 
-export type IdleCardsQuery = { readonly idleDevices: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly model: string | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } }, readonly pods: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }> | null };
+export type IdleCardsQuery = { readonly idleDevices: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly model: string | null, readonly node: { readonly name: string, readonly cluster: { readonly name: string } } }, readonly pods: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }> | null, readonly named?: { readonly totalCount: number } };
 
 export type ProblemsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -604,6 +613,8 @@ export type ModelsQueryVariables = Exact<{
 
 
 export type ModelsQuery = { readonly capacityBy: ReadonlyArray<{ readonly key: string | null }> | null };
+
+export type NamedNamespaceFragment = { readonly named?: { readonly totalCount: number } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -893,6 +904,13 @@ export const SampleFragmentDoc = new TypedDocumentString(`
   value
 }
     `, {"fragmentName":"Sample"}) as unknown as TypedDocumentString<SampleFragment, unknown>;
+export const NamedNamespaceFragmentDoc = new TypedDocumentString(`
+    fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}
+    `, {"fragmentName":"NamedNamespace"}) as unknown as TypedDocumentString<NamedNamespaceFragment, unknown>;
 export const LiveNodeDocument = new TypedDocumentString(`
     subscription LiveNode($cluster: String!, $name: String!) {
   batch: liveNodes(filter: {clusters: [$cluster], names: [$name], gpuOnly: false}) {
@@ -982,8 +1000,10 @@ fragment NodeName on ClusterNode {
   }
 }`) as unknown as TypedDocumentString<LiveNodeSubscription, LiveNodeSubscriptionVariables>;
 export const NodePodsDocument = new TypedDocumentString(`
-    subscription NodePods($cluster: String!, $name: String!) {
-  batch: livePods(filter: {clusters: [$cluster], nodeNames: [$name]}) {
+    subscription NodePods($cluster: String!, $name: String!, $namespaces: [String!]) {
+  batch: livePods(
+    filter: {clusters: [$cluster], nodeNames: [$name], namespaces: $namespaces}
+  ) {
     reset
     synced
     removedIds
@@ -1060,7 +1080,8 @@ export const NodeHistoryDocument = new TypedDocumentString(`
   value
 }`) as unknown as TypedDocumentString<NodeHistoryQuery, NodeHistoryQueryVariables>;
 export const NodeAgentDocument = new TypedDocumentString(`
-    query NodeAgent($cluster: String!, $name: String!) {
+    query NodeAgent($cluster: String!, $name: String!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
   clusterNode(cluster: $cluster, name: $name) {
     runtime {
       observedAt
@@ -1074,9 +1095,14 @@ export const NodeAgentDocument = new TypedDocumentString(`
     }
   }
 }
-    `) as unknown as TypedDocumentString<NodeAgentQuery, NodeAgentQueryVariables>;
+    fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<NodeAgentQuery, NodeAgentQueryVariables>;
 export const CardDocument = new TypedDocumentString(`
-    query Card($id: ID!) {
+    query Card($id: ID!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
   device(id: $id) {
     ...CardRow
     aliasId
@@ -1144,9 +1170,15 @@ fragment PodName on Pod {
   cluster {
     name
   }
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
 }`) as unknown as TypedDocumentString<CardQuery, CardQueryVariables>;
 export const CardUseDocument = new TypedDocumentString(`
-    query CardUse($id: ID!) {
+    query CardUse($id: ID!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
   device(id: $id) {
     driverVersion
     usage {
@@ -1169,6 +1201,11 @@ fragment HeldUse on DeviceAllocation {
   usage {
     utilizationPercent
     memoryUsedMiB
+  }
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
   }
 }`) as unknown as TypedDocumentString<CardUseQuery, CardUseQueryVariables>;
 export const CardHistoryDocument = new TypedDocumentString(`
@@ -1594,7 +1631,8 @@ export const FleetHistoryDocument = new TypedDocumentString(`
   value
 }`) as unknown as TypedDocumentString<FleetHistoryQuery, FleetHistoryQueryVariables>;
 export const IdleCardsDocument = new TypedDocumentString(`
-    query IdleCards($clusters: [String!]) {
+    query IdleCards($clusters: [String!], $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
   idleDevices(
     filter: {clusters: $clusters}
     belowPercent: 5
@@ -1628,6 +1666,11 @@ fragment PodName on Pod {
   name
   cluster {
     name
+  }
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
   }
 }`) as unknown as TypedDocumentString<IdleCardsQuery, IdleCardsQueryVariables>;
 export const ProblemsDocument = new TypedDocumentString(`

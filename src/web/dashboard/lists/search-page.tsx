@@ -4,8 +4,9 @@ import { amount, UNKNOWN } from '../format.js';
 import { useQuery } from '../gateway/hooks.js';
 import { CardsDocument, NodesDocument, PodsDocument } from '../generated/operations.js';
 import { Link, useParams } from '../navigation.js';
+import { listOf } from '../routes.js';
 import { Meter } from '../ui/figures.js';
-import { TextFilter } from '../ui/filters.js';
+import { NamespaceFilter, TextFilter } from '../ui/filters.js';
 import { NodeLink } from '../ui/links.js';
 import { Page } from '../ui/page.js';
 import { Loaded, Panel } from '../ui/panel.js';
@@ -16,16 +17,16 @@ import { CardTable, PodTable } from './tables.js';
 const first = 8;
 
 export function SearchPage(): ReactElement {
-  const { search } = useParams();
+  const { search, namespace } = useParams();
   const { clusters, withNodes } = useScope();
   const filter = { clusters, search };
   const seesNodes = withNodes.length > 0;
   const nodes = useQuery(NodesDocument, seesNodes ? { filter, first } : null);
   const cards = useQuery(CardsDocument, seesNodes ? { filter, first, orderBy: 'NODE' } : null);
-  const pods = useQuery(PodsDocument, { filter, first, orderBy: 'NAME' });
+  const pods = useQuery(PodsDocument, { filter: { ...filter, namespaces: listOf(namespace) }, first, orderBy: 'NAME' });
   const more = (view: string, count = 0): ReactNode =>
     count > first && (
-      <Link to={[view]} params={{ search }}>
+      <Link to={[view]} params={{ search, namespace }}>
         Show all {amount(count)}
       </Link>
     );
@@ -34,6 +35,7 @@ export function SearchPage(): ReactElement {
     <Page title="Search">
       <div className="filters">
         <TextFilter name="search" label="Name, address, UUID or model" />
+        <NamespaceFilter />
       </div>
       {seesNodes && (
         <Panel title="Nodes" actions={more('nodes', nodes.data?.clusterNodes.totalCount)}>

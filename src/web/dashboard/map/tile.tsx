@@ -24,7 +24,7 @@ export const Tile = memo(function Tile({ name, cluster, showCluster, node, use }
   return (
     <article className="tile" aria-label={name} aria-busy={!node}>
       <div className="tile-line">
-        <Link className="tile-name" title={name} to={['node', cluster, name]}>
+        <Link className="tile-name" title={showCluster ? `${name} in ${cluster}` : name} to={['node', cluster, name]}>
           {name}
         </Link>
         {node && (

@@ -7,7 +7,7 @@ import type { TotalsFragment } from '../generated/operations.js';
 import { Link, useParams } from '../navigation.js';
 import { listOf } from '../routes.js';
 import { Stat, Stats } from '../ui/figures.js';
-import { TextFilter } from '../ui/filters.js';
+import { NamespaceFilter } from '../ui/filters.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
 import { Page } from '../ui/page.js';
 import { Columns, Failures } from '../ui/panel.js';
@@ -31,11 +31,7 @@ export function OverviewPage(): ReactElement {
   ];
 
   return (
-    <Page
-      title="Overview"
-      summary={limits.filter(Boolean).join(' ')}
-      actions={(!seesAllPods || namespace) && <TextFilter name="namespace" label="Namespace" />}
-    >
+    <Page title="Overview" summary={limits.filter(Boolean).join(' ')} actions={<NamespaceFilter />}>
       <Totals />
       {seesNodes ? (
         <Columns
@@ -71,7 +67,7 @@ function Totals(): ReactElement {
   return (
     <>
       <Failures errors={[...totals.errors, ...pods.errors]} />
-      <Stats>
+      <Stats loading={totals.loading || pods.loading}>
         {withNodes.length > 0 && <CardStats capacity={totals.data?.liveCapacity.capacity} />}
         <Stat
           name="Running pods"

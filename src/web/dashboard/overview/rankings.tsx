@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { useNamedNamespace } from '../fleet.js';
 import { amount, memory, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import {
@@ -7,7 +8,6 @@ import {
   IdleCardsDocument,
   type PodFilter,
 } from '../generated/operations.js';
-
 import { Link, useParams } from '../navigation.js';
 import { choiceOf } from '../routes.js';
 import { Meter } from '../ui/figures.js';
@@ -119,7 +119,7 @@ export function Holders({ filter }: { readonly filter: PodFilter }): ReactElemen
 
 /** Without Prometheus there is no such panel: the history above it has said why. */
 export function IdleCards({ clusters }: { readonly clusters: string[] }): ReactNode {
-  const answer = useQuery(IdleCardsDocument, { clusters }, REFRESH_MS.history);
+  const answer = useQuery(IdleCardsDocument, { clusters, ...useNamedNamespace() }, REFRESH_MS.history);
   if (!answer.data?.idleDevices && answer.errors.length === 0) return null;
   return (
     <Panel title="Held but idle" actions={<span className="muted">Under 5% for an hour, up to 10</span>}>

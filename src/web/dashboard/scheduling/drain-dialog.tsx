@@ -33,6 +33,11 @@ const OUTCOMES: Partial<Record<DrainOutcome, [Tone, string]>> = {
   BLOCKS_LOCAL_DATA: ['bad', 'Blocks: emptyDir data'],
 };
 
+/** The dialog covers the banner that would say so. */
+const STALE = {
+  message: 'The cluster is stale, so this plan may leave out pods. It can be confirmed once the cluster is live.',
+};
+
 interface DrainDialogProps {
   readonly cluster: string;
   readonly name: string;
@@ -47,7 +52,8 @@ export function DrainDialog({ cluster, name, onClose }: DrainDialogProps): React
   const result = payload === dismissed ? null : payload;
   const answer = useQuery(DrainPlanDocument, result ? null : { cluster, name, options });
   const plan = answer.data?.clusterNode?.drainPlan;
-  const mayConfirm = run && plan && !plan.blocked && !answer.loading;
+  const isStale = answer.staleClusters?.includes(cluster) === true;
+  const mayConfirm = run && plan && !plan.blocked && !answer.loading && !isStale;
 
   return (
     <Dialog
@@ -64,7 +70,7 @@ export function DrainDialog({ cluster, name, onClose }: DrainDialogProps): React
         )
       }
     >
-      <Failures errors={errors} />
+      <Failures errors={isStale ? [...errors, STALE] : errors} />
       {result ? (
         <DrainResult {...result} />
       ) : (

@@ -1,9 +1,10 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import { useEffect, useReducer, useState, type ReactElement } from 'react';
 import { lendToken } from '../../token.js';
 import { TokenField } from '../../token-field.js';
 import { ClustersContext } from '../fleet.js';
 import { keepConnected, type Connection } from '../gateway/connection.js';
 import { ClientContext, REFRESH_MS, usePolled, useStream } from '../gateway/hooks.js';
+import { OutdatedContext } from '../gateway/outdated.js';
 import { request } from '../gateway/request.js';
 import { ClustersDocument, ClusterStatesDocument } from '../generated/operations.js';
 import { RouteContext, useLocation } from '../navigation.js';
@@ -18,6 +19,7 @@ export function App(): ReactElement {
   // An object, so that sending the same token again is another try.
   const [attempt, setAttempt] = useState({ token: '' });
   const [connection, setConnection] = useState<Connection>({ phase: 'opening' });
+  const [outdated, countOutdated] = useReducer((count: number, change: 1 | -1) => count + change, 0);
   const route = useLocation();
   const { token } = attempt;
   useEffect(() => keepConnected(ENDPOINT, token, setConnection), [attempt]);
@@ -32,7 +34,9 @@ export function App(): ReactElement {
     <RouteContext value={route}>
       <ClientContext value={connection.phase === 'open' ? connection.client : null}>
         {connection.phase === 'open' || connection.phase === 'lost' ? (
-          <Session connection={connection} onSignOut={token ? () => signIn('') : null} />
+          <OutdatedContext value={countOutdated}>
+            <Session connection={connection} updating={outdated > 0} onSignOut={token ? () => signIn('') : null} />
+          </OutdatedContext>
         ) : (
           <>
             <Header status={null} onSignOut={null} />
@@ -59,11 +63,13 @@ export function App(): ReactElement {
 
 interface SessionProps {
   readonly connection: Connection;
+  /** Something on show is from before a gap. */
+  readonly updating: boolean;
   readonly onSignOut: (() => void) | null;
 }
 
 /** All that is read under one set of rights lives in here, and goes when they do. */
-function Session({ connection, onSignOut }: SessionProps): ReactElement {
+function Session({ connection, updating, onSignOut }: SessionProps): ReactElement {
   // The stream tells of a new state at once. The query also has the latest message, and the clusters that are stale
   // because the caller's rights there could not be checked.
   const [states, setStates] = useState('');
@@ -84,9 +90,11 @@ function Session({ connection, onSignOut }: SessionProps): ReactElement {
       ? null
       : stale.length > 0
         ? 'Not live'
-        : saved
-          ? 'Snapshot'
-          : 'Live';
+        : updating
+          ? 'Updating'
+          : saved
+            ? 'Snapshot'
+            : 'Live';
 
   return (
     <ClustersContext value={answer.data?.clusters ?? []}>
@@ -94,7 +102,7 @@ function Session({ connection, onSignOut }: SessionProps): ReactElement {
         <Header status={status} onSignOut={onSignOut} />
         <Banners connection={connection} stale={stale} />
       </div>
-      <main tabIndex={-1} data-disconnected={lost || undefined}>
+      <main tabIndex={-1} data-outdated={lost || updating || undefined}>
         <Loaded answer={{ ...answer, loading: false }}>{() => <Views />}</Loaded>
       </main>
     </ClustersContext>

@@ -17,10 +17,13 @@ const SECTIONS = [
   { title: 'Will it fit?', views: ['fit'] },
 ];
 
-const TONES = { Live: 'good', Snapshot: 'plain', 'Not live': 'warn', Disconnected: 'bad' } satisfies Record<
-  string,
-  Tone
->;
+const TONES = {
+  Live: 'good',
+  Snapshot: 'plain',
+  Updating: 'plain',
+  'Not live': 'warn',
+  Disconnected: 'bad',
+} satisfies Record<string, Tone>;
 
 interface HeaderProps {
   /** Null until there is a fleet to find one's way in. */

@@ -29,8 +29,18 @@ export function Meter({ text, ...bar }: BarProps & { readonly text?: string }): 
   );
 }
 
-export function Stats({ children }: { readonly children: ReactNode }): ReactElement {
-  return <dl className="stats">{children}</dl>;
+export function Stats({
+  children,
+  loading,
+}: {
+  readonly children: ReactNode;
+  readonly loading?: boolean;
+}): ReactElement {
+  return (
+    <dl className="stats" aria-busy={loading}>
+      {children}
+    </dl>
+  );
 }
 
 interface StatProps {

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState, type ReactElement } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactElement, type ReactNode } from 'react';
 import { useScope } from '../fleet.js';
 import { REFRESH_MS, usePolled } from '../gateway/hooks.js';
 import { request } from '../gateway/request.js';
@@ -108,4 +108,11 @@ export function TextFilter({ name, label, hint = label }: Control & { readonly h
 
 export function SelectorFilter(): ReactElement {
   return <TextFilter name="selector" label="Label selector" hint="Labels, as in zone=a" />;
+}
+
+/** For a view that has no filters of its own. Only a tenant needs it: among many namespaces, they have to name theirs. */
+export function NamespaceFilter(): ReactNode {
+  const { seesAllPods } = useScope();
+  const { namespace } = useParams();
+  return (!seesAllPods || namespace !== undefined) && <TextFilter name="namespace" label="Namespace" />;
 }

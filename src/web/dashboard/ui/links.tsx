@@ -1,17 +1,31 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useAccess } from '../fleet.js';
+import { useAccess, useScope } from '../fleet.js';
 import { cardName, UNKNOWN, type CardIdentity } from '../format.js';
 import type { NodeNameFragment, PodNameFragment } from '../generated/operations.js';
-import { Link } from '../navigation.js';
+import { Link, useParams } from '../navigation.js';
+import type { Params } from '../routes.js';
+
+/** A tenant's namespace goes along, since they may have to name it to see the pods on a node or a card. */
+function useTenantParams(): Params {
+  const { namespace } = useParams();
+  return useScope().seesAllPods ? {} : { namespace };
+}
 
 /** A tenant knows the name of their pod's node, but may have no page for it. */
 export function NodeLink({ node: { name, cluster } }: { readonly node: NodeNameFragment }): ReactElement {
-  return useAccess(cluster.name)?.seesNodes ? <Link to={['node', cluster.name, name]}>{name}</Link> : <>{name}</>;
+  const params = useTenantParams();
+  return useAccess(cluster.name)?.seesNodes ? (
+    <Link to={['node', cluster.name, name]} params={params}>
+      {name}
+    </Link>
+  ) : (
+    <>{name}</>
+  );
 }
 
 export function PodLink({ pod }: { readonly pod: PodNameFragment }): ReactElement {
   return (
-    <Link to={['pod', pod.cluster.name, pod.namespace, pod.name]}>
+    <Link to={['pod', pod.cluster.name, pod.namespace, pod.name]} params={useTenantParams()}>
       <span className="muted">{pod.namespace}/</span>
       {pod.name}
     </Link>
@@ -31,7 +45,7 @@ export function PodLinks({ pods }: { readonly pods: readonly PodNameFragment[] |
 
 export function CardLink({ card }: { readonly card: CardIdentity & { readonly id: string } }): ReactElement {
   return (
-    <Link className="nowrap" to={['card', card.id]}>
+    <Link className="nowrap" to={['card', card.id]} params={useTenantParams()}>
       {cardName(card)}
     </Link>
   );
