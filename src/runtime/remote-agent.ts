@@ -117,8 +117,10 @@ class RemoteAgent implements NodeAgent {
     const closing = new AbortController();
     const onLost = (error: unknown): void => {
       if (closing.signal.aborted) return;
-      closing.abort();
-      observer.onLost(failureOf(error));
+      // Without a reason, `abort` makes an error of its own, and thousands of agents can be lost at once.
+      const failure = failureOf(error);
+      closing.abort(failure);
+      observer.onLost(failure);
     };
     const onNext = (result: unknown): void => observer.onNext(this.answerIn(result, stream));
     const target = { url: this.url, credentials: this.key && (() => this.credentials()), stream, clock, timeoutMs };
