@@ -15,6 +15,8 @@ import { resolvePod } from './resolve/pod.js';
 export interface ClusterContents {
   readonly nodesByName: ReadonlyMap<string, Node>;
   readonly nodesByUid: ReadonlyMap<string, Node>;
+  /** In order. */
+  readonly nodeNames: readonly string[];
   readonly podsByUid: ReadonlyMap<string, Pod>;
   readonly gpuPods: ReadonlySet<Pod>;
   readonly podsWithProblems: ReadonlySet<Pod>;
@@ -30,6 +32,7 @@ export interface ClusterContents {
   podNamed(namespace: string, name: string): Pod | undefined;
   /** The pods bound or assigned to a node, whether or not the node exists. */
   podsOn(nodeName: string): ReadonlySet<Pod>;
+  gpuPodsOn(nodeName: string): ReadonlySet<Pod>;
 }
 
 /**
@@ -49,12 +52,18 @@ export class ClusterIndex implements ClusterContents {
   /** They outlast their node, which may come again. */
   private readonly assignments = new Map<string, Assignments>();
   private readonly podsByHost = new Multimap<Pod>();
+  private readonly gpuPodsByHost = new Multimap<Pod>();
   private readonly podsByClaim = new Multimap<Pod>();
   /** During `putPods`, the nodes that have yet to be derived again. */
   private touched: Set<Node> | null = null;
+  private sortedNodeNames: string[] | null = null;
 
   /** Receives every change. While it is null, changes are not even worked out. */
   onChange: ((change: Change) => void) | null = null;
+
+  get nodeNames(): readonly string[] {
+    return (this.sortedNodeNames ??= [...this.nodesByName.keys()].sort());
+  }
 
   podNamed(namespace: string, name: string): Pod | undefined {
     return this.podsByNamespace.get(namespace)?.get(name);
@@ -62,6 +71,10 @@ export class ClusterIndex implements ClusterContents {
 
   podsOn(nodeName: string): ReadonlySet<Pod> {
     return this.podsByHost.get(nodeName);
+  }
+
+  gpuPodsOn(nodeName: string): ReadonlySet<Pod> {
+    return this.gpuPodsByHost.get(nodeName);
   }
 
   previewNode(record: NodeRecord): Node {
@@ -129,10 +142,10 @@ export class ClusterIndex implements ClusterContents {
     return resolvePod(record, hardware, this.dra.claimsOf(record), hardware && this.namings.get(hardware.host.name));
   }
 
-  private derive(hardware: Hardware): Node {
+  private derive(hardware: Hardware, requested = requestedBy(this.podsOn(hardware.host.name))): Node {
     const { name } = hardware.host;
-    const pods = [...this.podsOn(name)];
-    const node = deriveNode(hardware, pods, this.dra.claimsOn(name), this.nodesByName.get(name));
+    const pods = [...this.gpuPodsOn(name)];
+    const node = deriveNode(hardware, { pods, claims: this.dra.claimsOn(name), requested }, this.nodesByName.get(name));
     return this.namings.get(name)?.applyTo(node, pods) ?? node;
   }
 
@@ -160,16 +173,23 @@ export class ClusterIndex implements ClusterContents {
 
   /** Brings a node up to date with a change to one of its pods. */
   private follow(node: Node, before: Pod | null, after: Pod | null): void {
-    if (this.touched) this.touched.add(node);
-    else if (before?.charges.length || after?.charges.length) this.setNode(node, this.derive(node.hardware));
-    else if (requestsOf(before) !== requestsOf(after)) {
+    const touchesCards = Boolean(before?.charges.length) || Boolean(after?.charges.length);
+    if (this.touched) {
+      this.touched.add(node);
+    } else if (touchesCards || requestsOf(before) !== requestsOf(after)) {
       const { id, record, hardware, devices, groups, capacity } = node;
       const requested = requestedAfter(node.requested, before, after) ?? requestedBy(this.podsOn(record.name));
-      this.setNode(node, { id, record, hardware, requested, devices, groups, capacity });
+      this.setNode(
+        node,
+        touchesCards
+          ? this.derive(hardware, requested)
+          : { id, record, hardware, requested, devices, groups, capacity },
+      );
     }
   }
 
   private setNode(before: Node | null, after: Node | null): void {
+    if (!before || !after) this.sortedNodeNames = null;
     if (before) this.capacity.add(before.capacity, -1);
     if (after) {
       this.capacity.add(after.capacity);
@@ -184,6 +204,11 @@ export class ClusterIndex implements ClusterContents {
 
   private indexPod(before: Pod | null, after: Pod | null): void {
     this.podsByHost.replace(before, after, hostKeysOf);
+    this.gpuPodsByHost.replace(
+      before && isGpuPod(before) ? before : null,
+      after && isGpuPod(after) ? after : null,
+      hostKeysOf,
+    );
     this.podsByClaim.replace(before, after, claimKeysOf);
     if (before) {
       const { uid, namespace, name } = before.record;

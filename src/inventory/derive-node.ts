@@ -2,7 +2,7 @@ import { Tally, type CardBatch } from '../model/capacity.js';
 import type { Device, UnitPool } from '../model/device.js';
 import type { ClaimRecord } from '../model/dra.js';
 import { nodeId } from '../model/ids.js';
-import type { CardGroup, Hardware, Node, NodeRecord } from '../model/node.js';
+import type { CardGroup, Hardware, HostResources, Node, NodeRecord } from '../model/node.js';
 import type { Charge, Hold, Pod } from '../model/pod.js';
 import { allocatedShare, freeShare, sumFractions } from '../model/share.js';
 import { compact, compareText, equal, groupBy, NONE } from '../model/values.js';
@@ -12,16 +12,18 @@ import { resultsOn } from './resolve/claims.js';
 /** By the id of the device, or the key of the pool, that they are on. */
 type Charges = ReadonlyMap<string | null, readonly Charge[]>;
 
+interface Occupants {
+  /** Those that have to do with cards are enough. */
+  readonly pods: readonly Pod[];
+  readonly claims: readonly ClaimRecord[];
+  readonly requested: HostResources;
+}
+
 /**
  * Works out a node's cards and totals. The result depends neither on the order of the lists nor on `previous`, whose
  * parts are kept where they are equal, so that a change makes little garbage and is found by identity.
  */
-export function deriveNode(
-  hardware: Hardware,
-  pods: readonly Pod[],
-  claims: readonly ClaimRecord[],
-  previous?: Node,
-): Node {
+export function deriveNode(hardware: Hardware, { pods, claims, requested }: Occupants, previous?: Node): Node {
   const { host } = hardware;
   const held: Hold[] = [];
   const charged: Charge[] = [];
@@ -64,7 +66,7 @@ export function deriveNode(
     id: previous?.record === host ? previous.id : nodeId(host),
     record: host,
     hardware,
-    requested: requestedBy(pods),
+    requested,
     devices,
     groups,
     capacity: groups.length === 1 ? (groups[0] as CardGroup).capacity : nodeTotal(groups),
@@ -82,8 +84,7 @@ function areSame(a: readonly Hold[] | null, b: readonly Hold[] | null): boolean 
 export function departedNode(host: NodeRecord): Node {
   return deriveNode(
     { host, cards: [], cardIds: [], pools: [], displacedPools: [], claimTargets: new Map(), problems: [] },
-    [],
-    [],
+    { pods: [], claims: [], requested: requestedBy([]) },
   );
 }
 

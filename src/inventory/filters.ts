@@ -105,7 +105,10 @@ export function podMatcher(filter: PodFilter): Predicate<Pod> {
 
 function allOf<T>(...candidates: (Predicate<T> | null)[]): Predicate<T> {
   const tests = candidates.filter((test) => test !== null);
-  return (item) => tests.every((test) => test(item));
+  return (item) => {
+    for (const test of tests) if (!test(item)) return false;
+    return true;
+  };
 }
 
 function oneOf<T>(values: readonly string[] | null | undefined, read: (item: T) => string | null): Predicate<T> | null {

@@ -56,6 +56,44 @@ export function pageOf<T>(items: Iterable<T>, order: Order<T>, { first, after }:
   };
 }
 
+/**
+ * The same page, for an order that begins with a name by which the items are indexed. `near` gives at least the first
+ * `count` items from a name on; `all` is called only for what needs every item, and only when that is read.
+ */
+export function walkedPageOf<T>(
+  items: { near(from: string, count: number): Iterable<T>; all(): Iterable<T> },
+  order: Order<T>,
+  request: PageRequest,
+): Page<T> {
+  const from = request.after == null ? '' : String(decodeCursor(order, request.after)[0]);
+  // One may be the cursor's own, and one more tells whether there is a next page.
+  const page = pageOf(items.near(from, request.first + 2), order, request);
+  let counted: Page<T> | undefined;
+  const whole = (): Page<T> => (counted ??= pageOf(items.all(), order, { ...request, first: 0 }));
+  return {
+    items: page.items,
+    hasNextPage: page.hasNextPage,
+    get hasPreviousPage() {
+      return page.hasPreviousPage || (request.after != null && whole().hasPreviousPage);
+    },
+    get totalCount() {
+      return whole().totalCount;
+    },
+    cursorOf: (item) => page.cursorOf(item),
+  };
+}
+
+/** The position at which `name` is, or would go. */
+export function firstNotBefore(sorted: readonly string[], name: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as string) < name) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Sorts in place. */
 export function sortItems<T>(items: T[], order: Order<T>): T[] {
   return items.sort((a, b) => {

@@ -13,6 +13,7 @@ import { deviceMatcher, groupMatcher, nodeMatcher, podMatcher } from './filters.
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter, Predicate } from './filters.js';
 import { isStale, type Fleet } from './fleet.js';
 import type { ListQuery } from './live-list.js';
+import { firstNotBefore } from './paging.js';
 import { problemsOf, type Problem } from './problems.js';
 import { Refusal } from './refusal.js';
 import { capacityGroups, totalCapacity, type CapacityGroup, type CapacityKey } from './totals.js';
@@ -115,6 +116,21 @@ export class FleetView {
     return this.scan(sources, nodeMatcher(filter), filter.selector?.length);
   }
 
+  /** Of each cluster, the first `count` matches by name from `from` on. No node after them is looked at. */
+  nodesFrom(filter: NodeFilter, from: string, count: number): Node[] {
+    this.chargeFor(filter);
+    const matches = nodeMatcher(filter);
+    return this.withNodes(filter.clusters).flatMap(({ nodeNames, nodesByName }) => {
+      const found: Node[] = [];
+      for (let at = firstNotBefore(nodeNames, from); at < nodeNames.length && found.length < count; at++) {
+        this.meter.scan(1 + (filter.selector?.length ?? 0));
+        const node = nodesByName.get(nodeNames[at] as string);
+        if (node && matches(node)) found.push(node);
+      }
+      return found;
+    });
+  }
+
   devices(filter: DeviceFilter): Device[] {
     this.chargeFor(filter);
     const nodes = this.nodes({ clusters: filter.clusters, names: filter.nodeNames, selector: filter.nodeSelector });
@@ -135,7 +151,7 @@ export class FleetView {
 
   podsOn({ record }: Node, filter: PodFilter): Pod[] {
     this.chargeFor(filter);
-    const pods = this.contentsOf(record.cluster)?.podsOn(record.name) ?? [];
+    const pods = this.contentsOf(record.cluster)?.[filter.gpuOnly ? 'gpuPodsOn' : 'podsOn'](record.name) ?? [];
     return this.scan([pods], this.podMatcher(filter, [record.cluster]), filter.selector?.length);
   }
 

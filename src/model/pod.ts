@@ -22,7 +22,7 @@ export interface Container {
   readonly role: ContainerRole;
   readonly index: number;
   readonly image: string | null;
-  readonly runtimeId: string | null;
+
   readonly state: ContainerState;
   readonly stateReason: string | null;
   readonly ready: boolean;
@@ -75,6 +75,8 @@ export interface PodRecord {
   readonly initializedAt: number | null;
   readonly finishedAt: number | null;
   readonly containers: readonly Container[];
+  /** A line for each container. They are kept apart so that replicas can share all the rest: see `runtimeIdOf`. */
+  readonly runtimeIds: string;
   readonly requests: Omit<HostResources, 'pods'>;
   /** Those whose cards it asks for or was granted. They stay listed after it has finished. */
   readonly vendors: readonly Vendor[];
@@ -138,6 +140,10 @@ export interface Hold {
 export interface ContainerInPod {
   readonly pod: Pod;
   readonly container: Container;
+}
+
+export function runtimeIdOf({ pod: { record }, container }: ContainerInPod): string | null {
+  return record.runtimeIds.split('\n')[record.containers.indexOf(container)] || null;
 }
 
 export function isFinished({ phase }: Pick<PodRecord, 'phase'>): boolean {

@@ -45,7 +45,10 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     const record = containerOf(source, sibling?.containers[i], settings, report);
     return { spec: source.spec, status: source.status, role: source.role, index: source.index, record };
   });
-  const containers = sources.map(({ record }) => record);
+  const containers = reusing(
+    sibling?.containers,
+    sources.map(({ record }) => record),
+  );
   const nodeName = internText(textOrNull(spec?.nodeName));
   const assignedNodeName = assignedNodeOf(annotations);
   const hostName = nodeName ?? assignedNodeName;
@@ -92,6 +95,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     initializedAt: becameTrueAt(raw, 'Initialized'),
     finishedAt: finished ? lastExitOf(sources) : null,
     containers,
+    runtimeIds: sources.map((source) => textOrNull(source.status?.containerID)?.replaceAll('\n', ' ')).join('\n'),
     requests: reusing(sibling?.requests, {
       milliCpu: effectiveRequest(raw, sources, 'cpu', report),
       memoryBytes: effectiveRequest(raw, sources, 'memory', report),
@@ -107,7 +111,13 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings): PodR
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),
   };
-  if (owner && !sibling) siblings.set(owner.uid, record);
+  // One that is running and ready has the most in common with the others.
+  if (
+    owner &&
+    containers !== sibling?.containers &&
+    (!sibling || containers.some(({ ready, restarts }) => ready && restarts === 0))
+  )
+    siblings.set(owner.uid, record);
   return record;
 }
 
@@ -152,7 +162,7 @@ function containerOf(
     role,
     index,
     image: sharedText(sibling?.image, textOrNull(spec.image)),
-    runtimeId: textOrNull(status?.containerID),
+
     state: running ? 'RUNNING' : terminated ? 'TERMINATED' : waiting ? 'WAITING' : 'UNKNOWN',
     stateReason: textOrNull((terminated ?? waiting)?.reason),
     ready: status?.ready === true,

@@ -31,17 +31,14 @@ export function createApolloServer(pipeline: Pipeline, metrics: Metrics, logger:
       },
       load: () =>
         Promise.resolve({
-          async executor({ document, context, request: { operationName, variables } }) {
-            const stopTimer = metrics.operationSeconds.startTimer({ transport: 'http' });
-            const result = await run(
-              pipeline,
-              { document, operationName, variableValues: variables },
-              (context as RequestContext).session,
-            );
-            stopTimer();
-            metrics.countRefusalsIn(result.errors);
-            return result;
-          },
+          executor: ({ document, context, request: { operationName, variables } }) =>
+            metrics.measure('http', () =>
+              run(
+                pipeline,
+                { document, operationName, variableValues: variables },
+                (context as RequestContext).session,
+              ),
+            ),
         }),
       stop: () => Promise.resolve(),
     },

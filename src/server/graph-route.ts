@@ -3,8 +3,10 @@ import { fastifyApolloHandler } from '@as-integrations/fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal, type Authenticate, type Session } from '../access/session.js';
 import { codedError } from '../graph/errors.js';
+import type { Pipeline } from '../graph/pipeline.js';
 import type { RequestContext } from './apollo.js';
 import type { Backlog } from './backlog.js';
+import { directPostOf, statusOf } from './direct-post.js';
 import type { Metrics } from './metrics.js';
 
 /** A client that stops reading holds its answer in memory until then. */
@@ -15,6 +17,7 @@ const STATUSES: Partial<Record<Refusal['code'], number>> = { UNAUTHENTICATED: 40
 export interface GraphRoute {
   readonly path: string;
   readonly basePath: string;
+  readonly pipeline: Pipeline;
   readonly apollo: ApolloServer<RequestContext>;
   readonly authenticate: Authenticate;
   readonly backlog: Backlog;
@@ -24,7 +27,7 @@ export interface GraphRoute {
 /** GraphQL over HTTP. A caller is known before their request's body is read. */
 export function serveGraph(
   app: FastifyInstance,
-  { path, basePath, apollo, authenticate, backlog, metrics }: GraphRoute,
+  { path, basePath, pipeline, apollo, authenticate, backlog, metrics }: GraphRoute,
 ): void {
   const sessions = new WeakMap<FastifyRequest, Session>();
 
@@ -39,6 +42,16 @@ export function serveGraph(
       await reply.code(STATUSES[error.code] ?? 503).send({ errors });
     }
   }
+
+  function sessionOf(request: FastifyRequest): Session {
+    const session = sessions.get(request);
+    if (!session) throw new Error('The request was not authenticated.');
+    return session;
+  }
+
+  const throughApollo = fastifyApolloHandler(apollo, {
+    context: (request) => Promise.resolve({ session: sessionOf(request) }),
+  });
 
   // GraphiQL asks which methods it may use.
   app.options(path, (_, reply) => reply.code(204).header('allow', 'GET, POST, OPTIONS').send());
@@ -64,14 +77,17 @@ export function serveGraph(
       reply.raw.once('close', release);
       done(null, bytes);
     },
-    handler: fastifyApolloHandler(apollo, {
-      context(request) {
-        // A drain may be silent for minutes, and that is not the client's doing.
-        request.socket.setTimeout(0);
-        const session = sessions.get(request);
-        return session ? Promise.resolve({ session }) : Promise.reject(new Error('The request was not authenticated.'));
-      },
-    }),
+    async handler(request, reply) {
+      // A drain may be silent for minutes, and that is not the client's doing.
+      request.socket.setTimeout(0);
+      const direct = directPostOf(pipeline, request);
+      if (!direct) return throughApollo.call(this, request, reply);
+      const result = await metrics.measure('http', () => pipeline.execute(direct.operation, sessionOf(request)));
+      return reply
+        .code(statusOf(result))
+        .header('content-type', direct.contentType)
+        .send(`${JSON.stringify(result)}\n`);
+    },
   });
 }
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { GraphQLFormattedError } from 'graphql';
+import type { ExecutionResult, GraphQLFormattedError } from 'graphql';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ServerOptions } from './options.js';
 import { hostRefusal } from './origins.js';
@@ -29,7 +29,7 @@ export class Metrics {
     help: 'Open subscriptions.',
     registers: this.registers,
   });
-  readonly operationSeconds = new Histogram({
+  private readonly operationSeconds = new Histogram({
     name: 'gpugraph_operation_duration_seconds',
     help: 'Time to execute a query or mutation.',
     labelNames: ['transport'],
@@ -51,6 +51,15 @@ export class Metrics {
 
   constructor() {
     for (const code of REFUSAL_CODES) this.refusals.inc({ code }, 0);
+  }
+
+  /** Times a query or mutation. Over a socket, its refusals are counted as the result is sent. */
+  async measure(transport: 'http' | 'websocket', run: () => Promise<ExecutionResult>): Promise<ExecutionResult> {
+    const begun = performance.now();
+    const result = await run();
+    this.operationSeconds.observe({ transport }, (performance.now() - begun) / 1000);
+    if (transport === 'http') this.countRefusalsIn(result.errors);
+    return result;
   }
 
   refused(code: (typeof REFUSAL_CODES)[number]): void {

@@ -1,13 +1,19 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
+import { LRUCache } from 'lru-cache';
 import type { ServerOptions } from './options.js';
 
 // Any web page that a user visits can send requests to their loopback or their intranet. These checks keep such a page
 // from reading the answers. Each gives the reason for refusing, or null.
 
+const hostNames = new LRUCache<string, string>({
+  max: 100,
+  memoMethod: (host) => urlOf(`http://${host}`)?.hostname ?? '',
+});
+
 /** A page can point its own DNS name at us, but cannot do so with an address or with `localhost`. */
 export function hostRefusal({ host }: IncomingHttpHeaders, options: ServerOptions): string | null {
-  const name = urlOf(`http://${host ?? 'localhost'}`)?.hostname ?? '';
+  const name = hostNames.memo(host ?? 'localhost');
   const known =
     options.anyHost === true ||
     isIP(name.replace(/^\[|\]$/g, '')) !== 0 ||

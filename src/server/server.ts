@@ -52,7 +52,11 @@ export async function startServer(
     requestTimeout: REQUEST_TIMEOUT_MS,
     connectionTimeout: IDLE_TIMEOUT_MS,
   });
-  const apollos = [...routes].map(([path, routed]) => ({ path, apollo: createApolloServer(routed, metrics, logger) }));
+  const apollos = [...routes].map(([path, routed]) => ({
+    path,
+    pipeline: routed,
+    apollo: createApolloServer(routed, metrics, logger),
+  }));
   await Promise.all(apollos.map(({ apollo }) => apollo.start()));
   const backlog = new Backlog();
   const sockets = startSocketServer(routes, { authenticate, backlog, metrics, logger }, options);
@@ -62,18 +66,17 @@ export async function startServer(
   answerErrorsAsGraphQL(app, metrics, logger);
   serveProbes(app, basePath, () => !stopping && isReady());
   await app.register(async (guarded) => {
-    guarded.addHook('onRequest', async (request, reply) => {
+    guarded.addHook('onRequest', (request, reply, done) => {
       const refusal = hostRefusal(request.headers, options);
       reply.header('x-content-type-options', 'nosniff');
-      if (refusal === null) return;
+      if (refusal === null) return done();
       metrics.refused('FORBIDDEN');
-      await reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
+      void reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
     });
     if (options.corsOrigins.length > 0) {
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
     }
-    for (const { path, apollo } of apollos)
-      serveGraph(guarded, { path, basePath, apollo, authenticate, backlog, metrics });
+    for (const route of apollos) serveGraph(guarded, { ...route, basePath, authenticate, backlog, metrics });
     await servePages(guarded, basePath);
   });
 

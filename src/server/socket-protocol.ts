@@ -60,13 +60,9 @@ export function protocolServer(
       return { ...prepared.operation, schema: pipeline.schema, contextValue: { socket: extra, id } };
     },
     execute(operation) {
-      const stopTimer = metrics.operationSeconds.startTimer({ transport: 'websocket' });
-      const query: Promise<ExecutionResult> = pipeline
-        .execute(operation, originOf(operation).socket.session)
-        .finally(() => {
-          stopTimer();
-          load.queries.delete(query);
-        });
+      const query: Promise<ExecutionResult> = metrics
+        .measure('websocket', () => pipeline.execute(operation, originOf(operation).socket.session))
+        .finally(() => load.queries.delete(query));
       load.queries.add(query);
       return query;
     },

@@ -1,6 +1,6 @@
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
 import { buildClientSchema } from '../../src/graph/schema.js';
+import { openBrowser } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../support/control-plane.js';
 import { gpuNode, gpuPod, pod } from '../support/objects.js';
@@ -304,12 +304,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     'GraphiQL asks for a token, and uses it on both transports',
     async () => {
       const gateway = await start();
-      const browser = await chromium.launch({
-        executablePath: inject('chromium'),
-        args: ['--disable-gpu', '--disable-quic'],
-      });
-      onTestFinished(() => browser.close());
-      const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
+      const { page } = await openBrowser();
       const text = (name) => page.getByRole('region', { name }).innerText();
       async function runTab(name) {
         await page.getByRole('button', { name, exact: true }).click();

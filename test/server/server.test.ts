@@ -1,16 +1,19 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
+import fc from 'fast-check';
 import { serverAudits } from 'graphql-http';
 import pino from 'pino';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { admitAnyone } from '../../src/access/session.js';
+import { directPostOf } from '../../src/server/direct-post.js';
 import { Metrics } from '../../src/server/metrics.js';
 import { DEFAULT_TRANSPORT_LIMITS } from '../../src/server/options.js';
 import { startServer } from '../../src/server/server.js';
 import { clientOf } from '../support/client.js';
 import { startGraph } from '../support/graph.js';
 import { gpuNode, waitingPod } from '../support/objects.js';
+import { queriesOn } from '../support/operations.js';
 
 async function start({ limits, isReady = () => true, changeLog, ...options } = {}) {
   const graph = await startGraph([gpuNode('n', ['a'])], { changeLog });
@@ -43,6 +46,39 @@ function connect(url, headers = {}) {
 
 const statusOf = async (url, headers) =>
   (await once(get(url, { headers, agent: false }), 'response'))[0].resume().statusCode;
+
+it('a plain POST is answered as Apollo Server answers it', async () => {
+  const { url, graph } = await start();
+  const accepts = [
+    '*/*',
+    'application/json, text/plain, */*',
+    'application/graphql-response+json,application/json;q=0.9',
+    'application/graphql-response+json, application/json, multipart/mixed',
+  ];
+  const queries = queriesOn(graph.pipeline.schema, {
+    values: { name: ['n'], first: [1, -1], NodeFilter: [{}, { unknown: 1 }] },
+    conditions: true,
+  });
+  const statuses = new Set();
+  await fc.assert(
+    fc.asyncProperty(queries, fc.constantFrom(...accepts), async (operation, accept) => {
+      const answers = [];
+      // Media types know no letter case, but only the usual spelling is answered directly.
+      for (const type of ['application/json', 'Application/JSON']) {
+        const request = { method: 'POST', headers: { accept, 'content-type': type } };
+        expect(directPostOf(graph.pipeline, { ...request, body: operation }) !== null).toBe(
+          type === 'application/json',
+        );
+        const response = await fetch(`${url}/graphql`, { ...request, body: JSON.stringify(operation) });
+        answers.push([response.status, { ...Object.fromEntries(response.headers), date: '' }, await response.text()]);
+      }
+      expect(answers[0]).toEqual(answers[1]);
+      statuses.add(answers[0][0]);
+    }),
+    { endOnFailure: true },
+  );
+  expect(statuses).toEqual(new Set([200, 400]));
+});
 
 describe('both transports', () => {
   it.each([

@@ -5,7 +5,7 @@ import { own } from '../../kube/objects.js';
 import type { Device as DeviceModel } from '../../model/device.js';
 import { allocationId, containerId, podId } from '../../model/ids.js';
 import type { HostResources, Labels, Node } from '../../model/node.js';
-import { hostNameOf, type Pod as PodModel } from '../../model/pod.js';
+import { hostNameOf, runtimeIdOf, type Pod as PodModel } from '../../model/pod.js';
 import { compareText } from '../../model/values.js';
 import { mayBeAlias } from '../../telemetry/card-names.js';
 import type { CardIdentity } from '../../telemetry/telemetry.js';
@@ -120,7 +120,7 @@ const Container: Required<Schema.ContainerResolvers> = {
   role: ({ container }) => container.role,
   index: ({ container }) => container.index,
   image: ({ container }) => container.image,
-  runtimeId: ({ container }) => container.runtimeId,
+  runtimeId: runtimeIdOf,
   state: ({ container }) => container.state,
   stateReason: ({ container }) => container.stateReason,
   ready: ({ container }) => container.ready,

@@ -1,5 +1,5 @@
 import { CONTAINER_ORDER, DEVICE_ORDERS, NODE_ORDERS, POD_ORDERS } from '../../inventory/orders.js';
-import { pageOf, type Order, type Page, type PageRequest } from '../../inventory/paging.js';
+import { pageOf, walkedPageOf, type Order, type Page, type PageRequest } from '../../inventory/paging.js';
 import { holdingsOf } from '../../inventory/totals.js';
 import { clusterId } from '../../model/ids.js';
 import type { Context } from '../context.js';
@@ -27,7 +27,16 @@ const connection = {
 export const inventoryResolvers: Resolvers = {
   Query: {
     clusters: (_, __, { view }) => view.clusters(),
-    clusterNodes: (_, args, context) => page(context.view.nodes(args.filter), NODE_ORDERS[args.orderBy], args, context),
+    clusterNodes(_, args, context) {
+      const [{ view, limits }, { filter, orderBy }] = [context, args];
+      if (orderBy !== 'NAME' || filter.names) return page(view.nodes(filter), NODE_ORDERS[orderBy], args, context);
+      checkedFirst(args.first, limits);
+      return walkedPageOf(
+        { near: (from, count) => view.nodesFrom(filter, from, count), all: () => view.nodes(filter) },
+        NODE_ORDERS.NAME,
+        args,
+      );
+    },
     discoveredNodes(_, args, context) {
       const nodes = context.view.nodes({ clusters: args.cluster == null ? null : [args.cluster], joined: false });
       return page(
