@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { Graph, Response, Variables } from '../index.js';
 import type { Config } from './config-schema.js';
 import { startEngine } from './engine.js';
-import { runOn } from './local-connection.js';
+import { firstReading, runOn } from './local-connection.js';
 import { isSubscriptionText } from './operation-text.js';
 import { whenAborted } from './terminal.js';
 
@@ -35,7 +35,7 @@ export async function openEmbeddedGraph(config: Config, logger: Logger): Promise
     signal?.addEventListener('abort', () => ending.abort(), { signal: ending.signal });
     try {
       // A first sync that is cut short never settles.
-      await Promise.race([engine.fleet.settled, whenAborted(ending.signal)]);
+      await Promise.race([firstReading(engine), whenAborted(ending.signal)]);
       if (ending.signal.aborted) return;
       for await (const { result } of runOn(engine, { query, variables }, () => ending.signal))
         yield JSON.parse(JSON.stringify(result)) as Response<Data>;

@@ -38,6 +38,11 @@ export async function connectLocally(
   };
 }
 
+/** Until their agents have answered, some nodes' cards have no known holders. */
+export function firstReading({ fleet, agents }: Engine): Promise<unknown> {
+  return Promise.all([fleet.settled, agents.settled]);
+}
+
 /** Runs an operation with the rights of the engine's own account. */
 export async function* runOn(engine: Engine, request: OperationText, until: () => AbortSignal): AsyncGenerator<Answer> {
   await engine.composed;
@@ -46,7 +51,7 @@ export async function* runOn(engine: Engine, request: OperationText, until: () =
     yield { result: prepared, streamed: false };
     return;
   }
-  await engine.fleet.settled;
+  await firstReading(engine);
   if (!isSubscription(prepared.operation)) {
     yield { result: await engine.pipeline.execute(prepared.operation, ANYONE), streamed: false };
     return;

@@ -1,10 +1,12 @@
 // The package's API. test/install/ checks it again, as installed.
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { openGraph, serve } from '../../src/index.js';
 import { run } from '../support/cli.js';
 import { clientOf } from '../support/client.js';
-import { gpuNode } from '../support/objects.js';
+import { gpuNode, node } from '../support/objects.js';
 import { scratchFolder, startProcess } from '../support/processes.js';
 
 const snapshot = () => ({ snapshots: [scratchFolder().write('a.json', gpuNode('alpha', ['A0']))], logLevel: 'silent' });
@@ -40,6 +42,23 @@ it('an embedded graph answers with plain data, and not at all once it is stopped
   await graph.stop();
   expect((await ends[1]).done).toBe(true);
   await expect(graph.query('{ revision }')).rejects.toThrow('stopped');
+});
+
+it('a query waits for the agents, and is not answered if the graph stops meanwhile', async () => {
+  const silent = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void silent.close().closeAllConnections());
+  await once(silent, 'listening');
+  const called = once(silent, 'connection');
+  const graph = await openGraph({
+    snapshots: [scratchFolder().write('a.json', node('oak', { resources: { 'nvidia.com/gpu': '1' } }))],
+    agents: { oak: `http://127.0.0.1:${silent.address().port}` },
+    logLevel: 'silent',
+  });
+  onTestFinished(graph.stop);
+  const outcome = graph.query('{ revision }').catch((error) => error.message);
+  await called;
+  await graph.stop();
+  expect(await outcome).toBe('The graph has been stopped.');
 });
 
 it('an embedded gateway takes its settings over those of a file, and logs where it is told to', async () => {
