@@ -13,7 +13,11 @@ export function connect({ url, getToken, onStale, ...socketOptions }) {
   const http = ApolloLink.from([
     new SetContextLink(({ headers }) => ({ headers: { ...headers, ...credentials(getToken) } })),
     new ApolloLink((operation, forward) =>
-      forward(operation).pipe(tap(({ extensions }) => onStale?.(extensions?.staleClusters ?? []))),
+      forward(operation).pipe(
+        tap(({ data, extensions }) => {
+          if (data) onStale?.(extensions?.staleClusters ?? []);
+        }),
+      ),
     ),
     new HttpLink({ uri: url }),
   ]);

@@ -15,7 +15,9 @@ export function connect({ url, getToken, onStale, ...socketOptions }) {
     // There is no cacheExchange: the cluster changes all the time, and the gateway answers from memory.
     exchanges: [
       subscriptionExchange({
-        forwardSubscription: (request) => ({ subscribe: (sink) => ({ unsubscribe: socket.subscribe(request, sink) }) }),
+        forwardSubscription: (request) => ({
+          subscribe: (sink) => ({ unsubscribe: socket.subscribe(request, withOwnErrors(sink)) }),
+        }),
       }),
       mapExchange({
         onResult({ data, extensions }) {
@@ -26,6 +28,18 @@ export function connect({ url, getToken, onStale, ...socketOptions }) {
     ],
   });
   return { client, close: () => socket.dispose() };
+}
+
+/** urql repeats a subscription's last errors with every later result that does not list its own. */
+function withOwnErrors(sink) {
+  let failed = false;
+  return {
+    ...sink,
+    next(result) {
+      sink.next(failed ? { errors: [], ...result } : result);
+      failed = result.errors !== undefined;
+    },
+  };
 }
 
 export async function query(client, document, variables) {

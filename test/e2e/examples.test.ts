@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { buildSchema } from 'graphql';
+import { useServer } from 'graphql-ws/use/ws';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { WebSocket } from 'ws';
+import { WebSocket, WebSocketServer } from 'ws';
 import * as apollo from '../../examples/clients/apollo.js';
 import { LIVE_PODS } from '../../examples/clients/live-view.js';
 import * as urql from '../../examples/clients/urql.js';
@@ -30,6 +33,35 @@ describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library)
     onTestFinished(async () => void (await program.stop()));
     await program.until(() => program.output.stdout.includes(' pods\n'));
     expect(program.output.stdout).toMatch(/^Clusters: demo, demo-cloud\nConnected.\n[1-9]\d* pods\n/);
+  });
+
+  it('does not take a refused request for news that every cluster is live', async () => {
+    const { url } = await serve(['--demo']);
+    const onStale = vi.fn();
+    const { client } = library.connect({ url: `${url}/graphql`, onStale });
+    await expect(library.query(client, '{ noSuchField }')).rejects.toThrow('noSuchField');
+    expect(onStale).not.toHaveBeenCalled();
+  });
+
+  it("reports a field's error with its own batch alone", async () => {
+    const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+    const schema = buildSchema(`type Query { unused: Int } type Subscription { live: Batch! }
+      type Batch { removedIds: [ID!]! upserted: [Row!]! } type Row { id: ID! use: Int }`);
+    async function* live() {
+      for (const [id, use] of [1, new Error('Prometheus is down.'), 1, 1].entries())
+        yield { live: { removedIds: [], upserted: [{ id, use }] } };
+    }
+    useServer({ schema, roots: { subscription: { live } } }, server);
+    await once(server, 'listening');
+    const { client, close } = library.connect({ url: `http://127.0.0.1:${server.address().port}` });
+    onTestFinished(async () => void (await close(), server.close()));
+    const seen = { rows: 0, errors: [] };
+    library.watch(client, 'subscription { live { removedIds upserted { id use } } }', undefined, {
+      onView: ({ rows }) => (seen.rows = rows.size),
+      onError: ({ message }) => seen.errors.push(message),
+    });
+    await expect.poll(() => seen.rows).toBe(4);
+    expect(seen.errors).toEqual([expect.stringContaining('Prometheus is down.')]);
   });
 
   it.skipIf(!hasControlPlane)(
