@@ -44,7 +44,13 @@ async function post(url: URL, headers: Headers, request: OperationText): Promise
   }).catch((error: unknown) => {
     throw new Failure(`Cannot reach ${url.href}: ${messageOf((error as Error).cause ?? error)}.`);
   });
-  const result: unknown = await response.json().catch(() => null);
+  const location = response.headers.get('location');
+  if (location !== null)
+    throw new Failure(`${url.href} redirects to ${location}. If that is the gateway, give it as --url.`);
+  const result: unknown = await response.json().catch((error: unknown) => {
+    if (error instanceof SyntaxError) return null;
+    throw new Failure(`The answer from ${url.href} broke off: ${messageOf((error as Error).cause ?? error)}.`);
+  });
   if (isRecord(result) && ('data' in result || Array.isArray(result.errors))) return result;
   throw new Failure(`${url.href} answered ${response.status}, and not with a GraphQL response.`);
 }

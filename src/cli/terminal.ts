@@ -25,8 +25,9 @@ export function printResult(text: string, ending = '\n'): Promise<void> {
   return new Promise((resolve) => process.stdout.write(withoutHiddenControls(text) + ending, () => resolve()));
 }
 
+/** Unlike a plain write, the console does not end the process when its reader has gone. */
 export function printMessage(message: string): void {
-  process.stderr.write(`gpugraph: ${inert(message)}\n`);
+  console.error(`gpugraph: ${inert(message)}`);
 }
 
 export function printNotice(cluster: string, message: string): void {

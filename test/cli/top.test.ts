@@ -6,6 +6,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { reportSyncProgress } from '../../src/cli/sync-progress.js';
 import { bar } from '../../src/cli/top/cells.js';
 import { csvLine } from '../../src/cli/top/formats.js';
+import { NODES } from '../../src/cli/top/nodes.js';
+import { Reader } from '../../src/cli/top/reader.js';
 import { tableLines } from '../../src/cli/top/table.js';
 import { gpugraph, run, serve } from '../support/cli.js';
 import { hasControlPlane, startControlPlane } from '../support/control-plane.js';
@@ -87,6 +89,33 @@ snapshot,vision,train,Running,beta,NVIDIA A40,1,40960,,
     const watcher = gpugraph(['top', '--watch', ...snapshotOf()]);
     watcher.child.stdout.destroy();
     expect(await watcher.exited).toEqual({ code: 0, stdout: '', stderr: '' });
+  });
+
+  it('goes on when nobody reads its messages', async () => {
+    const command = gpugraph(['top', '--demo']);
+    command.child.stderr.destroy();
+    expect(await command.exited).toMatchObject({ code: 0, stdout: expect.stringContaining('h100-1') });
+  });
+
+  it.each([
+    [
+      'redirects',
+      (response) => response.writeHead(308, { location: 'https://gpus.example.com/graphql' }).end(),
+      'redirects to https://gpus.example.com/graphql',
+    ],
+    ['breaks off', (response) => response.writeHead(200).write('{"data":', () => response.destroy()), 'broke off'],
+  ])('says so when the gateway %s', async (_, answer, cause) => {
+    const proxy = createServer((request, response) => request.resume().on('end', () => answer(response))).listen(
+      0,
+      '127.0.0.1',
+    );
+    onTestFinished(() => void proxy.close().closeAllConnections());
+    await once(proxy, 'listening');
+    expect(await run(['top', '--url', `http://127.0.0.1:${proxy.address().port}`])).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining(cause),
+    });
   });
 
   it.each([
@@ -184,6 +213,10 @@ it.skipIf(!hasControlPlane)('top shows a tenant their own pods, and says when th
     [],
     expect.stringContaining('may not list the nodes'),
   ]);
+  const foreign = await run(['top', '-n', 'vision', '--url', gateway.url], {
+    env: { GPUGRAPH_TOKEN: plane.tokens.nobody },
+  });
+  expect(foreign.stderr).toContain('may not list all the pods of test');
   expect(await top('pods', '')).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining('GPUGRAPH_TOKEN') });
 
   const watcher = gpugraph(['top', '--kubeconfig', plane.kubeconfig, '-w', '--interval', '0.1', '-o', 'json']);
@@ -191,6 +224,25 @@ it.skipIf(!hasControlPlane)('top shows a tenant their own pods, and says when th
   await plane.stopApiServer();
   await watcher.until(() => watcher.output.stdout.includes('"staleClusters":["test"]'));
   await expect.poll(() => watcher.output.stderr).toContain('The cluster test is STALE, and is shown as last known.');
+});
+
+it.each([
+  ['You need more than 100 new access reviews a second. Slow down.', [500]],
+  ['The operation costs more than 1 (limits.cost).', [500, 250, 125, 63, 32, 16, 8, 4, 2, 1]],
+])('pages are whole again after a failure with "%s"', async (message, tried) => {
+  const sizes = [];
+  let result = { errors: [{ message, extensions: { code: 'LIMIT_EXCEEDED' } }] };
+  const connection = {
+    async *run({ variables }) {
+      sizes.push(variables.first);
+      yield { result };
+    },
+  };
+  const reader = new Reader(connection, NODES, { sort: 'name' });
+  await expect(reader.read()).rejects.toThrow(message);
+  result = { data: { list: { items: [], pageInfo: { hasNextPage: false } } } };
+  await reader.read();
+  expect(sizes).toEqual([...tried, 500]);
 });
 
 it('progress is reported only while a first sync is long', async () => {

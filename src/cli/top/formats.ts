@@ -19,15 +19,24 @@ export function summary({ noun }: View, { totalCount, capacity }: Reading): stri
 }
 
 /** Every reason for which the rows may be old or incomplete. */
-export function warnings({ noun }: View, { clusters, staleClusters, errors }: Reading): string[] {
+export function warnings({ noun }: View, { rows, clusters, staleClusters, errors }: Reading): string[] {
   const stale = staleClusters.map((name) => {
     const { state, stateMessage } = clusters.find((cluster) => cluster.name === name) ?? {};
     const effect = state === 'STALE' ? 'is STALE, and is shown as last known' : 'is not live, and may be left out';
     return `The cluster ${name} ${effect}. ${stateMessage ?? ''}`.trimEnd();
   });
   const closed = clusters
-    .filter(({ name, access }) => noun !== 'pod' && !access.seesNodes && !staleClusters.includes(name))
-    .map(({ name }) => `You may not list the nodes of ${name}, so its ${noun}s are left out. Try "top pods".`);
+    .filter(({ name }) => !staleClusters.includes(name))
+    .flatMap(({ name, access }) => {
+      if (noun !== 'pod')
+        return access.seesNodes
+          ? []
+          : `You may not list the nodes of ${name}, so its ${noun}s are left out. Try "top pods".`;
+      // A tenant expects only their own pods, but would take an empty list to mean that there are none.
+      return access.seesAllPods || rows.length > 0
+        ? []
+        : `You may not list all the pods of ${name}, so some may be left out.`;
+    });
   return [...stale, ...closed, ...errors];
 }
 

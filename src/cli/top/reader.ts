@@ -9,7 +9,7 @@ export interface ClusterFacts {
   readonly simulated: boolean;
   readonly state: string;
   readonly stateMessage: string | null;
-  readonly access: { readonly seesNodes: boolean };
+  readonly access: { readonly seesNodes: boolean; readonly seesAllPods: boolean };
 }
 
 export interface Reading {
@@ -67,7 +67,7 @@ export class Reader {
             'capacity(filter: { nodeSelector: $selector }) @include(if: $opening) { cards allocatedCards emptyCards unhealthyCards }',
           ];
     this.query = `query Top($filter: ${typePrefix}Filter!, $order: ${typePrefix}Order!, $first: Int!, $after: String, $opening: Boolean!${selector}) {
-      clusters @include(if: $opening) { name simulated state stateMessage access { seesNodes } }
+      clusters @include(if: $opening) { name simulated state stateMessage access { seesNodes seesAllPods } }
       ${capacity}
       list: ${field}(filter: $filter, orderBy: $order, first: $first, after: $after) {
         totalCount @include(if: $opening) pageInfo { hasNextPage endCursor } items { ${selection} }
@@ -89,9 +89,13 @@ export class Reader {
       const { data, extensions } = response;
       if (!data) {
         const [error] = response.errors ?? [];
-        if (error?.extensions?.code !== 'LIMIT_EXCEEDED' || first === 1) throw failureOf(error);
-        this.pageSize = Math.ceil(first / 2);
-        continue;
+        if (first > 1 && callsForSmallerPages(error)) {
+          this.pageSize = Math.ceil(first / 2);
+          continue;
+        }
+        // Smaller pages did not help, and a watch must not be left with them.
+        this.pageSize = FIRST_PAGE_SIZE;
+        throw failureOf(error);
       }
       opening ??= data;
       rows.push(...data.list.items.map((item) => rowOf(view, item)));
@@ -120,6 +124,11 @@ export class Reader {
     for await (const { result } of answers) return result as PageResponse;
     return {};
   }
+}
+
+/** A limit on the rate of requests has the same code, and more requests would only make that worse. */
+function callsForSmallerPages(error: GraphError | undefined): boolean {
+  return error?.extensions?.code === 'LIMIT_EXCEEDED' && /limits\.(pageSize|cost)/.test(error.message);
 }
 
 function failureOf(error: GraphError | undefined): Error {
