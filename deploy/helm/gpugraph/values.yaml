@@ -22,6 +22,7 @@ extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []
 
+# Enough for one cluster of 5,000 nodes and 150,000 pods.
 resources:
   requests: { cpu: 100m, memory: 512Mi }
   limits: { memory: 2Gi }
