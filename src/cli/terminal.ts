@@ -25,9 +25,10 @@ export function printResult(text: string, ending = '\n'): Promise<void> {
   return new Promise((resolve) => process.stdout.write(withoutHiddenControls(text) + ending, () => resolve()));
 }
 
-/** Unlike a plain write, the console does not end the process when its reader has gone. */
 export function printMessage(message: string): void {
-  console.error(`gpugraph: ${inert(message)}`);
+  // The results may still be wanted when the reader of these has gone.
+  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => {});
+  process.stderr.write(`gpugraph: ${inert(message)}\n`);
 }
 
 export function printNotice(cluster: string, message: string): void {

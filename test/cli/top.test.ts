@@ -227,8 +227,8 @@ it.skipIf(!hasControlPlane)('top shows a tenant their own pods, and says when th
 });
 
 it.each([
-  ['You need more than 100 new access reviews a second. Slow down.', [500]],
-  ['The operation costs more than 1 (limits.cost).', [500, 250, 125, 63, 32, 16, 8, 4, 2, 1]],
+  ['You need more than 100 new access reviews a second. Slow down.', [1000]],
+  ['The operation costs more than 1 (limits.cost).', [1000, 500, 250, 125, 63, 32, 16, 8, 4, 2, 1]],
 ])('pages are whole again after a failure with "%s"', async (message, tried) => {
   const sizes = [];
   let result = { errors: [{ message, extensions: { code: 'LIMIT_EXCEEDED' } }] };
@@ -242,7 +242,7 @@ it.each([
   await expect(reader.read()).rejects.toThrow(message);
   result = { data: { list: { items: [], pageInfo: { hasNextPage: false } } } };
   await reader.read();
-  expect(sizes).toEqual([...tried, 500]);
+  expect(sizes).toEqual([...tried, 1000]);
 });
 
 it('progress is reported only while a first sync is long', async () => {

@@ -45,7 +45,8 @@ interface PageResponse {
 /** Asking again would not help. */
 export class FinalFailure extends Failure {}
 
-const FIRST_PAGE_SIZE = 500;
+/** The most that a gateway allows by default, since each page costs it a pass over the whole list. */
+const FIRST_PAGE_SIZE = 1_000;
 
 /** Reads one view through the public graph, so that it works alike in this process and behind a URL. */
 export class Reader {
