@@ -57,7 +57,7 @@ it.each([
 ])('is lost, and not dialled again unasked, when the agent %s: %#', async (reason, misbehave) => {
   const played = await startFollowed();
   misbehave(played);
-  await expect.poll(() => played.seen, { timeout: 5_000 }).toMatchObject({ lost: reason, connections: 1 });
+  await expect.poll(() => played.seen).toMatchObject({ lost: reason, connections: 1 });
   expect(played.clock.pendingTimers).toBe(0);
 });
 
@@ -68,7 +68,7 @@ it('lasts while the agent answers, however much it sends in all, and is lost whe
     times(150, () => send('next', { data: { answer: ANSWER } }));
     await expect.poll(() => seen.answers).toBe(beat * 150);
     await clock.advance(10_000);
-    await expect.poll(() => seen.heard.filter((type) => type === 'ping'), { timeout: 2_000 }).toHaveLength(beat);
+    await expect.poll(() => seen.heard.filter((type) => type === 'ping')).toHaveLength(beat);
   }
   expect(seen.lost).toBeNull();
   await clock.advance(5_000);
@@ -79,7 +79,7 @@ it("opens for a subscriber's events without waiting for the agents that are down
   const { network, agent, observer, seen } = await startPlayed();
   times(network.handshakes.concurrency, () => void network.handshakes(() => new Promise(() => {})));
   onTestFinished(agent.followPods(observer));
-  await expect.poll(() => seen.heard, { timeout: 2_000 }).toContain('subscribe');
+  await expect.poll(() => seen.heard).toContain('subscribe');
 });
 
 it('survives a refusal whose message is nested too deeply to print', () => {
