@@ -96,7 +96,7 @@ describe('limits', () => {
   });
 
   it('admit everyday operations', () => {
-    const text = readFileSync(new URL('../fixtures/everyday-operations.graphql', import.meta.url), 'utf8');
+    const text = readFileSync(new URL('../../examples/operations.graphql', import.meta.url), 'utf8');
     expect(sizeFault(parse(text, { maxTokens: DEFAULT_OPERATION_LIMITS.tokens }), DEFAULT_OPERATION_LIMITS)).toBeNull();
   });
 

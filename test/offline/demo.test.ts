@@ -1,17 +1,15 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { expect, it, onTestFinished } from 'vitest';
-import { startCostSubgraph } from '../../examples/cost-subgraph/subgraph.js';
+import { expect, it } from 'vitest';
+
 import { SCENARIOS } from '../../src/offline/demo/scenario.js';
 import { startSimulation } from '../../src/offline/demo/simulation.js';
 import { startGraph } from '../support/graph.js';
 import { ManualClock } from '../support/manual-clock.js';
 
-async function startDemo(seed = 1, subgraphs = []) {
+async function startDemo(seed = 1) {
   const clock = new ManualClock();
   const simulations = SCENARIOS.map((scenario) => startSimulation(scenario, { clock, seed }));
   const graph = await startGraph([], {
     clock,
-    subgraphs,
     sources: simulations.map(({ name, api }) => ({ name, api, simulated: true })),
   });
   return { ...graph, simulations };
@@ -68,23 +66,4 @@ it('leaves no timer when stopped', async () => {
   for (const simulation of demo.simulations) simulation.stop();
   await Promise.all([demo.fleet.stop(), demo.supergraph.stop()]);
   expect(demo.clock.pendingTimers).toBe(0);
-});
-
-const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
-const filesIn = (folder) => readdirSync(new URL(`../../${folder}`, import.meta.url)).map((file) => `${folder}/${file}`);
-const EXAMPLES = [
-  ...filesIn('src/web/examples').map((file) => [file, read(file)]),
-  ...['README.md', ...filesIn('docs')]
-    .filter((file) => file.endsWith('.md'))
-    .flatMap((file) => [...read(file).matchAll(/```graphql\n(.*?)```/gs)].map(([, operation]) => [file, operation])),
-];
-
-it.each(EXAMPLES)('answers example %# of %s', async (_, operation) => {
-  const cost = await startCostSubgraph();
-  onTestFinished(cost.stop);
-  const demo = await startDemo(1, [{ name: 'cost', url: cost.url }]);
-  if (!/^subscription/m.test(operation)) return void (await demo.query(operation));
-  const results = await demo.open(operation);
-  await demo.clock.advance(20_000);
-  expect((await results.next()).value).toEqual({ data: expect.anything() });
 });

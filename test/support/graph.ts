@@ -77,7 +77,7 @@ export async function startGraph(
     settings: DEFAULT_SETTINGS,
     allowed: true,
     knownNodes: [],
-    operators: new Map(),
+    operators: new Map(sources?.map(({ name, operatorFor }) => [name, operatorFor])),
     audit() {},
   });
   const attached = { agents: agents({ fleet, clock }), telemetry: telemetry({ fleet, clock }) };
