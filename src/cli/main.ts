@@ -10,7 +10,7 @@ process.env.NODE_ENV ??= 'production';
 
 // On a large machine V8 lets the heap grow to four times what is live before it collects, and listing a cluster makes
 // garbage enough to get there.
-setFlagsFromString('--heap-growing-percent=15');
+setFlagsFromString('--heap-growing-percent=30');
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -2,7 +2,7 @@ import { getOperationAST, OperationTypeNode, parse, validate } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import type { Identity } from '../inventory/caller.js';
-import { BYTES_PER_CHARACTER } from './compiled/plan-cache.js';
+import { bytesOf, CACHE_LIMITS } from './compiled/plan-cache.js';
 import type { Pace } from './context.js';
 import { sizeFault } from './document-size.js';
 import { codedError, parseError, withCode } from './errors.js';
@@ -28,16 +28,12 @@ export function plainGraph(target: Target): Graph {
   return { schema: target.schema, targetFor: () => target };
 }
 
-const MAX_DOCUMENT_CACHE_BYTES = 32 * 1024 * 1024;
-
 /** The one way in which an operation runs, whether it came by HTTP, by WebSocket or from the command line. */
 export class Pipeline {
   /** What is known of a document is kept by its identity, so the same text has to give the same one. */
-  private readonly documents = new LRUCache<string, DocumentNode>({
-    maxSize: MAX_DOCUMENT_CACHE_BYTES,
-    sizeCalculation: (_, text) => text.length * BYTES_PER_CHARACTER,
-  });
-  private readonly checked = new WeakMap<Graph, WeakMap<DocumentNode, readonly GraphQLError[]>>();
+  private readonly documents = new LRUCache<string, DocumentNode>({ ...CACHE_LIMITS, sizeCalculation: bytesOf });
+  /** Refusals are not kept: their errors are thousands of times the size of a short document. */
+  private readonly passed = new WeakMap<Graph, WeakSet<DocumentNode>>();
 
   /** The graph can be another at each call. An operation, or a subscription, stays with the one that it began on. */
   constructor(
@@ -61,22 +57,25 @@ export class Pipeline {
   }: OperationText): { operation: Operation } | { errors: readonly GraphQLError[] } {
     let document = this.documents.get(query);
     try {
-      if (!document) this.documents.set(query, (document = parse(query, { maxTokens: this.limits.tokens })));
+      document ??= parse(query, { maxTokens: this.limits.tokens });
     } catch (thrown) {
       return { errors: [parseError(thrown as Error)] };
     }
     const operation = { document, operationName, variableValues: variables };
     const errors = this.check(operation);
-    return errors.length > 0 ? { errors } : { operation };
+    if (errors.length > 0) return { errors };
+    if (!this.documents.has(query)) this.documents.set(query, document);
+    return { operation };
   }
 
   /** Why an operation may not run. Only one that passes may be given to `execute` or `subscribe`. */
   check({ document, operationName }: Operation): readonly GraphQLError[] {
     const graph = this.currentGraph();
-    const verdicts = this.checked.get(graph) ?? new WeakMap<DocumentNode, readonly GraphQLError[]>();
-    const errors = verdicts.get(document) ?? this.checkDocument(document);
-    this.checked.set(graph, verdicts.set(document, errors));
-    if (errors.length > 0) return errors;
+    if (!this.passed.get(graph)?.has(document)) {
+      const errors = this.checkDocument(document);
+      if (errors.length > 0) return errors;
+      this.passed.set(graph, (this.passed.get(graph) ?? new WeakSet()).add(document));
+    }
 
     const type = getOperationAST(document, operationName)?.operation;
     if (!type) {

@@ -21,6 +21,8 @@ export type BulkWrite = (size: number, write: () => Promise<void>) => Promise<vo
 
 /** A slice takes about as long as parsing one page. */
 const SLICE_SIZE = 250;
+/** Looking a record up is far cheaper than writing it. */
+const SCAN_SIZE = 10_000;
 
 /** Feeds a table from a reflector. A raw object is dropped at once, and one that changes nothing goes no further. */
 export function tableStore<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWrite: BulkWrite): Store<Raw> {
@@ -36,7 +38,7 @@ export function tableStore<Raw extends RawObject, Kept>(table: Table<Raw, Kept>,
 
 /** Holds only the differences, so that a relist of an unchanged cluster needs little memory and tells nobody. */
 function stageList<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWrite: BulkWrite): StagedList<Raw> {
-  const missing = new Set(table.uids());
+  const seen = new Set<Kept>();
   const changed = new Map<unknown, Kept[]>();
   let size = 0;
   const weightOf = (record: Kept | undefined): number => (record ? table.weightOf(record) : 0);
@@ -44,18 +46,26 @@ function stageList<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWri
   return {
     add(raw) {
       const [known, record] = [table.get(raw.metadata.uid), table.project(raw)];
-      if (known) missing.delete(raw.metadata.uid);
+      if (known) seen.add(known);
       if (equal(record, known)) return;
       const group = table.bulk?.groupOf(record);
       if (!changed.get(group)?.push(record)) changed.set(group, [record]);
       size += Math.max(weightOf(known), weightOf(record));
     },
-    commit() {
-      for (const uid of missing) size += weightOf(table.get(uid));
+    async commit() {
+      const missing: string[] = [];
+      for await (const uids of slices([table.uids()], SCAN_SIZE)) {
+        for (const uid of uids) {
+          const record = table.get(uid);
+          if (record && seen.has(record)) continue;
+          missing.push(uid);
+          size += weightOf(record);
+        }
+      }
       return bulkWrite(size, async () => {
         // Removals first, so that a card is never charged for both a pod and its replacement.
-        for await (const uids of slices([missing])) for (const uid of uids) table.remove(uid);
-        for await (const records of slices<Kept>(changed.values())) {
+        for await (const uids of slices([missing], SLICE_SIZE)) for (const uid of uids) table.remove(uid);
+        for await (const records of slices<Kept>(changed.values(), SLICE_SIZE)) {
           if (table.bulk) table.bulk.putAll(records);
           else for (const record of records) table.put(record);
         }
@@ -65,11 +75,11 @@ function stageList<Raw extends RawObject, Kept>(table: Table<Raw, Kept>, bulkWri
 }
 
 /** Lets others run between one slice and the next. */
-async function* slices<T>(groups: Iterable<Iterable<T>>): AsyncGenerator<T[]> {
+async function* slices<T>(groups: Iterable<Iterable<T>>, size: number): AsyncGenerator<T[]> {
   let slice: T[] = [];
   for (const group of groups) {
     for (const item of group) {
-      if (slice.push(item) < SLICE_SIZE) continue;
+      if (slice.push(item) < size) continue;
       yield slice;
       slice = [];
       await yieldToEventLoop();

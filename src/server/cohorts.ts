@@ -17,6 +17,8 @@ interface Member {
 /** A batch is sent at the end of its turn of the event loop, and sooner when it has taken this long or is this large. */
 const MAX_BATCH_MS = 5;
 const MAX_BATCH_BYTES = 32 * 1024;
+/** Of a batch's copies for all members, which are written without a pause. */
+const MAX_SHARED_BYTES = 8 * 1024 * 1024;
 
 /**
  * Lets equal subscribers share one execution and one serialisation of each event. Each starts as a cohort of one, on a
@@ -115,12 +117,20 @@ class Cohort {
     const payload = Buffer.from(JSON.stringify(result));
     const last = (event as { revision: Revision }).revision;
 
+    const room = roomFor(this.members.size);
+    if (payload.length > room && this.members.size > 1) {
+      // Each is sent so large an event at their own pace, and pays for it with a budget of their own.
+      this.send();
+      for (const member of this.members) this.release(member, { ...last, sequence: last.sequence - 1 });
+      return;
+    }
+
     if (!this.batch && this.members.size > 1) setImmediate(() => this.flush());
     const batch = (this.batch ??= { payloads: [], bytes: 0, last, startedAt });
     batch.payloads.push(payload);
     batch.bytes += payload.length;
     batch.last = last;
-    const full = batch.bytes >= MAX_BATCH_BYTES || performance.now() - batch.startedAt >= MAX_BATCH_MS;
+    const full = batch.bytes >= room || performance.now() - batch.startedAt >= MAX_BATCH_MS;
     if (full || this.members.size === 1) this.flush();
   }
 
@@ -142,6 +152,7 @@ class Cohort {
   }
 
   private flush(): void {
+    const bytes = this.batch?.bytes ?? 0;
     const reached = this.send();
     if (!reached || this.key === null) return;
     let behind = false;
@@ -149,16 +160,22 @@ class Cohort {
       if (!member.outlet.isBehind()) continue;
       behind = this.members.size === 1;
       if (behind) break;
-      this.remove(member);
-      void new Cohort(this.cohorts, member).run(member.subscription.open(reached));
+      this.release(member, reached);
     }
-    if (!behind && this.members.size > 0) this.meetLeader(this.key);
+    if (!behind && this.members.size > 0) this.meetLeader(this.key, bytes);
   }
 
-  private meetLeader(key: string): void {
+  /** Gives a member a stream of its own. */
+  private release(member: Member, after: Revision): void {
+    this.remove(member);
+    void new Cohort(this.cohorts, member).run(member.subscription.open(after));
+  }
+
+  private meetLeader(key: string, lastBytes: number): void {
     const leader = this.cohorts.leaders.get(key);
     if (leader === this) return;
-    if (leader?.sentUpTo === this.sentUpTo && !leader.pacing) {
+    const hasRoom = lastBytes <= roomFor(this.members.size + (leader?.members.size ?? 0));
+    if (leader?.sentUpTo === this.sentUpTo && !leader.pacing && hasRoom) {
       for (const member of this.members) {
         this.remove(member);
         leader.add(member);
@@ -167,4 +184,8 @@ class Cohort {
       this.cohorts.leaders.set(key, this);
     }
   }
+}
+
+function roomFor(members: number): number {
+  return Math.min(MAX_BATCH_BYTES, MAX_SHARED_BYTES / members);
 }

@@ -43,7 +43,9 @@ export const startFloor = (fleet) => timed(fleet, (server) => start('floor.js', 
 
 export const startStock = (fleet) =>
   timed(fleet, (server) =>
-    start('stock.js', fleet.pods > MAX_PODS_IN_ONE_LIST ? [server, 'paging'] : [server], ['--max-old-space-size=8192']),
+    fleet.pods > MAX_PODS_IN_ONE_LIST
+      ? start('stock.js', [server, 'paging'], ['--max-old-space-size=8192'])
+      : start('stock.js', [server]),
   );
 
 export const startRemote = (fleet) => timed(fleet, () => start('remote.js'));

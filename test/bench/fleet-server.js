@@ -122,6 +122,9 @@ answerCalls({
         for (; sent < due; sent++) void write(labelled(markerIndex, String(process.hrtime.bigint() / 1000n)));
       }
     }),
+  /** Leaves the churning pods as the list does not have them, so that a relist has work to do. */
+  crash: (client, stamp) =>
+    writingTo(client, (write) => write(churn[0]).then(() => write(labelled(markerIndex, stamp)))),
   /** Resolves once the client has listed again, and watches. */
   async expire(client) {
     await writingTo(client, (write) =>

@@ -1,4 +1,4 @@
-// The least that any client can do: page through the cluster and watch it, parse everything and keep nothing.
+// The floor: page through the cluster and watch it, parse everything and keep nothing.
 import { EventEmitter, once } from 'node:events';
 import { get } from 'node:http';
 import { answerCalls } from './ipc.js';

@@ -17,7 +17,7 @@ const { values } = parseArgs({
     trace: { type: 'string' },
     hive: { type: 'string' },
     only: { type: 'string', default: PARTS.join() },
-    rounds: { type: 'string', default: '5' },
+    rounds: { type: 'string', default: '3' },
     effort: { type: 'string', default: '1' },
   },
 });

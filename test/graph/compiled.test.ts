@@ -135,6 +135,16 @@ it('refuses fragments that multiply before it plans them', async () => {
   expect(errors).toMatchObject([{ extensions: { code: 'LIMIT_EXCEEDED' } }]);
 });
 
+it('keeps a valid document, and nothing of an invalid one', async () => {
+  const { pipeline } = await startGraph();
+  const twice = (query) => [pipeline.prepare({ query }), pipeline.prepare({ query })];
+  const [valid, invalid] = [twice('{ revision }'), twice('{ unknown }')];
+  expect(valid[0].operation.document).toBe(valid[1].operation.document);
+  expect(invalid[0].errors[0].nodes[0]).not.toBe(invalid[1].errors[0].nodes[0]);
+  const operation = { document: parse('{ unknown }') };
+  expect(pipeline.check(operation)[0]).not.toBe(pipeline.check(operation)[0]);
+});
+
 it('forgets the oldest plans, and keeps one that is in use', () => {
   const [schema, cache] = [buildSchema('type Query { n: Int }'), new PlanCache()];
   const [old, used] = [parse('{ n }'), parse('{ n }')];

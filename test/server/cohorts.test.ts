@@ -102,6 +102,20 @@ it('lets a stalled member hold up nobody, and ends only its stream when the log 
   expect(others.map(({ error }) => error)).toEqual([undefined, undefined]);
 });
 
+it('sends a large event to each member at their own pace, and shares again afterwards', async () => {
+  const { join, settle, add, added } = await start();
+  const query = 'subscription { podAdded { pod { name label(key: "large") } } }';
+  const [stalled, other] = [await join({ query }), await join({ query })];
+  expect(await settle([stalled, other])).toBe(1);
+  stalled.behind = true;
+  await add(1, { labels: { large: 'x'.repeat(100_000) } });
+  await settle([other], 1);
+  expect(stalled.names()).toEqual(['p0', 'p1']);
+  stalled.catchUp();
+  expect(await settle([stalled, other], 3)).toBe(1);
+  expect([stalled.names(), other.names()]).toEqual([added, added]);
+});
+
 it('takes in a subscriber who has resumed, once it has caught up', async () => {
   const { join, settle, query, added } = await start();
   const first = await join();

@@ -3,16 +3,22 @@ import type { DocumentNode, GraphQLSchema, OperationDefinitionNode } from 'graph
 import { LRUCache } from 'lru-cache';
 import { isPlannable, planOf, type Plan } from './plan.js';
 
-/** An entry keeps its document alive. Both figures are the heap that was measured, rounded up. */
+/** For parsed documents, and again for plans. An application has a few hundred. */
+export const CACHE_LIMITS = { max: 2_000, maxSize: 32 * 1024 * 1024 };
+
+// Estimates of the heap that is kept.
 const BYTES_PER_FIELD = 600;
-export const BYTES_PER_CHARACTER = 100;
-const MAX_BYTES = 32 * 1024 * 1024;
+const BYTES_PER_CHARACTER = 100;
+
+export function bytesOf({ loc }: DocumentNode): number {
+  return (loc?.source.body.length ?? 1) * BYTES_PER_CHARACTER;
+}
 
 /** The plans of the operations that were run last. */
 export class PlanCache {
-  private readonly entries = new LRUCache<OperationDefinitionNode, { schema: GraphQLSchema; plan: Plan | null }>({
-    maxSize: MAX_BYTES,
-  });
+  private readonly entries = new LRUCache<OperationDefinitionNode, { schema: GraphQLSchema; plan: Plan | null }>(
+    CACHE_LIMITS,
+  );
 
   /** Null for an operation that is left to graphql-js. */
   planFor(schema: GraphQLSchema, document: DocumentNode, operationName?: string | null): Plan | null {
@@ -25,7 +31,7 @@ export class PlanCache {
     const plan = isPlannable(document) ? planOf(schema, document, operation, rootType) : null;
     // A document without text comes from the federation planner, which makes a new one each time.
     if (document.loc) {
-      const size = document.loc.end * BYTES_PER_CHARACTER + (plan?.size ?? 0) * BYTES_PER_FIELD;
+      const size = bytesOf(document) + (plan?.size ?? 0) * BYTES_PER_FIELD;
       this.entries.set(operation, { schema, plan }, { size });
     }
     return plan;

@@ -82,8 +82,8 @@ class AnswerChecker {
   object(value: Fields, type: GraphQLObjectType, sets: readonly SelectionSetNode[]): Fields {
     const entries = [...this.select(type, sets)].flatMap(([key, { nodes, conditional }]): [string, unknown][] => {
       const field = type.getFields()[nodes[0].name.value];
-      // `__typename` is the only field that has no definition.
-      if (!field) return [[key, type.name]];
+      if (nodes[0].name.value === '__typename') return [[key, type.name]];
+      if (!field) throw new Error(`The subgraph was asked for ${type.name}.${key}, which it does not have.`);
       if (!Object.hasOwn(value, key)) {
         if (conditional) return [];
         throw unusable(`it lacks ${key}`);

@@ -1,6 +1,19 @@
-import { assertObjectType, getNamedType, getOperationAST, isObjectType, isSpecifiedScalarType } from 'graphql';
+import {
+  assertObjectType,
+  getNullableType,
+  getOperationAST,
+  isObjectType,
+  isScalarType,
+  isSpecifiedScalarType,
+} from 'graphql';
 import { Kind, parse, valueFromASTUntyped } from 'graphql';
-import type { ConstDirectiveNode, DocumentNode, GraphQLSchema, OperationDefinitionNode } from 'graphql';
+import type {
+  ConstDirectiveNode,
+  DocumentNode,
+  GraphQLOutputType,
+  GraphQLSchema,
+  OperationDefinitionNode,
+} from 'graphql';
 import { isPlannable, planOf, type Plan } from '../compiled/plan.js';
 
 /** A field that one subgraph adds to one of our entities, and that needs nothing but our own fields to be asked for. */
@@ -10,7 +23,7 @@ export interface JoinField {
   /** As written in SDL. */
   readonly type: string;
   readonly subgraphUrl: string;
-  /** The selections that the subgraph has to be sent: its key, and what the field requires. */
+  /** The selections that the subgraph has to be sent: its key, and then what the field requires. */
   readonly inputs: readonly string[];
 }
 
@@ -42,7 +55,8 @@ export function joinFieldsOf(
     const [ours, whole] = [own.getType(typeName), composed.getType(typeName)];
     if (!isObjectType(ours) || !isObjectType(whole)) return [];
     const canSend = (selection: unknown): selection is string => {
-      if (typeof selection !== 'string') return false;
+      // With arguments or aliases, the inputs of two fields could clash.
+      if (typeof selection !== 'string' || selection.includes(':')) return false;
       const document = parse(`fragment Input on ${typeName} { ${selection} }`);
       return isPlannable(document) && isOurs(document);
     };
@@ -50,8 +64,7 @@ export function joinFieldsOf(
     return (node.fields ?? []).flatMap((fieldNode): JoinField[] => {
       const name = fieldNode.name.value;
       const field = whole.getFields()[name];
-      if (name in ours.getFields() || field?.args.length !== 0 || !isSpecifiedScalarType(getNamedType(field.type)))
-        return [];
+      if (name in ours.getFields() || field?.args.length !== 0 || !isBuiltInScalar(field.type)) return [];
       const [owner, ...others] = argumentsOf(fieldNode, 'join__field').filter(({ external }) => external !== true);
       if (!owner || others.length > 0 || owner.override !== undefined) return [];
       const key = argumentsOf(node, 'join__type')
@@ -75,6 +88,11 @@ export function representationPlan(own: GraphQLSchema, typeName: string, fields:
     getOperationAST(document) as OperationDefinitionNode,
     assertObjectType(own.getType(typeName)),
   );
+}
+
+function isBuiltInScalar(type: GraphQLOutputType): boolean {
+  const nullable = getNullableType(type);
+  return isScalarType(nullable) && isSpecifiedScalarType(nullable);
 }
 
 function argumentsOf({ directives = [] }: Annotated, directive: string): Record<string, unknown>[] {

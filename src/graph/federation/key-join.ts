@@ -119,8 +119,13 @@ class KeyJoin {
   }
 }
 
+/** With the key, by which an answer that is out of order is noticed. */
 function selectionOf(wants: Wants): string {
-  return `...on ${wants[0].field.typeName}{${[...new Set(wants.map(({ field }) => field.name))].join(' ')}}`;
+  const {
+    typeName,
+    inputs: [key = ''],
+  } = wants[0].field;
+  return `...on ${typeName}{${key} ${[...new Set(wants.map(({ field }) => field.name))].join(' ')}}`;
 }
 
 /** A null has the error of its own field, or else that which took its entity, or the whole list, with it. */

@@ -40,7 +40,7 @@ const MISFIT = "A subgraph's answer does not fit the schema, or refers to an obj
 
 /** The composed graph. A document that touches only our own fields and plain joins runs without the planner. */
 export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts: StitchParts): Graph {
-  const askers = new Map<string, (request: PlannedRequest) => Promise<unknown>>();
+  const askers = new Map<string, ((request: PlannedRequest) => Promise<unknown>) | null>();
   const schema = getStitchedSchemaFromSupergraphSdl({
     supergraphSdl,
     // Otherwise later events of a subscription replay earlier answers and errors.
@@ -49,7 +49,8 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
       const remote = parts.remotes.find(({ name }) => urlOf(name) === config.endpoint);
       const run = (request: PlannedRequest): Promise<unknown> =>
         remote ? remote.run(request, config.schema) : runOurs(request, parts);
-      askers.set(config.endpoint, run);
+      // The planner splits a subgraph whose requirements clash, and only it knows which part to ask.
+      askers.set(config.endpoint, askers.has(config.endpoint) ? null : run);
       config.executor = run as typeof config.executor;
     },
   });
@@ -69,7 +70,7 @@ export function stitchedGraph({ supergraphSdl, overridden }: Composition, parts:
     ? []
     : joinFieldsOf(supergraphSdl, { own: own.schema, composed: schema }, (input) =>
         needsNoPlanner(input, own.schema, overridden),
-      );
+      ).filter(({ subgraphUrl }) => askers.get(subgraphUrl));
   const ask = (url: string, request: PlannedRequest): Promise<ExecutionResult> =>
     askers.get(url)?.(request) as Promise<ExecutionResult>;
   const direct: Target[] =

@@ -33,28 +33,26 @@ export function startUp(fleet, { rounds, withStock }) {
   });
 }
 
+/** Has the server play some events, and resolves once the client has applied the last. */
+async function play(fleet, contender, events, isFloor) {
+  const stamp = `stamp-${++stamps}`;
+  await Promise.all([isFloor && contender.call('hasSeen', stamp), fleet.call(events, contender.client, stamp)]);
+  const query = `{ pod(uid: "${fleet.markerUid}") { label(key: "stamp") } }`;
+  while (!isFloor && (await ask(contender, query)).pod?.label !== stamp) await delay(5);
+}
+
 export async function watchEvents(fleet, { floor, gpugraph }, { rounds }) {
   const before = await checkedTotals(gpugraph, fleet);
-  const churn = (contender, hasSeen) => () => {
-    const stamp = `churn-${++stamps}`;
-    return costOf([contender], fleet.churnEvents, () =>
-      hasSeen(stamp, () => fleet.call('churn', contender.client, stamp)),
-    );
-  };
-  const figures = await warmed(rounds, {
-    floor: churn(floor, (stamp, play) => Promise.all([floor.call('hasSeen', stamp), play()])),
-    gpugraph: churn(gpugraph, async (stamp, play) => {
-      await play();
-      while ((await ask(gpugraph, `{ pod(uid: "${fleet.markerUid}") { label(key: "stamp") } }`)).pod?.label !== stamp)
-        await delay(5);
-    }),
-  });
+  const churn = (contender) => () =>
+    costOf([contender], fleet.churnEvents, () => play(fleet, contender, 'churn', contender === floor));
+  const figures = await warmed(rounds, { floor: churn(floor), gpugraph: churn(gpugraph) });
   assert.deepEqual(await checkedTotals(gpugraph, fleet), before);
   return figures;
 }
 
 export function relistStalls(fleet, { floor, gpugraph }, { rounds }) {
   const relist = (contender) => async () => {
+    await play(fleet, contender, 'crash', contender === floor);
     await contender.call('watchStalls');
     await fleet.call('expire', contender.client);
     return { ms: await contender.call('longestStallMs') };

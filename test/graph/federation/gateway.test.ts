@@ -225,6 +225,7 @@ describe('a subgraph that fails', () => {
     ['leaves a field out', withEntities((entities) => entities.map(() => ({})))],
     ['sends a list for a string', withEntities((entities) => entities.map((entity) => ({ ...entity, owner: ['a'] })))],
     ['answers for another key', withEntities((entities) => entities.map((entity) => ({ ...entity, uid: 'other' })))],
+    ['sends its entities out of order', withEntities((entities) => entities.toReversed())],
     ['sends too few entities', withEntities((entities) => entities.slice(1))],
     [
       'sends values of the wrong type',

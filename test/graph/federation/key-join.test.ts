@@ -20,7 +20,8 @@ const SDL = `
   type Pod @key(fields: "uid") {
     uid: String!  name: String! @external  allocations: [DeviceAllocation!]! @external
     owner: String @requires(fields: "name")
-    held: [Float!] @requires(fields: "allocations { cards }")
+    tags: [String]
+    held: Float @requires(fields: "allocations { cards }")
     serial: ID
     padded(to: Int): String
     team: Team
@@ -37,7 +38,7 @@ async function start() {
     Pod: {
       __resolveReference: (pod) => (pod.uid === 'uid-default-w' ? null : pod),
       owner: ({ name }) => (name === 'secret' ? Promise.reject(refused) : `owner of ${name}`),
-      held: ({ allocations }) => allocations.map(({ cards }) => cards),
+      held: ({ allocations }) => allocations.reduce((sum, { cards }) => sum + cards, 0),
       serial: ({ uid }) => uid.length,
     },
     Device: { rack: ({ id }) => `rack ${id}` },
@@ -63,7 +64,7 @@ it.each([
   const queries = queriesOn(direct.pipeline.schema, {
     values: { name: ['n', 'p', 'secret', 'w'], first: [1, 5] },
     favoured: ['pods', 'devices', 'containers', 'items', ...JOINED],
-    except: ['padded', 'team', 'clusterNode', 'pod', 'device'],
+    except: ['tags', 'padded', 'team', 'clusterNode', 'pod', 'device'],
     conditions: true,
   });
   await fc.assert(
@@ -79,10 +80,10 @@ it.each([
   );
 });
 
-it('leaves fields with arguments or objects to the planner', async () => {
+it('leaves fields with arguments, objects or lists to the planner', async () => {
   const { takesKeyJoin } = await start();
   const on = (fields) => takesKeyJoin(`{ pods { items { ${fields} } } }`);
-  expect(['owner held', 'owner padded', 'owner team { title }'].map(on)).toEqual([true, false, false]);
+  expect(['owner held', 'owner padded', 'owner team { title }', 'tags'].map(on)).toEqual([true, false, false, false]);
 });
 
 it('asks once for several types and fields, and about each entity once', async () => {
@@ -107,4 +108,20 @@ it('the planner keeps a field that is skipped once, and takes a selection that i
   expect(await planned.query(query)).toEqual({
     devices: { items: [{ rack: 'rack device/test/n/NVIDIA/a' }], pageInfo: {} },
   });
+});
+
+it('leaves a subgraph whose requirements clash to the planner', async () => {
+  const sdl = String.raw`type Pod @key(fields: "uid") {
+    uid: String!  label(key: String!): String @external  plain: String
+    first: String @requires(fields: "label(key: \"a\")")  second: String @requires(fields: "label(key: \"b\")")
+  }`;
+  const echo = ({ label }) => label;
+  const remote = await startSubgraph('labels', sdl, { Pod: { first: echo, second: echo, plain: () => 'plain' } });
+  const graph = await startGraph([waitingPod('w', { labels: { a: 'A', b: 'B' } })], { subgraphs: [remote] });
+  const ask = async (fields) => (await graph.query(`{ pod(name: "w") { ${fields} } }`)).pod;
+  expect([await ask('first'), await ask('plain'), await ask('first second')]).toEqual([
+    { first: 'A' },
+    { plain: 'plain' },
+    { first: 'A', second: 'B' },
+  ]);
 });
