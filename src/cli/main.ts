@@ -11,6 +11,14 @@ process.env.NODE_ENV ??= 'production';
 // On a large machine V8 lets the heap grow to four times what is live before it collects, and listing a cluster makes
 // garbage enough to get there.
 setFlagsFromString('--heap-growing-percent=30');
+// Every record of the first list survives, from which V8 concludes that all will. Those of a relist would then go straight
+// to the old generation, and take full collections to clear.
+setFlagsFromString('--no-allocation-site-pretenuring');
+
+// When one item of a list fails at once, graphql-js abandons the items before it. Their errors must not end the process.
+process.on('unhandledRejection', (reason) => {
+  if (!(reason instanceof Error && reason.name === 'GraphQLError' && 'path' in reason && reason.path)) throw reason;
+});
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { buildSchema, execute, getNullableType, isLeafType, isListType, parse, validate } from 'graphql';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { PlanCache } from '../../src/graph/compiled/plan-cache.js';
 import { runPlan } from '../../src/graph/compiled/run.js';
 import { Pipeline, plainGraph } from '../../src/graph/pipeline.js';
@@ -96,6 +96,12 @@ describe('a plan gives what graphql-js gives', () => {
       };
     }
 
+    // graphql-js leaves some rejections unhandled. A plan must leave none.
+    const unhandled = [];
+    const note = ({ stack }) => /graphql.execution/.test(stack) || unhandled.push(stack);
+    process.on('unhandledRejection', note);
+    onTestFinished(() => void process.off('unhandledRejection', note));
+
     let withErrors = 0;
     await fc.assert(
       fc.asyncProperty(queriesOn(schema), fc.nat(), fc.boolean(), async ({ query }, root, waits) => {
@@ -110,6 +116,8 @@ describe('a plan gives what graphql-js gives', () => {
         withErrors += Number('errors' in expected);
       }),
     );
+    for (let turn = 0; turn < 20; turn++) await nextTurn();
+    expect(unhandled).toEqual([]);
     expect(withErrors).toBeGreaterThan(50);
   });
 });
