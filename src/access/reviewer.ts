@@ -37,6 +37,8 @@ const LOG_INTERVAL_MS = 10_000;
 export class Reviewer {
   private readonly answers = new LRUCache<string, { answer: Promise<unknown>; at: number }>({ max: MAX_ANSWERS });
   private readonly accepted = new LRUCache<string, true>({ max: MAX_ANSWERS });
+  /** Each request asks several things of one user, and hashing is most of the cost of a remembered answer. */
+  private readonly digests = new WeakMap<KubeUser, string>();
   private readonly limit = pLimit(MAX_CONCURRENT);
   private readonly loader: DataLoader<Question, unknown, string>;
   /** Only questions that reach the cluster count. */
@@ -71,7 +73,9 @@ export class Reviewer {
   }
 
   allows(user: KubeUser, permission: Permission): Promise<boolean> {
-    return this.load(digestOf([user, permission]), this.permissionsByUser, user.username, (signal) =>
+    const who = this.digests.get(user) ?? digestOf(user);
+    this.digests.set(user, who);
+    return this.load(who + JSON.stringify(permission), this.permissionsByUser, user.username, (signal) =>
       this.options.api.allows(user, permission, signal),
     );
   }

@@ -69,7 +69,10 @@ export async function startServer(
     guarded.addHook('onRequest', (request, reply, done) => {
       const refusal = hostRefusal(request.headers, options);
       reply.header('x-content-type-options', 'nosniff');
-      if (refusal === null) return done();
+      if (refusal === null) {
+        done();
+        return;
+      }
       metrics.refused('FORBIDDEN');
       void reply.code(403).send({ errors: [codedError('FORBIDDEN', refusal)] });
     });

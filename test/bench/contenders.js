@@ -55,7 +55,7 @@ export const startOtherGateway = (fleet, options) =>
     start('other-gateway.js', [JSON.stringify({ ...options, kubeconfig: kubeconfigFor(server) })]),
   );
 
-/** The command as users run it, with every limit at its default. */
+/** The command as it is deployed: it checks each caller, and every limit is at its default. */
 export const startGpugraph = (fleet, flags = []) =>
   timed(
     fleet,
@@ -66,6 +66,8 @@ export const startGpugraph = (fleet, flags = []) =>
         kubeconfigFor(server),
         '--port',
         '0',
+        '--auth',
+        'kubernetes',
         '--log-level',
         'error',
         ...flags,

@@ -10,6 +10,8 @@ import { tracedFleet } from './trace.js';
 const PAGE_SIZE = 500;
 /** The stock client gives up on a watch after 30 s. */
 const STOCK_WATCH_SECONDS = 15;
+/** Every token is good, and may do anything. */
+const REVIEW = JSON.stringify({ status: { authenticated: true, user: { username: 'bench' }, allowed: true } });
 const CHURNING_PODS = 7_500;
 const { nodes, trace } = JSON.parse(process.argv[2]);
 const fleet = trace ? tracedFleet(trace) : generatedFleet(nodes);
@@ -84,7 +86,8 @@ const server = createServer((request, response) => {
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
   const [, client, plural] = /^\/([\w-]+)\/api\/v1\/(nodes|pods)$/.exec(pathname) ?? [];
   response.setHeader('content-type', 'application/json');
-  if (!plural || searchParams.has('labelSelector')) response.writeHead(404).end('{}');
+  if (pathname.endsWith('reviews')) request.resume().once('end', () => response.writeHead(201).end(REVIEW));
+  else if (!plural || searchParams.has('labelSelector')) response.writeHead(404).end('{}');
   else if (searchParams.has('watch'))
     watch(response, client, plural, Number(searchParams.get('timeoutSeconds') ?? STOCK_WATCH_SECONDS));
   else list(response, plural, searchParams);

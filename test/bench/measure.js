@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { Pool } from 'undici';
 
 const CONNECTIONS = 8;
+/** Only gpugraph checks the token. */
+export const HEADERS = { 'content-type': 'application/json', authorization: 'Bearer bench' };
 
 export const percentile = (values, part) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * part)];
 
@@ -41,7 +43,7 @@ export async function costOf(processes, count, work) {
 const post = (body) => ({
   path: '/graphql',
   method: 'POST',
-  headers: { 'content-type': 'application/json' },
+  headers: HEADERS,
   body: JSON.stringify(body),
 });
 

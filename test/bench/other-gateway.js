@@ -6,13 +6,14 @@ import { join } from 'node:path';
 import { composeServices } from '@theguild/federation-composition';
 import { parse } from 'graphql';
 import { answerCalls } from './ipc.js';
+import { HEADERS } from './measure.js';
 
 const { urls, kubeconfig, hiveFolder } = JSON.parse(process.argv[2]);
 
 async function serviceOf([name, url]) {
   const request = {
     method: 'POST',
-    headers: { 'content-type': 'application/json' },
+    headers: HEADERS,
     body: '{"query":"{_service{sdl}}"}',
   };
   return { name, url, typeDefs: parse((await (await fetch(url, request)).json()).data._service.sdl) };
@@ -42,7 +43,8 @@ async function apolloGateway() {
 /** It stands alone, and reaches our subgraph over HTTP. */
 async function hiveGateway() {
   const { createGatewayRuntime } = createRequire(join(hiveFolder, 'main.js'))('@graphql-hive/gateway-runtime');
-  const server = createServer(createGatewayRuntime({ supergraph: supergraphSdl, logging: 'error' }));
+  const propagateHeaders = { fromClientToSubgraphs: () => ({ authorization: HEADERS.authorization }) };
+  const server = createServer(createGatewayRuntime({ supergraph: supergraphSdl, propagateHeaders, logging: 'error' }));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
 }

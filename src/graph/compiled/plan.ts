@@ -102,6 +102,11 @@ export function planOf(
 
 function contains(root: ASTNode, matches: (node: ASTNode) => boolean): boolean {
   let found = false;
-  visit(root, { enter: (node) => ((found = matches(node)) ? BREAK : undefined) });
+  visit(root, {
+    enter(node) {
+      found = matches(node);
+      return found ? BREAK : undefined;
+    },
+  });
   return found;
 }

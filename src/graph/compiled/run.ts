@@ -56,7 +56,8 @@ class Run {
       for (const field of fields) {
         const value = this.place(field, field.shape, this.resolve(field, source), path, field.key);
         result[field.key] = value;
-        if (value instanceof Promise) (waiting ??= []).push(value.then((settled) => (result[field.key] = settled)));
+        if (value instanceof Promise)
+          (waiting ??= []).push(value.then((settled: unknown) => (result[field.key] = settled)));
       }
     } catch (error) {
       if (!waiting) throw error;

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { WebSocket } from 'ws';
 import { times } from '../fleet.js';
-import { costOf, percentile, warmed } from '../measure.js';
+import { costOf, HEADERS, percentile, warmed } from '../measure.js';
 
 const DOCUMENT =
   'subscription { podChanged { type pod { uid name namespace nodeName phase label(key: "stamp") allocations { memoryMiB corePercent } } } }';
@@ -18,11 +18,12 @@ async function subscribers({ url }, count) {
     const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
     const send = (message) => socket.send(JSON.stringify(message));
     await once(socket, 'open');
-    send({ type: 'connection_init' });
+    send({ type: 'connection_init', payload: HEADERS });
     await once(socket, 'message');
     send({ type: 'subscribe', id: randomUUID(), payload: { query: DOCUMENT } });
-    send({ type: 'ping' });
-    await once(socket, 'message');
+    // Answered only once the subscription before it is open.
+    send({ type: 'subscribe', id: 'opened', payload: { query: '{ __typename }' } });
+    for await (const [message] of on(socket, 'message')) if (message.includes('"complete"')) break;
     socket.on('message', (message) => audience.onResult((audience.last[i] = message)));
     audience.sockets.push(socket);
   }
