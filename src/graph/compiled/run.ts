@@ -31,6 +31,9 @@ class Run {
   /** Where an error has left a null. Whatever fails beneath one later is of no interest. */
   private nulled: Set<Path | null> | undefined;
   private args: Map<PlannedField, object> | undefined;
+  /** The number of nullable fields that have yet to be filled in. */
+  private deferred = 0;
+  private onFilled: (() => void) | undefined;
 
   constructor(
     private readonly context: unknown,
@@ -38,9 +41,13 @@ class Run {
   ) {}
 
   result(fields: readonly PlannedField[], rootValue: unknown): ExecutionResult | Promise<ExecutionResult> {
-    const withData = (data: Values | null): ExecutionResult =>
-      this.errors.length > 0 ? { errors: this.errors, data } : { data };
-    const failed = (error: unknown): ExecutionResult => withData(this.nullAt(null, error as GraphQLError));
+    const withData = (data: Values | null): ExecutionResult | Promise<ExecutionResult> => {
+      if (this.deferred > 0)
+        return new Promise<void>((resolve) => (this.onFilled = resolve)).then(() => withData(data));
+      return this.errors.length > 0 ? { errors: this.errors, data } : { data };
+    };
+    const failed = (error: unknown): ExecutionResult | Promise<ExecutionResult> =>
+      withData(this.nullAt(null, error as GraphQLError));
     try {
       const data = this.object(fields, rootValue, null);
       return data instanceof Promise ? data.then(withData, failed) : withData(data);
@@ -54,7 +61,11 @@ class Run {
     let waiting: Promise<unknown>[] | undefined;
     try {
       for (const field of fields) {
-        const value = this.place(field, field.shape, this.resolve(field, source), path, field.key);
+        const resolved = this.resolve(field, source);
+        const value =
+          resolved instanceof Promise && !field.shape.required
+            ? this.defer(field, resolved, result, path)
+            : this.place(field, field.shape, resolved, path, field.key);
         result[field.key] = value;
         if (value instanceof Promise)
           (waiting ??= []).push(value.then((settled: unknown) => (result[field.key] = settled)));
@@ -70,12 +81,33 @@ class Run {
     return waiting ? Promise.all(waiting).then(() => result) : result;
   }
 
+  /** No error gets past a nullable field, so its parents need not wait for it, which spares a promise at every level. */
+  private defer(
+    field: PlannedField,
+    value: Promise<unknown>,
+    result: Record<string, unknown>,
+    path: Path | null,
+  ): null {
+    this.deferred++;
+    const fill = (completed: unknown): void => {
+      result[field.key] = completed;
+      if (--this.deferred === 0) this.onFilled?.();
+    };
+    const settle = (settled: unknown): void => {
+      const placed = this.place(field, field.shape, settled, path, field.key);
+      if (placed instanceof Promise) void placed.then(fill);
+      else fill(placed);
+    };
+    value.then(settle, (error: unknown) => settle(asError(error, field)));
+    return null;
+  }
+
   /** What is thrown is returned, as an error. */
   private resolve(field: PlannedField, source: unknown): unknown {
     try {
       return field.resolve(source, field.args ?? this.argsOf(field), this.context, field.info);
     } catch (error) {
-      return error instanceof Error ? error : locatedError(error, field.nodes);
+      return asError(error, field);
     }
   }
 
@@ -170,4 +202,8 @@ class Run {
     this.nulled.add(path);
     return null;
   }
+}
+
+function asError(thrown: unknown, { nodes }: PlannedField): Error {
+  return thrown instanceof Error ? thrown : locatedError(thrown, nodes);
 }

@@ -35,6 +35,16 @@ interface Selected {
   conditional: boolean;
 }
 
+interface Expected {
+  readonly key: string;
+  readonly conditional: boolean;
+  /** Null for `__typename`. */
+  readonly declared: GraphQLOutputType | null;
+  readonly inner: readonly SelectionSetNode[];
+  /** The representations, for `_entities`. */
+  readonly keys: readonly Fields[] | undefined;
+}
+
 const MAX_ERRORS = 1_000;
 const MAX_MESSAGE_LENGTH = 1_000;
 
@@ -77,22 +87,36 @@ export function representationsOf(
 }
 
 class AnswerChecker {
+  /** Every item of a list has the same selections, which are worked out once. */
+  private readonly known = new Map<readonly SelectionSetNode[], Map<GraphQLObjectType, Expected[]>>();
+
   constructor(private readonly question: Question) {}
 
   object(value: Fields, type: GraphQLObjectType, sets: readonly SelectionSetNode[]): Fields {
-    const entries = [...this.select(type, sets)].flatMap(([key, { nodes, conditional }]): [string, unknown][] => {
-      const field = type.getFields()[nodes[0].name.value];
-      if (nodes[0].name.value === '__typename') return [[key, type.name]];
-      if (!field) throw new Error(`The subgraph was asked for ${type.name}.${key}, which it does not have.`);
-      if (!Object.hasOwn(value, key)) {
-        if (conditional) return [];
-        throw unusable(`it lacks ${key}`);
-      }
-      const keys = representationsOf(nodes[0], this.question)?.list;
-      const inner = nodes.flatMap(({ selectionSet }) => selectionSet ?? []);
-      return [[key, this.value(key, keys ? withKeys(value[key], keys) : value[key], field.type, inner)]];
-    });
+    const entries: [string, unknown][] = [];
+    for (const { key, conditional, declared, inner, keys } of this.expected(type, sets)) {
+      if (!declared) entries.push([key, type.name]);
+      else if (Object.hasOwn(value, key))
+        entries.push([key, this.value(key, keys ? withKeys(value[key], keys) : value[key], declared, inner)]);
+      else if (!conditional) throw unusable(`it lacks ${key}`);
+    }
     return Object.fromEntries(entries);
+  }
+
+  private expected(type: GraphQLObjectType, sets: readonly SelectionSetNode[]): Expected[] {
+    const byType = this.known.get(sets) ?? new Map<GraphQLObjectType, Expected[]>();
+    let fields = byType.get(type);
+    if (fields) return fields;
+    fields = [...this.select(type, sets)].map(([key, { nodes, conditional }]) => {
+      const name = nodes[0].name.value;
+      const declared = name === '__typename' ? null : type.getFields()[name]?.type;
+      if (declared === undefined)
+        throw new Error(`The subgraph was asked for ${type.name}.${name}, which it does not have.`);
+      const inner = nodes.flatMap(({ selectionSet }) => selectionSet ?? []);
+      return { key, conditional, declared, inner, keys: representationsOf(nodes[0], this.question)?.list };
+    });
+    this.known.set(sets, byType.set(type, fields));
+    return fields;
   }
 
   select(
@@ -146,11 +170,11 @@ function withKeys(entities: unknown, keys: readonly Fields[]): unknown[] {
   const differs = (entity: unknown, i: number): boolean =>
     isRecord(entity) &&
     ['id', 'uid'].some(
-      (key) => [entity[key], keys[i]?.[key]].every((it) => typeof it === 'string') && entity[key] !== keys[i]?.[key],
+      (key) => typeof entity[key] === 'string' && typeof keys[i]?.[key] === 'string' && entity[key] !== keys[i]?.[key],
     );
   if (!Array.isArray(entities) || entities.length !== keys.length || entities.some(differs))
     throw unusable('its entities do not match their keys');
-  return entities.map((entity: unknown, i) => (isRecord(entity) ? { ...keys[i], ...entity } : entity));
+  return entities.map((entity: unknown, i) => (isRecord(entity) ? Object.assign({}, keys[i], entity) : entity));
 }
 
 function accepts(parse: () => unknown): boolean {

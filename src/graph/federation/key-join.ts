@@ -108,13 +108,16 @@ class KeyJoin {
         all[0].map(({ field }) => field),
       );
     this.plans.set(selection, plan);
-    const results = await Promise.all(all.map(([{ entity }]) => Promise.resolve(runPlan(plan, entity, context))));
-    const entities = all.flatMap((wants, i) => {
-      const { data: representation, errors: [error] = [] } = results[i] ?? {};
-      if (!error) return [{ wants, representation }];
-      for (const wanted of wants) values.set(wanted, unlocated(error));
-      return [];
-    });
+    const running = all.map(([{ entity }]) => runPlan(plan, entity, context));
+    const results = running.some((result) => result instanceof Promise)
+      ? await Promise.all(running.map((result) => Promise.resolve(result)))
+      : (running as ExecutionResult[]);
+    const entities: Group['entities'][number][] = [];
+    for (const [i, wants] of all.entries()) {
+      const error = results[i]?.errors?.[0];
+      if (error) for (const wanted of wants) values.set(wanted, unlocated(error));
+      else entities.push({ wants, representation: results[i]?.data });
+    }
     return { selection, entities };
   }
 }
@@ -123,9 +126,11 @@ class KeyJoin {
 function selectionOf(wants: Wants): string {
   const {
     typeName,
+    name,
     inputs: [key = ''],
   } = wants[0].field;
-  return `...on ${typeName}{${key} ${[...new Set(wants.map(({ field }) => field.name))].join(' ')}}`;
+  const names = wants.length === 1 ? name : [...new Set(wants.map(({ field }) => field.name))].join(' ');
+  return `...on ${typeName}{${key} ${names}}`;
 }
 
 /** A null has the error of its own field, or else that which took its entity, or the whole list, with it. */
