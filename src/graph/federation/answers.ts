@@ -170,7 +170,7 @@ function withKeys(entities: unknown, keys: readonly Fields[]): unknown[] {
   const differs = (entity: unknown, i: number): boolean =>
     isRecord(entity) &&
     ['id', 'uid'].some(
-      (key) => typeof entity[key] === 'string' && typeof keys[i]?.[key] === 'string' && entity[key] !== keys[i]?.[key],
+      (key) => typeof entity[key] === 'string' && typeof keys[i]?.[key] === 'string' && entity[key] !== keys[i][key],
     );
   if (!Array.isArray(entities) || entities.length !== keys.length || entities.some(differs))
     throw unusable('its entities do not match their keys');
