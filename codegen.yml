@@ -36,6 +36,7 @@ generates:
         PodEvent: ../../query/events.js#EntityEvent<PodModel>
         NodeEvent: ../../query/events.js#EntityEvent<NodeModel>
         DeviceEvent: ../../query/events.js#EntityEvent<DeviceModel>
+        TopologyDomain: ../topology/model.js#TopologyDomain
         GpuFit: ../planning/answers.js#Fit
         FitCandidate: ../planning/answers.js#Candidate
         FitObstacle: ../planning/answers.js#Obstacle

@@ -14,6 +14,7 @@ import { Budget } from '../query/budget.js';
 import { FilterWarnings } from './cards/filter-warnings.js';
 import { Loaders } from './cards/loaders.js';
 import { TelemetryView } from './telemetry/view.js';
+import { TopologyView } from './topology/view.js';
 import type { RunningFolds } from '../query/running-folds.js';
 
 /** What is the same for every operation. */
@@ -32,6 +33,7 @@ export interface Context extends QueryContext<CardView> {
   readonly staleness: Staleness;
   readonly operations: NodeOperations;
   readonly loaders: Loaders;
+  readonly topology: TopologyView;
   readonly planner: Planner;
   readonly runtime: RuntimeView;
   readonly telemetry: TelemetryView;
@@ -59,6 +61,7 @@ export function createContext(
     budget,
     warnings,
     loaders: new Loaders(view),
+    topology: new TopologyView(fleet),
     planner: new Planner(fleet, view, budget),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),

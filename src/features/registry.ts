@@ -4,10 +4,12 @@ import type { Feature } from './feature.js';
 import { mutationResolvers } from './mutations/resolvers.js';
 import { planningResolvers } from './planning/resolvers.js';
 import { telemetryResolvers } from './telemetry/resolvers.js';
+import { topology } from './topology/index.js';
 
 /** A feature may import those before it. docs/architecture.md says how to add one. */
 export const FEATURES: readonly Feature[] = [
   cards,
+  topology,
   { resolvers: [planningResolvers] },
   { resolvers: [telemetryResolvers] },
   { resolvers: [agentResolvers] },

@@ -6,6 +6,7 @@ import type { Taint as TaintModel } from '../cards/model/node-record.js';
 import type { Hold as HoldModel, Pod as PodModel, ContainerInPod as ContainerInPodModel } from '../cards/model/pod.js';
 import type { Page as PageModel } from '../../query/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../query/events.js';
+import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js';
 import type { Fit as FitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
@@ -189,6 +190,7 @@ export type ResolversTypes = {
   Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
   TaintKind: Schema.TaintKind;
   TolerationInput: Schema.TolerationInput;
+  TopologyDomain: ResolverTypeWrapper<TopologyDomainModel>;
   WatchEventType: Schema.WatchEventType;
   WatchRevision: ResolverTypeWrapper<Schema.Scalars['WatchRevision']['output']>;
 };
@@ -277,6 +279,7 @@ export type ResolversParentTypes = {
   String: Schema.Scalars['String']['output'];
   Subscription: Record<PropertyKey, never>;
   TolerationInput: Schema.TolerationInput;
+  TopologyDomain: TopologyDomainModel;
   WatchRevision: Schema.Scalars['WatchRevision']['output'];
 };
 
@@ -337,6 +340,7 @@ export type ClusterResolvers<ContextType = Context, ParentType extends Resolvers
   staleFeatures?: Resolver<ReadonlyArray<ResolversTypes['StaleFeature']>, ParentType, ContextType>;
   state?: Resolver<ResolversTypes['ClusterState'], ParentType, ContextType>;
   stateMessage?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  topologyLevels?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type ClusterAccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterAccess'] = ResolversParentTypes['ClusterAccess']> = {
@@ -895,6 +899,13 @@ export type SubscriptionResolvers<ContextType = Context, ParentType extends Reso
   runtimePodChanged?: SubscriptionResolver<ResolversTypes['RuntimePodEvent'], "runtimePodChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionRuntimePodChangedArgs, 'nodeName'>>;
 };
 
+export type TopologyDomainResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TopologyDomain'] = ResolversParentTypes['TopologyDomain']> = {
+  capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  level?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  path?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export interface WatchRevisionScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['WatchRevision'], any> {
   name: 'WatchRevision';
 }
@@ -969,6 +980,7 @@ export type Resolvers<ContextType = Context> = {
   RuntimePodEvent?: RuntimePodEventResolvers<ContextType>;
   StaleFeature?: StaleFeatureResolvers<ContextType>;
   Subscription?: SubscriptionResolvers<ContextType>;
+  TopologyDomain?: TopologyDomainResolvers<ContextType>;
   WatchRevision?: GraphQLScalarType;
 };
 

@@ -129,6 +129,11 @@ export type Cluster = {
   readonly state: ClusterState;
   /** Why the state is not LIVE. */
   readonly stateMessage?: Maybe<Scalars['String']['output']>;
+  /**
+   * Node label keys, widest first, and last the NVLink domain's where there is one. Any label key can be used as a level.
+   * A tier of Volcano's HyperNodes is `topology.volcano.sh/tier-N`. Empty until the cluster has synced.
+   */
+  readonly topologyLevels: ReadonlyArray<Scalars['String']['output']>;
 };
 
 
@@ -1552,6 +1557,16 @@ export type TolerationInput = {
   readonly key?: InputMaybe<Scalars['String']['input']>;
   readonly operator?: InputMaybe<Scalars['String']['input']>;
   readonly value?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** The nodes of one cluster that agree on a level, and on every level above it. */
+export type TopologyDomain = {
+  readonly __typename?: 'TopologyDomain';
+  readonly capacity: GpuCapacity;
+  readonly cluster: Cluster;
+  readonly level: Scalars['String']['output'];
+  /** Its value at each level, down to its own. */
+  readonly path: ReadonlyArray<Scalars['String']['output']>;
 };
 
 export type WatchEventType =
