@@ -1,13 +1,10 @@
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter } from '../generated/schema.js';
-import { matchesSelector, type Selector } from '../../kube/selector.js';
 import type { Predicate } from '../../query/entity.js';
-import type { Labels } from './model/node-record.js';
+import { allOf, contains, is, oneOf, selects } from '../../query/matchers.js';
 import type { Device, CardKind, Node } from './model/node.js';
 import type { Vendor } from './model/card.js';
 import { familyMatcher, familyOf, modelMatcher } from './model/family.js';
 import { hostNameOf, isGpuPod, type Pod } from './model/pod.js';
-
-// A filter's field that is null or left out does not filter, and an empty list matches nothing.
 
 type Described = Pick<CardKind, 'vendor' | 'model'>;
 
@@ -88,35 +85,4 @@ export function podMatcher(filter: PodFilter): Predicate<Pod> {
     selects(filter.selector, ({ record }) => record.labels),
     contains(filter.search, ({ record }) => [record.name]),
   );
-}
-
-function allOf<T>(...candidates: (Predicate<T> | null)[]): Predicate<T> {
-  const tests = candidates.filter((test) => test !== null);
-  return (item) => {
-    for (const test of tests) if (!test(item)) return false;
-    return true;
-  };
-}
-
-function oneOf<T>(values: readonly string[] | null | undefined, read: (item: T) => string | null): Predicate<T> | null {
-  if (!values) return null;
-  const wanted = new Set<string | null>(values);
-  return (item) => wanted.has(read(item));
-}
-
-function is<T>(wanted: boolean | null | undefined, read: (item: T) => boolean | null): Predicate<T> | null {
-  return wanted == null ? null : (item) => read(item) === wanted;
-}
-
-function selects<T>(selector: Selector | null | undefined, read: (item: T) => Labels): Predicate<T> | null {
-  if (!selector) return null;
-  // A node's cards come one after another, and have the same labels.
-  let last: Labels | undefined;
-  let verdict = false;
-  return (item) => (read(item) === last ? verdict : (verdict = matchesSelector(selector, (last = read(item)))));
-}
-
-function contains<T>(search: string | null | undefined, read: (item: T) => (string | null)[]): Predicate<T> | null {
-  const part = search?.trim().toLowerCase();
-  return part ? (item) => read(item).some((text) => text?.toLowerCase().includes(part)) : null;
 }

@@ -1,7 +1,7 @@
-import { Refusal } from '../../../base/refusal.js';
 import { InputError } from '../../../base/errors.js';
 import type { Device, Node } from '../model/node.js';
 import { partsOfId } from '../../../query/ids.js';
+import { agrees, only } from '../../../query/lookup.js';
 import { DEVICE } from '../entities/device.js';
 import { NODE } from '../entities/node.js';
 import { POD } from '../entities/pod.js';
@@ -10,8 +10,6 @@ import type { Pod } from '../model/pod.js';
 import type { Context } from '../../context.js';
 import type { Resolvers } from '../../generated/resolvers.js';
 import type { QueryClusterNodeArgs, QueryDeviceArgs, QueryPodArgs } from '../../generated/schema.js';
-
-const MAX_CANDIDATES_LISTED = 10;
 
 /** Single objects. The most specific argument finds the candidates, and then every argument given must agree. */
 export const lookupResolvers: Resolvers = {
@@ -81,17 +79,6 @@ function podCandidates({ id, uid, namespace, name }: QueryPodArgs, { view, loade
   if (uid != null) return view.withUid(POD, uid);
   if (name != null) return namespace == null ? loaders.podsNamed(name) : view.podsNamed(namespace, name);
   throw new InputError('"pod" needs one of "id", "uid" and "name".');
-}
-
-function agrees<Args extends object>(args: Args, actual: Record<keyof Args, unknown>): boolean {
-  return Object.entries(args).every(([name, value]) => value == null || value === actual[name as keyof Args]);
-}
-
-function only<T>(matches: readonly T[], plural: string, remedy: string, describe: (match: T) => string): T | undefined {
-  if (matches.length <= 1) return matches[0];
-  const listed = matches.map(describe).sort().slice(0, MAX_CANDIDATES_LISTED);
-  const more = matches.length > listed.length ? '; and more' : '';
-  throw new Refusal('AMBIGUOUS', `${matches.length} ${plural} match: ${listed.join('; ')}${more}. Give ${remedy}.`);
 }
 
 function describePod({ record }: Pod): string {
