@@ -8,11 +8,14 @@ import type { Change } from './change-log.js';
 import { DirtyQueue, SLICE_SIZE } from './dirty-queue.js';
 import type { DirtyKey, StoredRecord, Table, Tables, WatchedKind } from './kind.js';
 import { haveOneName, IndexedTable } from './table.js';
+import type { Troubles } from './problem.js';
 
 /** What a feature works out from a cluster's tables. It must depend only on them, and never on the order of writes. */
 export interface Derived {
   /** Derives a dirty key again, if its scope is one of this feature's. */
   refresh(scope: string, key: string): void;
+  /** The problems that show only when objects are put together, such as a cycle. */
+  troubles?(): Iterable<Troubles>;
 }
 
 /** Where a `Derived` sends what follows from its work. */
@@ -23,13 +26,17 @@ export interface DerivedOutput {
   markDirty(key: DirtyKey): void;
 }
 
-export type Derivation<State extends Derived = Derived> = new (tables: Tables, output: DerivedOutput) => State;
+/** It may read the derivations that are declared before it. */
+export type Derivation<State extends Derived = Derived> = new (data: ClusterData, output: DerivedOutput) => State;
 
 /** All that is known of one cluster, for reading. No caller's rights have been applied to it. */
 export interface ClusterData extends Tables {
+  readonly cluster: string;
   /** By the id of each kind. */
   readonly tables: ReadonlyMap<string, Table>;
   derived<State extends Derived>(derivation: Derivation<State>): State;
+  /** Those of the optional kinds' records, and those that derivations have found. */
+  troubles(): Troubles[];
 }
 
 export interface DataOptions {
@@ -54,7 +61,7 @@ export class ClusterStore implements ClusterData {
   private readonly states = new Map<Derivation, Derived>();
 
   constructor(
-    private readonly cluster: string,
+    readonly cluster: string,
     private readonly gate: ChangeGate,
     private readonly options: DataOptions,
   ) {
@@ -74,6 +81,13 @@ export class ClusterStore implements ClusterData {
     const state = this.states.get(derivation);
     if (!state) throw new Error(`No feature declares the derivation ${derivation.name}.`);
     return state as State;
+  }
+
+  troubles(): Troubles[] {
+    const ofRecords = this.options.kinds.flatMap(({ id, kind, need, namesTenants }) =>
+      need === 'required' ? [] : { kind, namesTenants, objects: [...this.of({ id }).troubled] },
+    );
+    return [...ofRecords, ...[...this.states.values()].flatMap((state) => [...(state.troubles?.() ?? NONE)])];
   }
 
   setStatus(kind: WatchedKind, status: Table['status']): void {

@@ -7,6 +7,8 @@ export interface StoredRecord {
   readonly uid: string;
   readonly name: string;
   readonly namespace?: string;
+  /** What is wrong with the object. Those of an optional kind are listed in `Cluster.problems`. */
+  readonly problems?: readonly string[];
 }
 
 /** Something to derive again, as its scope and its key, such as `node/oak`. */
@@ -32,6 +34,8 @@ export interface KindDeclaration<Raw extends RawObject, Kept extends StoredRecor
   readonly versions: readonly [string, ...string[]];
   readonly namespaced: boolean;
   readonly need: 'required' | OptionalNeed;
+  /** Its names tell of tenants although it has no namespace, so only those who see all pods are shown its problems. */
+  readonly namesTenants?: boolean;
   /** The fields that `project` reads. A snapshot keeps only these. */
   readonly shape: Shape;
   /** Null for an object of no interest. `settings` are those that the fleet was started with. */
@@ -69,6 +73,8 @@ export interface Table<Kept extends StoredRecord = StoredRecord, Index extends s
   readonly byUid: ReadonlyMap<string, Kept>;
   /** The UIDs by namespace, which is empty for a kind without any, and then by name. */
   readonly byNamespace: ReadonlyMap<string, ReadonlyMap<string, string>>;
+  /** The records that have problems. */
+  readonly troubled: ReadonlySet<Kept>;
   /** Rises with each write, so that a reader can tell when what it worked out is old. */
   readonly writes: number;
   /** Rises when a namespace gets its first record or loses its last. */

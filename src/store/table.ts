@@ -11,6 +11,7 @@ export class IndexedTable<Kept extends StoredRecord = StoredRecord> implements T
   namespaceChanges = 0;
   readonly byUid = new Map<string, Kept>();
   readonly byNamespace = new Map<string, Map<string, string>>();
+  readonly troubled = new Set<Kept>();
   private readonly indexes = new Map<string, { keysOf: KeysOf<Kept>; records: Multimap<Kept> }>();
 
   constructor(indexes: Readonly<Record<string, KeysOf<Kept>>> = {}) {
@@ -34,6 +35,8 @@ export class IndexedTable<Kept extends StoredRecord = StoredRecord> implements T
   replace(before: Kept | undefined, after: Kept | null): void {
     this.writes++;
     for (const { keysOf, records } of this.indexes.values()) records.replace(before, after, keysOf);
+    if (before?.problems?.length) this.troubled.delete(before);
+    if (after?.problems?.length) this.troubled.add(after);
     if (after) this.byUid.set(after.uid, after);
     else if (before) this.byUid.delete(before.uid);
     if (haveOneName(before, after)) return;

@@ -3,36 +3,30 @@ import { compareText, firstInOrder, groupBy } from '../../base/values.js';
 import { unreadProblem } from './providers/unread.js';
 import type { Budget } from '../../query/budget.js';
 import type { Cluster } from '../../store/cluster.js';
-import type { Problem } from '../../store/problem.js';
+import type { Problem, Troubled } from '../../store/problem.js';
 import { ClusterIndex } from './derive/cluster-index.js';
-import { CLAIMS, CLASSES, SLICES, TAINT_RULES } from './kinds/dra.js';
 
 interface Asking {
   readonly first?: number;
   readonly sees?: (namespace: string | null) => boolean;
+  readonly seesAllPods?: boolean;
   readonly budget?: Budget;
-}
-
-interface Troubled {
-  readonly namespace?: string;
-  readonly name: string;
-  readonly problems: readonly string[];
 }
 
 /** A cluster's problems, or the first that are seen. Nodes come before pods, since a node's problem can hide many cards. */
 export function problemsOf(
   { problems, data }: Pick<Cluster, 'problems' | 'data'>,
-  { first = Infinity, sees = () => true, budget }: Asking = {},
+  { first = Infinity, sees = () => true, seesAllPods = true, budget }: Asking = {},
 ): Problem[] {
   const general = problems.filter(({ namespace }) => sees(namespace));
   if (!data) return general.slice(0, first);
   const { nodesByName, podsWithProblems } = data.derived(ClusterIndex);
-  const [slices, claims] = [data.of(SLICES).byUid, data.of(CLAIMS).byUid];
-  budget?.charge(nodesByName.size + podsWithProblems.size + slices.size + claims.size);
+  const others = data.troubles().filter(({ namesTenants }) => seesAllPods || !namesTenants);
+  budget?.charge(others.reduce((sum, { objects }) => sum + objects.length, nodesByName.size + podsWithProblems.size));
 
   function listed(kind: string, objects: Iterable<Troubled>): Problem[] {
-    const seen = [...objects].filter((it) => it.problems.length > 0 && sees(it.namespace ?? null));
-    return firstInOrder(seen, first, byName).flatMap(({ namespace = null, name, problems: messages }) =>
+    const seen = [...objects].filter((it) => it.problems?.length && sees(it.namespace ?? null));
+    return firstInOrder(seen, first, byName).flatMap(({ namespace = null, name, problems: messages = [] }) =>
       messages.map((message) => ({ kind, namespace, name, message })),
     );
   }
@@ -45,10 +39,7 @@ export function problemsOf(
   return [
     ...general,
     ...listed('Node', nodeProblems(nodes)),
-    ...listed(SLICES.kind, slices.values()),
-    ...listed(TAINT_RULES.kind, data.of(TAINT_RULES).byUid.values()),
-    ...listed(CLASSES.kind, data.of(CLASSES).byUid.values()),
-    ...listed(CLAIMS.kind, claims.values()),
+    ...others.flatMap(({ kind, objects }) => listed(kind, objects)),
     ...listed('Pod', pods),
   ].slice(0, first);
 }

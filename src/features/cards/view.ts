@@ -27,7 +27,7 @@ export class CardView extends FleetView {
     const rights = this.rightsIn(name);
     const sees = (namespace: string | null): boolean =>
       namespace === null ? rights.seesNodes : rights.mayList(PODS, namespace);
-    return problemsOf(this.fleet.cluster(name), { first, sees, budget: this.budget });
+    return problemsOf(this.fleet.cluster(name), { first, sees, seesAllPods: rights.seesAllPods, budget: this.budget });
   }
 
   node(cluster: string, name: string): Node | undefined {
