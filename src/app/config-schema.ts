@@ -93,6 +93,8 @@ export const configSchema = mapping({
   joinLabel: label,
   knownNodes: listOf(text),
   taskLabel: labelKey,
+  ownerKeys: listOf(labelKey),
+  teamKeys: listOf(labelKey),
 
   ...agentKeys,
   prometheus,

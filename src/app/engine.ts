@@ -15,12 +15,12 @@ import { startFleet, type RunningFleet } from '../store/fleet.js';
 import { systemClock, type Clock } from '../base/clock.js';
 import type { AuditEntry } from '../features/mutations/audit.js';
 import { NodeOperations } from '../features/mutations/node-operations.js';
-import { DEFAULT_SETTINGS, type ProviderSettings } from '../features/cards/providers/provider.js';
 import type { Agents } from '../features/agents/agents.js';
 import type { Telemetry } from '../features/telemetry/telemetry.js';
 import { prepareAgents } from './agents.js';
 import type { Attachable } from './attachment.js';
 import type { Config } from './config-schema.js';
+import { settingsOf } from './provider-settings.js';
 import { openSources, type OpenedSource } from './sources.js';
 import { openSubgraphs } from './subgraphs.js';
 import { prepareTelemetry } from './telemetry.js';
@@ -175,14 +175,4 @@ export async function assembleEngine(config: Config, listener: EngineListener, p
       clearCaches();
     },
   };
-}
-
-function settingsOf(config: Config): ProviderSettings {
-  const {
-    nodeSelectors = DEFAULT_SETTINGS.nodeSelectors,
-    resourceNames = DEFAULT_SETTINGS.resourceNames,
-    joinLabel = DEFAULT_SETTINGS.joinLabel,
-    taskLabel = DEFAULT_SETTINGS.taskLabel,
-  } = config;
-  return { nodeSelectors, resourceNames, joinLabel, taskLabel };
 }

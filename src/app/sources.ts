@@ -14,6 +14,7 @@ import type { SimulatedCluster } from '../offline/demo/simulation.js';
 import type { OperatorFor } from '../features/mutations/node-operations.js';
 import { KINDS } from '../features/registry.js';
 import type { Config } from './config-schema.js';
+import { namedAnnotationsOf } from './provider-settings.js';
 
 export interface OpenedSource extends ClusterSource {
   /** Only a real cluster has them. */
@@ -54,7 +55,7 @@ export type PluginOutput = (cluster: string, line: string) => void;
 
 export async function openSources(config: SourceConfig, clock: Clock, onPluginOutput: PluginOutput): Promise<Sources> {
   if (config.demo) return openDemo(config, clock);
-  if (config.snapshots?.length) return openSnapshot(config.snapshots, onPluginOutput);
+  if (config.snapshots?.length) return openSnapshot(config, onPluginOutput);
   return openLive(config, clock, onPluginOutput);
 }
 
@@ -76,9 +77,11 @@ async function openDemo({ demoSeed = 1 }: Config, clock: Clock): Promise<Sources
 }
 
 /** What the files lack changes every answer, so it is said even to someone who does not ask for `problems`. */
-async function openSnapshot(paths: readonly string[], onNotice: PluginOutput): Promise<Sources> {
+async function openSnapshot(config: Config, onNotice: PluginOutput): Promise<Sources> {
   const { readSnapshot } = await import('../offline/snapshot/read.js');
-  const snapshot = await readSnapshot([...new Set(paths)], KINDS);
+  const snapshot = await readSnapshot([...new Set(config.snapshots)], KINDS, {
+    annotations: namedAnnotationsOf(config),
+  });
   const { facts } = snapshot;
   const name = 'snapshot';
   for (const { message } of facts.problems) onNotice(name, message);

@@ -40,6 +40,10 @@ export function apiVersionOf({ apiPath }: Resource): string {
   return apiPath.replace(/^\/apis?\//, '');
 }
 
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
 /** The plurals of those resources that are of an API path's group. */
 export function pluralsAt(apiPath: string, resources: Iterable<Resource>): string[] {
   return [...resources].flatMap(({ group, plural }) => (apiPath.startsWith(apiPathOf(group, '')) ? plural : []));

@@ -22,7 +22,7 @@ function read(contents, size = 4096) {
   return readSnapshot(
     contents.map((_, i) => `file-${i}`),
     KINDS,
-    open,
+    { open },
   );
 }
 

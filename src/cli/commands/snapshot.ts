@@ -10,6 +10,7 @@ import { takeSnapshot } from '../../offline/snapshot/take.js';
 import { KINDS } from '../../features/registry.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import type { Config } from '../../app/config-schema.js';
+import { namedAnnotationsOf } from '../../app/provider-settings.js';
 import { openSources, SIMULATION_NOTICE } from '../../app/sources.js';
 import { Failure } from '../../app/failure.js';
 import { Messages } from '../messages.js';
@@ -33,7 +34,7 @@ export async function snapshot(invocation: Invocation): Promise<ExitCode> {
 
 async function take(config: Config): Promise<Snapshot> {
   const sources = await openSources(config, systemClock, new Messages().notice);
-  const taken = new Snapshot(KINDS);
+  const taken = new Snapshot(KINDS, namedAnnotationsOf(config));
   try {
     for (const { name, api, simulated = false, snapshot: file } of sources.clusters) {
       taken.facts.takenAt ??= file ? file.takenAt : systemClock.now();

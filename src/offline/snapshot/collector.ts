@@ -1,5 +1,5 @@
 import type { WatchedKind } from '../../store/kind.js';
-import { apiVersionOf, NODES, PODS, type Resource } from '../../kube/cluster-api.js';
+import { apiVersionOf, groupOf, NODES, PODS, type Resource } from '../../kube/cluster-api.js';
 import { CLAIMS, SLICES } from '../../features/cards/kinds/dra.js';
 import { InputError, quote } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
@@ -165,10 +165,6 @@ function kindByShape({ spec, status }: Fields): string | undefined {
     return NODES.kind;
   if (has(spec, 'driver') && has(spec, 'pool')) return SLICES.kind;
   return isRecord(spec) && has(spec.devices, 'requests') ? CLAIMS.kind : undefined;
-}
-
-function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
 /** YAML reads an unquoted name such as `7` as a number. */

@@ -19,7 +19,11 @@ export class Snapshot {
   private readonly texts = new Map<string, Map<string, string>>();
   private readonly keysByUid = new Map<string, string>();
 
-  constructor(readonly kinds: readonly WatchedKind[]) {
+  /** `annotations` are kept on any object, beside what its kind's shape has. */
+  constructor(
+    readonly kinds: readonly WatchedKind[],
+    private readonly annotations: readonly string[] = [],
+  ) {
     for (const { id } of kinds) this.texts.set(id, new Map());
   }
 
@@ -39,7 +43,11 @@ export class Snapshot {
     const { uid: given } = object.metadata;
     const uid = given !== '' && (this.keysByUid.get(given) ?? key) === key ? given : key;
     this.keysByUid.set(uid, key);
-    const trimmed = trim({ ...object, metadata: { ...object.metadata, uid } }, resource.shape) as object;
+    const trimmed = trim({ ...object, metadata: { ...object.metadata, uid } }, resource.shape) as RawObject;
+    for (const name of this.annotations) {
+      const value = object.metadata.annotations?.[name];
+      if (value != null) trimmed.metadata.annotations = { ...trimmed.metadata.annotations, [name]: value };
+    }
     this.texts.get(resource.id)?.set(key, JSON.stringify({ apiVersion, kind: resource.kind, ...trimmed }));
   }
 

@@ -34,9 +34,9 @@ type Open = typeof openBytes;
 export async function readSnapshot(
   paths: readonly string[],
   kinds: readonly WatchedKind[],
-  open: Open = openBytes,
+  { annotations, open = openBytes }: { annotations?: readonly string[]; open?: Open } = {},
 ): Promise<Snapshot> {
-  const snapshot = new Snapshot(kinds);
+  const snapshot = new Snapshot(kinds, annotations);
   const reader = new Reader(snapshot, open);
   for (const path of paths) {
     const isFolder = path !== '-' && (await stat(path).catch(() => null))?.isDirectory();

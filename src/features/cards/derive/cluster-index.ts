@@ -41,6 +41,15 @@ export interface ClusterContents {
   gpuPodsOn(nodeName: string): ReadonlySet<Pod>;
 }
 
+/** How a later feature gathers pods into jobs. */
+export interface Jobs {
+  /** When the answer changes for the same record, the pod is to be marked dirty. */
+  jobIdOf(record: PodRecord): string | null;
+  podsOf(jobId: string): readonly Pod[];
+  /** Hears of each pod that has a `jobId`, before or after. */
+  replacePod(before: Pod | null, after: Pod | null): void;
+}
+
 /** Null until the cluster's first sync has finished. */
 export function contentsOf({ data }: Cluster): ClusterContents | null {
   return data && data.derived(ClusterIndex);
@@ -65,6 +74,7 @@ export class ClusterIndex implements ClusterContents, Derived {
   readonly dra: DraIndex;
   readonly capacity = new Tally();
   readonly cardKinds = new CardKinds();
+  jobs: Jobs | null = null;
   /** By the name of each node that has counted cards. */
   private readonly cardNamesByNode = new Map<string, CardNames>();
   /** What agents and exporters say outlasts its node, which may come again. */
@@ -148,6 +158,7 @@ export class ClusterIndex implements ClusterContents, Derived {
   private resolve(record: PodRecord, hardware: Hardware | undefined): Pod {
     return resolvePod(
       record,
+      this.jobs?.jobIdOf(record) ?? null,
       hardware,
       this.dra.claimsOf(record),
       hardware && this.cardNamesByNode.get(hardware.host.name),
@@ -260,6 +271,7 @@ export class ClusterIndex implements ClusterContents, Derived {
       if (isGpuPod(after)) this.gpuPods.add(after);
       if (after.problems.length > 0) this.podsWithProblems.add(after);
     }
+    if (before?.jobId ?? after?.jobId) this.jobs?.replacePod(before, after);
   }
 }
 

@@ -2,6 +2,9 @@ import { isRecord } from '../../../base/json.js';
 import { MIRROR_ANNOTATION } from '../../../kube/objects.js';
 import { IDENTITY, keep, type Shape } from '../../../store/shape.js';
 import { isPlacementAnnotation, isReadAnnotation } from '../providers/registry.js';
+import { isJobAnnotation } from '../model/job-annotations.js';
+
+export const OWNER_REFERENCES = keep('apiVersion', 'kind', 'name', 'uid', 'controller');
 
 /** What is read of a node's or a pod's metadata. Foreign annotations can hold secrets. */
 export const METADATA: Shape = { ...IDENTITY, ...keep('labels', 'creationTimestamp'), annotations: readAnnotations };
@@ -10,7 +13,8 @@ function readAnnotations(annotations: unknown): unknown {
   return isRecord(annotations)
     ? Object.fromEntries(
         Object.entries(annotations).filter(
-          ([key]) => key === MIRROR_ANNOTATION || isReadAnnotation(key) || isPlacementAnnotation(key),
+          ([key]) =>
+            key === MIRROR_ANNOTATION || isReadAnnotation(key) || isPlacementAnnotation(key) || isJobAnnotation(key),
         ),
       )
     : undefined;

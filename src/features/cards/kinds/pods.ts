@@ -6,7 +6,7 @@ import { watchedKind } from '../../../store/kind.js';
 import { entriesWith, keep, skip, trim, type Shape } from '../../../store/shape.js';
 import { hostNameOf, type PodRecord } from '../model/pod.js';
 import { projectPod } from '../providers/pod-record.js';
-import { METADATA } from './metadata.js';
+import { METADATA, OWNER_REFERENCES } from './metadata.js';
 
 /** The changes that come with those of a pod's cards: the pod's own, and its node's. */
 export const POD_AND_NODE = 2;
@@ -31,28 +31,27 @@ const podStatus: Shape = {
   containerStatuses: containerStatus,
 };
 
+/** What is read of a pod's spec and of a template's alike. */
+export const POD_SPEC: Shape = {
+  ...keep('overhead', 'nodeSelector', 'schedulerName', 'priority', 'priorityClassName', 'activeDeadlineSeconds'),
+  affinity: { nodeAffinity: keep(REQUIRED), podAffinity: { [REQUIRED]: {} }, podAntiAffinity: { [REQUIRED]: {} } },
+  tolerations: keep('key', 'operator', 'value', 'effect'),
+  topologySpreadConstraints: keep('whenUnsatisfiable'),
+  schedulingGates: keep('name'),
+  volumes: entriesWith({ emptyDir: {}, persistentVolumeClaim: {}, ephemeral: {}, projected: skip('sources') }),
+  resources: keep('requests'),
+  resourceClaims: keep('name', 'resourceClaimName', 'resourceClaimTemplateName'),
+  initContainers: container,
+  containers: container,
+};
+
 export const PODS = watchedKind<RawPod, PodRecord, 'claim'>({
   ...core.PODS,
   versions: ['v1'],
   need: 'required',
   shape: {
-    metadata: {
-      ...METADATA,
-      deletionTimestamp: true,
-      ownerReferences: keep('apiVersion', 'kind', 'name', 'uid', 'controller'),
-    },
-    spec: {
-      ...keep('nodeName', 'overhead', 'nodeSelector', 'schedulerName'),
-      affinity: { nodeAffinity: keep(REQUIRED), podAffinity: { [REQUIRED]: {} }, podAntiAffinity: { [REQUIRED]: {} } },
-      tolerations: keep('key', 'operator', 'value', 'effect'),
-      topologySpreadConstraints: keep('whenUnsatisfiable'),
-      schedulingGates: keep('name'),
-      volumes: entriesWith({ emptyDir: {}, persistentVolumeClaim: {}, ephemeral: {}, projected: skip('sources') }),
-      resources: keep('requests'),
-      resourceClaims: keep('name', 'resourceClaimName'),
-      initContainers: container,
-      containers: container,
-    },
+    metadata: { ...METADATA, deletionTimestamp: true, ownerReferences: OWNER_REFERENCES },
+    spec: { nodeName: true, ...POD_SPEC, ...keep('schedulingGroup', 'workloadRef') },
     // The kubelet gives a reason with its own messages. Any other may quote a container's output.
     status: (status) => trim(status, isRecord(status) && status.reason ? { ...podStatus, message: true } : podStatus),
   },

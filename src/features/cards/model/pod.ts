@@ -14,6 +14,13 @@ export interface Workload {
   readonly name: string;
 }
 
+/** Kubernetes' own gang of a pod. `part` tells apart the gangs of one Workload. */
+export interface SchedulingGroup {
+  readonly kind: 'PodGroup' | 'Workload';
+  readonly name: string;
+  readonly part: string;
+}
+
 export interface ResourceRequest {
   readonly resource: string;
   readonly quantity: number;
@@ -103,6 +110,13 @@ export interface CommonPodFields {
   /** Set for the mirror of a static pod: the UID under which its node runs it. */
   readonly mirrorOf: string | null;
   readonly workload: Workload | null;
+  /** The API group of its controller. Null without one, and in a snapshot that does not say. */
+  readonly workloadGroup: string | null;
+  readonly schedulingGroup: SchedulingGroup | null;
+  readonly priority: number | null;
+  readonly priorityClass: string | null;
+  /** It has `activeDeadlineSeconds`, which a quota's scopes ask about. */
+  readonly hasDeadline: boolean;
   readonly taskId: string | null;
   readonly requests: Omit<HostResources, 'pods'>;
   /** The vendors whose cards it asks for or was granted. They stay listed after it has finished. */
@@ -132,6 +146,8 @@ interface OwnPodFields {
   readonly nodeName: string | null;
   readonly assignedNodeName: string | null;
   readonly labels: Labels;
+  /** Only the `JOB_ANNOTATIONS`, and those that name an owner or a team. */
+  readonly annotations: Labels;
   readonly containers: readonly Container[];
   /** The grants in its annotations. None once the pod has finished. */
   readonly grants: readonly Grant[];
@@ -151,6 +167,7 @@ export class PodRecord implements Projected {
   readonly nodeName: string | null;
   readonly assignedNodeName: string | null;
   readonly labels: Labels;
+  readonly annotations: Labels;
   readonly containers: readonly Container[];
   readonly grants: readonly Grant[];
   private readonly createdSeconds: PackedInstant;
@@ -169,6 +186,7 @@ export class PodRecord implements Projected {
     this.nodeName = own.nodeName;
     this.assignedNodeName = own.assignedNodeName;
     this.labels = own.labels;
+    this.annotations = own.annotations;
     this.containers = own.containers;
     this.grants = own.grants;
     this.createdSeconds = packInstant(own.createdAt);
@@ -283,6 +301,8 @@ export interface Charge extends Share {
 /** A pod, joined with the cards of its node. */
 export interface Pod {
   readonly record: PodRecord;
+  /** The job that it would be part of, whether or not that has anything to do with cards. */
+  readonly jobId: string | null;
   /** The vendors of the record and of the pod's claims. */
   readonly vendors: readonly Vendor[];
   readonly allocations: readonly Allocation[];

@@ -12,18 +12,20 @@ import {
   type Grant,
   type PodPhase,
 } from '../model/pod.js';
-import type { ResourceRequest, ShareRequest, Workload } from '../model/pod.js';
+import type { ResourceRequest, SchedulingGroup, ShareRequest, Workload } from '../model/pod.js';
 import { compact, NONE, reusing } from '../../../base/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { BoundedMap, internText, plainCopy } from './interning.js';
 import { needsOf, waitingOf } from './pod-needs.js';
-import { isTrue, messageText, problemCollector, projectSafely, textOrNull } from './project.js';
+import { isTrue, messageText, nameText, problemCollector, projectSafely, textOrNull } from './project.js';
 import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
 import { isReadAnnotation, PROVIDERS, vendorOfResource } from './registry.js';
 import { requestedShares } from './shares/request.js';
 import { reservedMarkOf, runaiSchedulerOf, runaiShares } from './shares/runai.js';
 import { isShareResource } from './shares/schedulers.js';
 import { statusUnitsOf } from './status-units.js';
+import { groupOf } from '../../../kube/cluster-api.js';
+import { isJobAnnotation } from '../model/job-annotations.js';
 
 const PHASES = new Map<unknown, PodPhase>([
   [undefined, 'PENDING'],
@@ -38,7 +40,7 @@ const NODE_ANNOTATIONS = [...new Set(PROVIDERS.flatMap((provider) => provider.as
 /** One pod of each controller. The others repeat most of it, and keep its parts instead of their own. */
 const siblings = new BoundedMap<unknown, PodRecord>(5_000);
 
-/** Reads a pod, and never throws. Environment values, commands and annotations are not kept. */
+/** Reads a pod, and never throws. Environment values, commands and foreign annotations are not kept. */
 export function projectPod(raw: RawPod, cluster: string, settings: ProviderSettings): PodRecord {
   return projectSafely(raw, (pod, known) => project(pod, cluster, settings, known));
 }
@@ -89,6 +91,14 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     terminating,
     mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
     workload: reusing(sibling?.workload, workloadOf(owner, labels)),
+    workloadGroup: sharedText(
+      sibling?.common.workloadGroup,
+      textOrNull(owner?.apiVersion) && groupOf(owner?.apiVersion ?? ''),
+    ),
+    schedulingGroup: schedulingGroupOf(spec),
+    priority: typeof spec?.priority === 'number' ? spec.priority | 0 : null,
+    priorityClass: sharedText(sibling?.common.priorityClass, textOrNull(spec?.priorityClassName)),
+    hasDeadline: spec?.activeDeadlineSeconds != null,
     taskId: own(labels, settings.taskLabel) ?? null,
     runtimeScheme: sharedText(sibling?.common.runtimeScheme, runtimeIds.scheme),
     requests: reusing(sibling?.requests, {
@@ -116,6 +126,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
       nodeName,
       assignedNodeName: reusing(nodeName, assignedNodeName),
       labels,
+      annotations: reusing(sibling?.annotations, annotationsToKeep(annotations, labels, settings)),
       createdAt: instantOf(metadata.creationTimestamp),
       scheduledAt: becameTrueAt(raw, 'PodScheduled'),
       initializedAt: becameTrueAt(raw, 'Initialized'),
@@ -139,6 +150,28 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
 /** One copy of a text. Comparing it with a sibling's is cheaper than looking it up. */
 function sharedText<T extends string | null>(siblings: T | undefined, text: T): T {
   return text === siblings ? siblings : internText(text);
+}
+
+const NO_ANNOTATIONS = stringMap(null);
+
+/** One that a label repeats is not kept twice. */
+function annotationsToKeep(all: StringMap, labels: StringMap, { ownerKeys, teamKeys }: ProviderSettings): StringMap {
+  let kept = NO_ANNOTATIONS;
+  for (const key in all) {
+    if ((isJobAnnotation(key) || ownerKeys.includes(key) || teamKeys.includes(key)) && !Object.hasOwn(labels, key))
+      kept = Object.assign({}, kept, { [key]: nameText(all[key]) ?? '' });
+  }
+  return kept;
+}
+
+/** Kubernetes 1.35 names a Workload, and later releases a PodGroup. */
+function schedulingGroupOf(spec: RawPod['spec']): SchedulingGroup | null {
+  const { schedulingGroup, workloadRef } = (spec ?? {}) as Record<string, Record<string, unknown> | undefined>;
+  const [group, workload] = [textOrNull(schedulingGroup?.podGroupName), textOrNull(workloadRef?.name)];
+  if (group !== null) return { kind: 'PodGroup', name: group, part: '' };
+  if (workload === null) return null;
+  const part = `${textOrNull(workloadRef?.podGroup) ?? ''}/${textOrNull(workloadRef?.podGroupReplicaKey) ?? ''}`;
+  return { kind: 'Workload', name: workload, part };
 }
 
 function assignedNodeOf(annotations: StringMap): string | null {

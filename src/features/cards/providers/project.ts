@@ -5,6 +5,8 @@ import { NONE } from '../../../base/values.js';
 import { internText } from './interning.js';
 
 const MAX_MESSAGE_LENGTH = 4096;
+/** That of the longest name that an object can have. */
+const MAX_NAME_LENGTH = 253;
 /** One object can repeat a mistake thousands of times. The first few tell the story. */
 const MAX_PROBLEMS_PER_OBJECT = 10;
 
@@ -47,6 +49,11 @@ export function textOrNull(value: unknown): string | null {
 export function messageText(value: unknown): string | null {
   const text = textOrNull(value);
   return internText(text && text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}…` : text);
+}
+
+/** A name from an annotation, which can be of any length. A hand-written file may leave `8` unquoted. */
+export function nameText(value: unknown): string | null {
+  return textOrNull(typeof value === 'number' ? String(value) : value)?.slice(0, MAX_NAME_LENGTH) ?? null;
 }
 
 /** Whether a condition's status is true. YAML reads an unquoted `True` as a boolean. */

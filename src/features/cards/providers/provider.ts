@@ -14,6 +14,9 @@ export interface ProviderSettings {
   readonly resourceNames: Partial<Record<Vendor, readonly string[]>>;
   readonly joinLabel: { readonly key: string; readonly value: string };
   readonly taskLabel: string;
+  /** The labels and annotations that name a job's owner, and its team. The first that an object has counts. */
+  readonly ownerKeys: readonly string[];
+  readonly teamKeys: readonly string[];
 }
 
 export const DEFAULT_SETTINGS: ProviderSettings = {
@@ -21,6 +24,16 @@ export const DEFAULT_SETTINGS: ProviderSettings = {
   resourceNames: {},
   joinLabel: { key: 'gpu', value: 'on' },
   taskLabel: 'tpi-id',
+  ownerKeys: [
+    'owner',
+    'user',
+    'notebooks.kubeflow.org/creator',
+    'workflows.argoproj.io/creator-preferred-username',
+    'workflows.argoproj.io/creator',
+    'opendatahub.io/username',
+    'skypilot-user',
+  ],
+  teamKeys: ['team', 'project', 'department'],
 };
 
 export interface NodeInput {

@@ -16,6 +16,7 @@ import { waitingCardsOf } from './waiting.js';
 /** Joins a pod with the cards of its own node. `hardware` is undefined while that node is not known. */
 export function resolvePod(
   record: PodRecord,
+  jobId: string | null,
   hardware: Hardware | undefined,
   claims: readonly UsedClaim[],
   cardNames?: CardNames,
@@ -23,6 +24,7 @@ export function resolvePod(
   if (record.vendors.length === 0 && claims.length === 0) {
     return {
       record,
+      jobId,
       vendors: NONE,
       allocations: NONE,
       charges: NONE,
@@ -73,6 +75,7 @@ export function resolvePod(
   }
   return {
     record,
+    jobId,
     vendors:
       claims.length === 0
         ? record.vendors

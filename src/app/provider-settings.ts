@@ -1,0 +1,22 @@
+import { DEFAULT_SETTINGS, type ProviderSettings } from '../features/cards/providers/provider.js';
+import type { Config } from './config-schema.js';
+
+export function settingsOf(config: Config): ProviderSettings {
+  const {
+    nodeSelectors = DEFAULT_SETTINGS.nodeSelectors,
+    resourceNames = DEFAULT_SETTINGS.resourceNames,
+    joinLabel = DEFAULT_SETTINGS.joinLabel,
+    taskLabel = DEFAULT_SETTINGS.taskLabel,
+    ownerKeys = DEFAULT_SETTINGS.ownerKeys,
+    teamLabel,
+    // Jobs and card-hours should mean the same by a team.
+    teamKeys = teamLabel === undefined ? DEFAULT_SETTINGS.teamKeys : [teamLabel],
+  } = config;
+  return { nodeSelectors, resourceNames, joinLabel, taskLabel, ownerKeys, teamKeys };
+}
+
+/** The annotations that a snapshot keeps because the configuration names them. */
+export function namedAnnotationsOf(config: Config): string[] {
+  const { ownerKeys, teamKeys } = settingsOf(config);
+  return [...ownerKeys, ...teamKeys];
+}
