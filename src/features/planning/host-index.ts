@@ -26,6 +26,7 @@ const MAX_LABEL_COLUMNS = 32;
 export class HostIndex {
   private readonly labelColumns = new Map<string, LabelColumn>();
   private nameColumn?: LabelColumn;
+  private rowsByName?: Map<string, number>;
   private nameRanks?: Int32Array;
   private rowsByCard?: Map<string, number | number[]>;
 
@@ -48,6 +49,14 @@ export class HostIndex {
     const rows = [...new Set(keys)].flatMap((key) => rowsByCard.get(key) ?? []);
     budget.charge(keys.length + rows.length);
     return new Set(rows);
+  }
+
+  rowOf(cluster: string, name: string, budget: Budget): number | undefined {
+    if (!this.rowsByName) {
+      budget.charge(this.hardware.length);
+      this.rowsByName = new Map(this.hardware.map(({ host }, row) => [`${host.name}/${host.cluster}`, row]));
+    }
+    return this.rowsByName.get(`${name}/${cluster}`);
   }
 
   /** For each row, its place in the order of clusters and names. */

@@ -9,6 +9,7 @@ import { cardSetsOf } from './card-sets.js';
 import { meaningOf } from './explain-closed.js';
 import { freeCardsOf, type FreeCards } from './free-cards.js';
 import { useByPods, useInTotals, type PooledSet, type PoolUse } from './pool-use.js';
+import type { PlannedNode } from './unit-room.js';
 
 /** Nodes that are open to the same pods, labels aside. */
 export interface TaintClass extends Pick<NodeRecord, 'ready' | 'schedulable' | 'taints'> {
@@ -63,6 +64,8 @@ const MAX_CLASSES = 2000;
 
 const summaries = new WeakMap<Node, NodeSummary>();
 const hardwareSummaries = new WeakMap<Hardware, HardwareSummary>();
+/** The classes that plans have made of a `counted` one, by its `uses`, and then by the units that they have planned. */
+const plannedClasses = new WeakMap<CardClass['uses'], Map<string, CardClass>>();
 const taintClasses = new BoundedMap<string, TaintClass>(MAX_CLASSES);
 const hardwareClasses = new BoundedMap<string, Omit<HardwareSummary, 'taintClass'>>(MAX_CLASSES);
 
@@ -85,11 +88,14 @@ export function summarise(node: Node, podsOn: (node: Node) => Iterable<Pod>): No
 }
 
 /** Summarises a node as a plan has left it. `before` is the summary from before the plan's last move. */
-export function summarisePlanned(node: Node, { taintClass, cardClass }: NodeSummary): NodeSummary {
-  const freeCards = cardClass.form === 'named' && freeCardsOf(node.devices);
-  return freeCards
-    ? keep(node, taintClass, cardClass, freeCards)
-    : keep(node, taintClass, { form: 'single', uses: cardClass.uses }, NONE);
+export function summarisePlanned(node: PlannedNode, { taintClass, cardClass }: NodeSummary): NodeSummary {
+  const { form, uses } = cardClass;
+  if (form === 'named') return keep(node, taintClass, cardClass, freeCardsOf(node.devices) as FreeCards);
+  if (form === 'single') return keep(node, taintClass, cardClass, NONE);
+  let classes = plannedClasses.get(uses);
+  if (!classes) plannedClasses.set(uses, (classes = new Map<string, CardClass>()));
+  const planned = classIn(classes, [...(node.plannedUnits ?? NONE)], () => ({ form, uses }));
+  return keep(node, taintClass, planned, NONE);
 }
 
 function keep(node: Node, taintClass: TaintClass, cardClass: CardClass, freeCards: FreeCards): NodeSummary {

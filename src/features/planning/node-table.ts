@@ -23,7 +23,7 @@ const lastTables = new BoundedMap<string, WeakRef<NodeTable>>(256);
 
 /**
  * A list of nodes in columns, so that trying a pod on them all follows no pointers. A row is a place in the list. A table
- * never changes, unless it came from `without`.
+ * never changes, unless it came from `copy`.
  */
 export class NodeTable {
   readonly size: number;
@@ -85,18 +85,19 @@ export class NodeTable {
     return this.nodes[row] as PlannedNode;
   }
 
-  /** A copy for a plan to change, in which no pod is tried on the node of this name. */
-  without(name: string, budget: Budget): NodeTable {
+  /** A copy for a `WhatIf` to change. */
+  copy(budget: Budget): NodeTable {
     budget.charge(this.size);
-    const table = new NodeTable([...this.nodes], this);
-    const row = this.hosts.hardware.findIndex(({ host }) => host.name === name);
-    if (row >= 0) table.roleAt[row] = LEFT_OUT;
-    return table;
+    return new NodeTable([...this.nodes], this);
   }
 
-  /** Puts in a row the node as a plan has left it. */
+  leaveOut(row: number): void {
+    this.roleAt[row] = LEFT_OUT;
+  }
+
+  /** Puts in a row the node as a plan has left it, or as it was before. */
   replace(row: number, node: PlannedNode): void {
-    const summary = summarisePlanned(node, knownSummaryOf(this.nodeAt(row)) as NodeSummary);
+    const summary = knownSummaryOf(node) ?? summarisePlanned(node, knownSummaryOf(this.nodeAt(row)) as NodeSummary);
     this.nodes[row] = node;
     this.set(row, summary);
   }
@@ -114,14 +115,14 @@ export class NodeTable {
       if (node === base?.nodes[row]) continue;
       const known = knownSummaryOf(node);
       if (!known) made++;
+      this.roleAt[row] = node.devices.length > 0 || node.record.isGpuNode ? GPU_NODE : PLAIN_NODE;
       this.set(row, known ?? summarise(node, podsOn));
     }
     return row;
   }
 
   private set(row: number, { taintClass, cardClass, freeCards }: NodeSummary): void {
-    const { record, requested, devices, capacity } = this.nodeAt(row);
-    this.roleAt[row] = devices.length > 0 || record.isGpuNode ? GPU_NODE : PLAIN_NODE;
+    const { record, requested, capacity } = this.nodeAt(row);
     this.taintClassAt[row] = this.taintClasses.add(taintClass);
     this.cardClassAt[row] = this.cardClasses.add(cardClass);
     this.freeCardsAt[row] = freeCards;

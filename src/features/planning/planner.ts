@@ -21,6 +21,7 @@ import { useOf } from './node-summary.js';
 import { NodeTable } from './node-table.js';
 import type { FitRequest } from '../generated/schema.js';
 import { demandOfRequest } from './request-demand.js';
+import { WhatIf } from './what-if.js';
 
 /** The nodes of some clusters. */
 interface Listed {
@@ -86,7 +87,7 @@ export class Planner {
     const key = JSON.stringify([node.id, rules.force, rules.deleteEmptyDirData, rules.gpuPodsOnly]);
     return remembered((this.plans ??= new Map<string, DrainPlan>()), key, () => {
       const pods = this.view.podsOn(node, {}).filter(({ record }) => record.nodeName === name);
-      const others = (): Work<NodeTable> => this.tableWithout(node);
+      const others = (): Work<WhatIf> => this.whatIfWithout(cluster, [node]);
       return planDrain({ pods, others, contents }, rules, () => this.newContext());
     });
   }
@@ -126,8 +127,10 @@ export class Planner {
     });
   }
 
-  private *tableWithout({ record: { cluster, name } }: Node): Work<NodeTable> {
-    return (yield* this.listed([cluster]).table()).without(name, this.budget);
+  private *whatIfWithout(cluster: string, nodes: readonly Node[]): Work<WhatIf> {
+    const whatIf = new WhatIf(yield* this.listed([cluster]).table(), this.budget);
+    whatIf.leaveOut(nodes);
+    return whatIf;
   }
 
   private newContext(): FitContext {

@@ -57,7 +57,7 @@ export function useByPods(pods: Iterable<Pod>, pool: UnitPool): PoolUse {
 }
 
 /** A slice that is asked for in an annotation is one of the node's units all the same. */
-function unitsHeld({ record }: Pod, { resource, profile, packed }: PooledUnit): number {
+export function unitsHeld({ record }: Pod, { resource, profile, packed }: PooledUnit): number {
   if (packed) return 0;
   const slices = record.shares.filter((share) => profile !== null && share.profile === profile);
   return unitsAsked(record.containers, resource) || slices.reduce((sum, { count }) => sum + count, 0);

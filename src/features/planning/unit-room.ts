@@ -4,7 +4,7 @@ import type { Node } from '../cards/model/node.js';
 import type { Ask, CountedPart, Miss, FitContext } from './demand.js';
 import { ROUNDING } from './pool-use.js';
 
-/** A node, with the counted units that a plan has added to those of its pods. */
+/** A node, with the counted units that a plan has added to those of its pods, or taken from them. */
 export type PlannedNode = Node & { readonly plannedUnits?: ReadonlyMap<string, number> };
 
 /** The free units as kube-scheduler counts an extended resource, less the cards that are in use without its knowledge. */
