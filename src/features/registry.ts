@@ -2,6 +2,7 @@ import { agentResolvers } from './agents/resolvers.js';
 import { cards } from './cards/index.js';
 import type { Feature } from './feature.js';
 import { mutationResolvers } from './mutations/resolvers.js';
+import { DRAIN_KINDS } from './planning/drain-kinds.js';
 import { planningResolvers } from './planning/resolvers.js';
 import { telemetryResolvers } from './telemetry/resolvers.js';
 import { topology } from './topology/index.js';
@@ -10,7 +11,7 @@ import { topology } from './topology/index.js';
 export const FEATURES: readonly Feature[] = [
   cards,
   topology,
-  { resolvers: [planningResolvers] },
+  { kinds: DRAIN_KINDS, resolvers: [planningResolvers] },
   { resolvers: [telemetryResolvers] },
   { resolvers: [agentResolvers] },
   { resolvers: [mutationResolvers] },

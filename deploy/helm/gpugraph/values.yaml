@@ -42,6 +42,8 @@ priorityClassName: ''
 rbac:
   # Reading the objects of Dynamic Resource Allocation. Without it, cards under DRA are left out.
   dra: true
+  # Reading PodDisruptionBudgets and DaemonSets. Without it, a drain plan lists them as unchecked.
+  drainPlans: true
   # Reading RoleBindings and roles, to find a tenant's namespaces. Without it, each namespace is asked about.
   roleBindings: true
 

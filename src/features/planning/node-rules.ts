@@ -97,7 +97,7 @@ function acceptsValue({ operator, value }: Toleration, actual: string): boolean 
 }
 
 /** A requirement that Kubernetes could not read matches nothing. */
-function compile({ key, operator, values }: NodeRequirement): Requirement {
+export function compile({ key, operator, values }: NodeRequirement): Requirement {
   const [bound = ''] = values;
   if (operator === 'Exists') return { key, operator: 'exists' };
   if (operator === 'DoesNotExist') return { key, operator: 'absent' };

@@ -67,7 +67,9 @@ describe.runIf(hasControlPlane)('credentials for a real API server', () => {
     const warnings = gateway.logs().filter(({ level }) => level === 'warn');
     const refusals = warnings.map(({ msg }) => /Grant this account "(.*?)"/.exec(msg)[1]);
     expect(refusals.sort()).toEqual([
+      'list daemonsets',
       'list deviceclasses',
+      'list poddisruptionbudgets',
       'list pods',
       'list resourceclaims',
       'list resourceslices',

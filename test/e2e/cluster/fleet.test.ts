@@ -58,6 +58,8 @@ describe.runIf(hasControlPlane)('against two real API servers', () => {
       });
     }
     await grant('core', '', ['nodes', 'pods']);
+    await grant('budgets', 'policy', ['poddisruptionbudgets']);
+    await grant('daemons', 'apps', ['daemonsets']);
     await grant('slices', 'resource.k8s.io', ['resourceslices', 'deviceclasses']);
     const kubeconfig = kubeconfigOf({ limited: [east, 'nobody'] });
     const gateway = await serve(['--kubeconfig', kubeconfig]);

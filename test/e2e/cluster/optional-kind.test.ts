@@ -107,7 +107,10 @@ describe.runIf(hasControlPlane)('a new optional kind', () => {
 
   it("is a problem that names the rule to add, with the gateway's rights of today", async () => {
     const gateway = await kube.account('gateway');
-    await kube.grant(gateway.user, [...GATEWAY_RULES, ['list watch', '*', 'resource.k8s.io']]);
+    await kube.grant(gateway.user, [
+      ...GATEWAY_RULES,
+      ...['resource.k8s.io', 'policy', 'apps'].map((group) => ['list watch', '*', group]),
+    ]);
     const graph = await start(gateway.token);
     const rule = '{apiGroups: ["example.com"], resources: [widgets], verbs: [list, watch]}';
     const problems = [{ name: 'widgets.example.com', message: expect.stringContaining(rule) }];

@@ -73,6 +73,8 @@ describe.runIf(inject('helm'))('the chart', () => {
     expect(ofKind(objects, 'ClusterRole')[0].rules.map(({ verbs, resources }) => `${verbs} ${resources}`)).toEqual([
       'list,watch nodes,pods',
       'list,watch resourceslices,resourceclaims,devicetaintrules,deviceclasses',
+      'list,watch poddisruptionbudgets',
+      'list,watch daemonsets',
       'list,watch rolebindings,roles,clusterroles',
       'create tokenreviews',
       'create subjectaccessreviews',

@@ -4,6 +4,10 @@
 {{- if .Values.rbac.dra }}
 - { apiGroups: [resource.k8s.io], resources: [resourceslices, resourceclaims, devicetaintrules, deviceclasses], verbs: [list, watch] }
 {{- end }}
+{{- if .Values.rbac.drainPlans }}
+- { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
+- { apiGroups: [apps], resources: [daemonsets], verbs: [list, watch] }
+{{- end }}
 {{- if .Values.rbac.roleBindings }}
 - { apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles, clusterroles], verbs: [list, watch] }
 {{- end }}

@@ -107,6 +107,8 @@ export interface CommonPodFields {
   readonly statusReason: string | null;
   readonly statusMessage: string | null;
   readonly terminating: boolean;
+  /** Its Ready condition, by which a disruption budget counts it. On a lost node its containers still say that they are ready. */
+  readonly ready: boolean;
   /** Set for the mirror of a static pod: the UID under which its node runs it. */
   readonly mirrorOf: string | null;
   readonly workload: Workload | null;

@@ -89,6 +89,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     statusReason: internText(textOrNull(status?.reason)),
     statusMessage: status?.reason ? messageText(status.message) : null,
     terminating,
+    ready: status?.conditions?.some((condition) => condition.type === 'Ready' && isTrue(condition.status)) ?? false,
     mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
     workload: reusing(sibling?.workload, workloadOf(owner, labels)),
     workloadGroup: sharedText(
