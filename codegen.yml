@@ -36,6 +36,8 @@ generates:
         PodEvent: ../../query/events.js#EntityEvent<PodModel>
         NodeEvent: ../../query/events.js#EntityEvent<NodeModel>
         DeviceEvent: ../../query/events.js#EntityEvent<DeviceModel>
+        NodeGrouping: ../topology/view.js#NodeGrouping
+        NodeGroup: ../topology/view.js#IndexedGroup
         TopologyDomain: ../topology/model.js#TopologyDomain
         GpuFit: ../planning/answers.js#Fit
         FitCandidate: ../planning/answers.js#Candidate

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_LEVELS } from '../features/topology/model.js';
 import { isLabelKey, isLabelValue, parseSelector } from '../kube/selector.js';
 import { agentKeys, clusterAgentKeys } from './agent-config.js';
 import { boolean, byName, headers, httpUrl, integer, labelKey, listOf, mapping } from './config-values.js';
@@ -54,6 +55,13 @@ const resourceName = parsed('a resource name such as example.com/gpu', (input) =
   input.includes('/') && isLabelKey(input) ? input : null,
 );
 
+const topologyLevels = listOf(labelKey).refine(
+  (keys) => keys.length <= MAX_LEVELS && new Set(keys).size === keys.length,
+  {
+    error: `must be at most ${MAX_LEVELS} label keys, each once`,
+  },
+);
+
 /** Every key of the configuration file. docs/configuration.md describes them. */
 export const configSchema = mapping({
   kubeconfig: text,
@@ -74,7 +82,7 @@ export const configSchema = mapping({
   tlsKey: text,
   auth: oneOf(['none', 'kubernetes']),
   homeCluster: text,
-  clusters: z.record(text, mapping({ trustHomeIdentities: boolean, ...clusterAgentKeys, prometheus }), {
+  clusters: z.record(text, mapping({ trustHomeIdentities: boolean, ...clusterAgentKeys, prometheus, topologyLevels }), {
     error: 'must map cluster names to their settings',
   }),
   nodeAccess: oneOf(['list-nodes', 'authenticated']),
@@ -93,6 +101,7 @@ export const configSchema = mapping({
   joinLabel: label,
   knownNodes: listOf(text),
   taskLabel: labelKey,
+  topologyLevels,
   ownerKeys: listOf(labelKey),
   teamKeys: listOf(labelKey),
 

@@ -1,7 +1,8 @@
 import { DEFAULT_SETTINGS, type ProviderSettings } from '../features/cards/providers/provider.js';
+import type { TopologySettings } from '../features/topology/model.js';
 import type { Config } from './config-schema.js';
 
-export function settingsOf(config: Config): ProviderSettings {
+export function settingsOf(config: Config): ProviderSettings & TopologySettings {
   const {
     nodeSelectors = DEFAULT_SETTINGS.nodeSelectors,
     resourceNames = DEFAULT_SETTINGS.resourceNames,
@@ -12,7 +13,9 @@ export function settingsOf(config: Config): ProviderSettings {
     // Jobs and card-hours should mean the same by a team.
     teamKeys = teamLabel === undefined ? DEFAULT_SETTINGS.teamKeys : [teamLabel],
   } = config;
-  return { nodeSelectors, resourceNames, joinLabel, taskLabel, ownerKeys, teamKeys };
+  const topologyLevelsIn = (cluster: string): string[] =>
+    config.clusters?.[cluster]?.topologyLevels ?? config.topologyLevels ?? [];
+  return { topologyLevelsIn, nodeSelectors, resourceNames, joinLabel, taskLabel, ownerKeys, teamKeys };
 }
 
 /** The annotations that a snapshot keeps because the configuration names them. */

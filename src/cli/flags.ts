@@ -30,6 +30,7 @@ export const SOURCE_FLAGS: readonly Flag[] = [
 /** The flags of everything that can feed the graph: clusters, Prometheus and node agents. */
 export const GRAPH_FLAGS: readonly Flag[] = [
   ...SOURCE_FLAGS,
+  repeatable('topology-level', 'topologyLevels', 'key', 'a node label that is a level, widest first (default: found)'),
   flag('prometheus', 'prometheus', 'url', 'the Prometheus that has the use of the cards'),
   repeatable('agent', 'agents', 'node=url', 'a node agent at a fixed address'),
   flag('agent-namespace', 'agentNamespace', 'name', 'find node agents by their pods in this namespace'),

@@ -61,7 +61,7 @@ export function createContext(
     budget,
     warnings,
     loaders: new Loaders(view),
-    topology: new TopologyView(fleet),
+    topology: new TopologyView(fleet, view, budget),
     planner: new Planner(fleet, view, budget),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),

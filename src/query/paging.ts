@@ -151,10 +151,15 @@ export function walkedPageOf<T>(
 
 /** The position at which `name` is, or would go. */
 export function firstNotBefore(sorted: readonly string[], name: string): number {
+  return partitionPoint(sorted, (other) => other < name);
+}
+
+/** How many items at the start of a sorted list come before some point. */
+export function partitionPoint<T>(sorted: readonly T[], isBefore: (item: T) => boolean): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((sorted[middle] as string) < name) low = middle + 1;
+    if (isBefore(sorted[middle] as T)) low = middle + 1;
     else high = middle;
   }
   return low;

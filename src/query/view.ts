@@ -298,7 +298,7 @@ export class FleetView {
   }
 
   /** Setting up a filter takes time in proportion to its lists, which a variable can make long and aliases can repeat. */
-  protected chargeFor(filter: object): void {
+  chargeFor(filter: object): void {
     for (const value of Object.values(filter))
       if (Array.isArray(value) || typeof value === 'string') this.budget.charge(value.length);
   }

@@ -32,6 +32,8 @@ export type Derivation<State extends Derived = Derived> = new (data: ClusterData
 /** All that is known of one cluster, for reading. No caller's rights have been applied to it. */
 export interface ClusterData extends Tables {
   readonly cluster: string;
+  /** Those that the fleet was started with. */
+  readonly settings: object;
   /** By the id of each kind. */
   readonly tables: ReadonlyMap<string, Table>;
   derived<State extends Derived>(derivation: Derivation<State>): State;
@@ -69,6 +71,10 @@ export class ClusterStore implements ClusterData {
     for (const { id, indexes } of options.kinds) this.tables.set(id, new IndexedTable(indexes));
     const output: DerivedOutput = { announce: (it) => gate.announce(it), markDirty: (key) => this.queue.addOne(key) };
     for (const derivation of options.derivations) this.states.set(derivation, new derivation(this, output));
+  }
+
+  get settings(): object {
+    return this.options.settings;
   }
 
   of<Kept extends StoredRecord>({ id }: { readonly id: string }): IndexedTable<Kept> {

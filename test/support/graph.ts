@@ -17,7 +17,11 @@ import { prepareTelemetry } from '../../src/app/telemetry.js';
 
 /** Building it takes longer than most tests. */
 const SCHEMA = buildClientSchema();
-const resourceOf = ({ kind }) => KINDS.find((resource) => resource.kind === kind);
+/** Two groups can have kinds of one name. */
+function resourceOf({ kind, apiVersion = '' }) {
+  const named = KINDS.filter((resource) => resource.kind === kind);
+  return named.find(({ group }) => apiVersion.startsWith(`${group}/`)) ?? named[0];
+}
 /** As a client would get it. */
 const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value));
 

@@ -44,6 +44,9 @@ rbac:
   dra: true
   # Reading PodDisruptionBudgets and DaemonSets. Without it, a drain plan lists them as unchecked.
   drainPlans: true
+  # Reading Kueue's and KAI's Topology and Volcano's HyperNodes. Without it, levels come from `config.topologyLevels` or
+  # from the clouds' labels.
+  topology: true
   # Reading RoleBindings and roles, to find a tenant's namespaces. Without it, each namespace is asked about.
   roleBindings: true
 

@@ -6,6 +6,7 @@ import type { Taint as TaintModel } from '../cards/model/node-record.js';
 import type { Hold as HoldModel, Pod as PodModel, ContainerInPod as ContainerInPodModel } from '../cards/model/pod.js';
 import type { Page as PageModel } from '../../query/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../query/events.js';
+import type { NodeGrouping as NodeGroupingModel, IndexedGroup as IndexedGroupModel } from '../topology/view.js';
 import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js';
 import type { Fit as FitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
@@ -154,8 +155,11 @@ export type ResolversTypes = {
   NodeEdge: ResolverTypeWrapper<Omit<Schema.NodeEdge, 'node'> & { node: ResolversTypes['ClusterNode'] }>;
   NodeEvent: ResolverTypeWrapper<EntityEventModel<NodeModel>>;
   NodeFilter: Schema.NodeFilter;
+  NodeGroup: ResolverTypeWrapper<IndexedGroupModel>;
+  NodeGrouping: ResolverTypeWrapper<NodeGroupingModel>;
   NodeOrder: Schema.NodeOrder;
   NodePayload: ResolverTypeWrapper<Omit<Schema.NodePayload, 'node'> & { node?: Schema.Maybe<ResolversTypes['ClusterNode']> }>;
+  NodePlace: ResolverTypeWrapper<Schema.NodePlace>;
   NodeResources: ResolverTypeWrapper<Schema.NodeResources>;
   NodeRuntime: ResolverTypeWrapper<NodeRuntimeModel>;
   NodeSystem: ResolverTypeWrapper<Schema.NodeSystem>;
@@ -250,7 +254,10 @@ export type ResolversParentTypes = {
   NodeEdge: Omit<Schema.NodeEdge, 'node'> & { node: ResolversParentTypes['ClusterNode'] };
   NodeEvent: EntityEventModel<NodeModel>;
   NodeFilter: Schema.NodeFilter;
+  NodeGroup: IndexedGroupModel;
+  NodeGrouping: NodeGroupingModel;
   NodePayload: Omit<Schema.NodePayload, 'node'> & { node?: Schema.Maybe<ResolversParentTypes['ClusterNode']> };
+  NodePlace: Schema.NodePlace;
   NodeResources: Schema.NodeResources;
   NodeRuntime: NodeRuntimeModel;
   NodeSystem: Schema.NodeSystem;
@@ -365,12 +372,15 @@ export type ClusterNodeResolvers<ContextType = Context, ParentType extends Resol
   label?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType, RequireFields<Schema.ClusterNodeLabelArgs, 'key'>>;
   labels?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  places?: Resolver<ReadonlyArray<ResolversTypes['NodePlace']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType, RequireFields<Schema.ClusterNodePodsArgs, 'filter'>>;
+  pool?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   problems?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
   ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   resources?: Resolver<ResolversTypes['NodeResources'], ParentType, ContextType>;
   runtime?: Resolver<Schema.Maybe<ResolversTypes['NodeRuntime']>, ParentType, ContextType>;
   schedulable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  spot?: Resolver<Schema.Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   system?: Resolver<ResolversTypes['NodeSystem'], ParentType, ContextType>;
   taints?: Resolver<ReadonlyArray<ResolversTypes['NodeTaint']>, ParentType, ContextType>;
   uid?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -664,9 +674,26 @@ export type NodeEventResolvers<ContextType = Context, ParentType extends Resolve
   type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
 };
 
+export type NodeGroupResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeGroup'] = ResolversParentTypes['NodeGroup']> = {
+  capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
+  domain?: Resolver<Schema.Maybe<ResolversTypes['TopologyDomain']>, ParentType, ContextType>;
+  index?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+};
+
+export type NodeGroupingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeGrouping'] = ResolversParentTypes['NodeGrouping']> = {
+  groups?: Resolver<ReadonlyArray<ResolversTypes['NodeGroup']>, ParentType, ContextType>;
+  sizes?: Resolver<ReadonlyArray<ResolversTypes['Int']>, ParentType, ContextType>;
+};
+
 export type NodePayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodePayload'] = ResolversParentTypes['NodePayload']> = {
   node?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+};
+
+export type NodePlaceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodePlace'] = ResolversParentTypes['NodePlace']> = {
+  level?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  value?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type NodeResourcesResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeResources'] = ResolversParentTypes['NodeResources']> = {
@@ -825,9 +852,12 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   fit?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<Schema.QueryFitArgs, 'request'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
+  nodesByDomain?: Resolver<Schema.Maybe<ResolversTypes['NodeGrouping']>, ParentType, ContextType, RequireFields<Schema.QueryNodesByDomainArgs, 'filter' | 'first' | 'level' | 'offset' | 'orderBy'>>;
   pod?: Resolver<Schema.Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<Schema.QueryPodArgs>>;
   pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<Schema.QueryPodsArgs, 'filter' | 'first' | 'orderBy'>>;
   revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  topologyDomain?: Resolver<Schema.Maybe<ResolversTypes['TopologyDomain']>, ParentType, ContextType, RequireFields<Schema.QueryTopologyDomainArgs, 'level' | 'path'>>;
+  topologyDomains?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['TopologyDomain']>>, ParentType, ContextType, RequireFields<Schema.QueryTopologyDomainsArgs, 'filter' | 'first' | 'level'>>;
 };
 
 export type ResourceAmountResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ResourceAmount'] = ResolversParentTypes['ResourceAmount']> = {
@@ -903,6 +933,7 @@ export type TopologyDomainResolvers<ContextType = Context, ParentType extends Re
   capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
   cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
   level?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  nodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<Schema.TopologyDomainNodesArgs, 'filter' | 'first'>>;
   path?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
@@ -954,7 +985,10 @@ export type Resolvers<ContextType = Context> = {
   NodeConnection?: NodeConnectionResolvers<ContextType>;
   NodeEdge?: NodeEdgeResolvers<ContextType>;
   NodeEvent?: NodeEventResolvers<ContextType>;
+  NodeGroup?: NodeGroupResolvers<ContextType>;
+  NodeGrouping?: NodeGroupingResolvers<ContextType>;
   NodePayload?: NodePayloadResolvers<ContextType>;
+  NodePlace?: NodePlaceResolvers<ContextType>;
   NodeResources?: NodeResourcesResolvers<ContextType>;
   NodeRuntime?: NodeRuntimeResolvers<ContextType>;
   NodeSystem?: NodeSystemResolvers<ContextType>;

@@ -173,8 +173,12 @@ export type ClusterNode = {
   readonly label?: Maybe<Scalars['String']['output']>;
   readonly labels: ReadonlyArray<KubeLabel>;
   readonly name: Scalars['String']['output'];
+  /** Where it sits, at each of its cluster's `topologyLevels`. */
+  readonly places: ReadonlyArray<NodePlace>;
   /** As everywhere, only pods with cards unless the filter says `gpuOnly: false`. */
   readonly pods: ReadonlyArray<Pod>;
+  /** Its node pool or node group, by its platform's label. */
+  readonly pool?: Maybe<Scalars['String']['output']>;
   /** Its own entries in `Cluster.problems`. */
   readonly problems: ReadonlyArray<Scalars['String']['output']>;
   readonly ready: Scalars['Boolean']['output'];
@@ -183,6 +187,8 @@ export type ClusterNode = {
   readonly runtime?: Maybe<NodeRuntime>;
   /** False when cordoned. */
   readonly schedulable: Scalars['Boolean']['output'];
+  /** Its cloud can take it back at short notice. Null where the labels do not tell. */
+  readonly spot?: Maybe<Scalars['Boolean']['output']>;
   readonly system: NodeSystem;
   readonly taints: ReadonlyArray<NodeTaint>;
   readonly uid: Scalars['String']['output'];
@@ -870,6 +876,26 @@ export type NodeFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+export type NodeGroup = {
+  readonly __typename?: 'NodeGroup';
+  /** The cards of the filter's vendors, models and families on all of the domain's nodes, whether or not they match. */
+  readonly capacity: GpuCapacity;
+  /** Null for the nodes that are in no domain. */
+  readonly domain?: Maybe<TopologyDomain>;
+  /** Its place in `sizes`, from 0. */
+  readonly index: Scalars['Int']['output'];
+  /** Those of its nodes that were asked for. */
+  readonly nodes: ReadonlyArray<ClusterNode>;
+};
+
+export type NodeGrouping = {
+  readonly __typename?: 'NodeGrouping';
+  /** Those that have any of the nodes that were asked for. */
+  readonly groups: ReadonlyArray<NodeGroup>;
+  /** How many nodes each group has, for all of the groups. */
+  readonly sizes: ReadonlyArray<Scalars['Int']['output']>;
+};
+
 export type NodeOrder =
   | 'MOST_ALLOCATED'
   /** By what is left on usable cards, in whole cards. */
@@ -880,6 +906,13 @@ export type NodePayload = {
   readonly __typename?: 'NodePayload';
   readonly node?: Maybe<ClusterNode>;
   readonly userErrors: ReadonlyArray<NodeActionError>;
+};
+
+export type NodePlace = {
+  readonly __typename?: 'NodePlace';
+  readonly level: Scalars['String']['output'];
+  /** The last value of its domain's path. Null when it is in no domain of this level. */
+  readonly value?: Maybe<Scalars['String']['output']>;
 };
 
 export type NodeResources = {
@@ -1147,6 +1180,11 @@ export type Query = {
   readonly holdings: ReadonlyArray<GpuHolding>;
   /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
   readonly idleDevices?: Maybe<ReadonlyArray<IdleDevice>>;
+  /**
+   * The nodes that match, with each domain's together, and last those that are in none. `orderBy` orders both the domains and
+   * the nodes in each, where a domain's name is its cluster and path. `offset` and `first` count nodes.
+   */
+  readonly nodesByDomain?: Maybe<NodeGrouping>;
   readonly pod?: Maybe<Pod>;
   readonly pods: PodConnection;
   /**
@@ -1154,6 +1192,13 @@ export type Query = {
    * query may already show some of them.
    */
   readonly revision: Scalars['WatchRevision']['output'];
+  /** Null when no node has this path. Without `cluster`, a path that several clusters have is an error. */
+  readonly topologyDomain?: Maybe<TopologyDomain>;
+  /**
+   * The domains of one level that have any of the filter's cards, most empty cards first. Nodes that lack the level, or one
+   * above it, are in none.
+   */
+  readonly topologyDomains?: Maybe<ReadonlyArray<TopologyDomain>>;
 };
 
 
@@ -1258,6 +1303,15 @@ export type QueryIdleDevicesArgs = {
 };
 
 
+export type QueryNodesByDomainArgs = {
+  filter?: NodeFilter;
+  first?: Scalars['Int']['input'];
+  level: Scalars['String']['input'];
+  offset?: Scalars['Int']['input'];
+  orderBy?: NodeOrder;
+};
+
+
 export type QueryPodArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   id?: InputMaybe<Scalars['ID']['input']>;
@@ -1272,6 +1326,20 @@ export type QueryPodsArgs = {
   filter?: PodFilter;
   first?: Scalars['Int']['input'];
   orderBy?: PodOrder;
+};
+
+
+export type QueryTopologyDomainArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  level: Scalars['String']['input'];
+  path: ReadonlyArray<Scalars['String']['input']>;
+};
+
+
+export type QueryTopologyDomainsArgs = {
+  filter?: CapacityFilter;
+  first?: Scalars['Int']['input'];
+  level: Scalars['String']['input'];
 };
 
 export type ResourceAmount = {
@@ -1565,8 +1633,18 @@ export type TopologyDomain = {
   readonly capacity: GpuCapacity;
   readonly cluster: Cluster;
   readonly level: Scalars['String']['output'];
+  /** By name. The filter by which the domain was found does not narrow them. */
+  readonly nodes: NodeConnection;
   /** Its value at each level, down to its own. */
   readonly path: ReadonlyArray<Scalars['String']['output']>;
+};
+
+
+/** The nodes of one cluster that agree on a level, and on every level above it. */
+export type TopologyDomainNodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: NodeFilter;
+  first?: Scalars['Int']['input'];
 };
 
 export type WatchEventType =

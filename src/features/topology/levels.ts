@@ -1,53 +1,122 @@
 import { LRUCache } from 'lru-cache';
+import { compareText, equal } from '../../base/values.js';
 import type { ClusterData, Derived } from '../../store/cluster-data.js';
-import type { Tables } from '../../store/kind.js';
+import type { StoredRecord, Table } from '../../store/kind.js';
+import type { Troubles } from '../../store/problem.js';
 import { NODES } from '../cards/kinds/nodes.js';
 import { CarriedKeys } from './carried-keys.js';
+import { HyperTree } from './hyper-tree.js';
+import { HYPER_NODES } from './kinds/hyper-nodes.js';
+import { KAI_TOPOLOGIES, KUEUE_TOPOLOGIES } from './kinds/topologies.js';
 import { familiesOf } from './label-families.js';
 import { labelLevel } from './label-level.js';
-import type { Hierarchy, Level, Topology } from './model.js';
+import type { Hierarchy, Level, Topology, TopologySettings } from './model.js';
 
-/** Any key can be asked for, so only so many of a cluster's levels are kept. */
-const MAX_LEVELS_KEPT = 256;
+/** Any key can be asked for, so the levels that are kept are bounded, in characters of their keys. */
+const MAX_KEPT = 64 * 1024;
 
 /** A cluster's levels as they are now. No caller's rights have been applied. */
 export function topologyOf(data: ClusterData): Topology {
   return data.derived(TopologyIndex).topology;
 }
 
-/** Follows which labels the nodes carry, and works the levels out when they are next asked for. */
+/** Follows which labels the nodes carry. The rest is worked out when it is next asked for. */
 export class TopologyIndex implements Derived {
   private readonly carried = new CarriedKeys();
-  private readonly labelLevels = new LRUCache<string, Level>({ max: MAX_LEVELS_KEPT });
-  private current: { readonly version: number; readonly topology: Topology } | undefined;
+  private readonly labelLevels = new LRUCache<string, Level>({
+    maxSize: MAX_KEPT,
+    sizeCalculation: (_, identity) => identity.length,
+  });
 
-  constructor(private readonly tables: Tables) {}
+  private readonly tree = keptWhile(
+    () => stateOf(this.data.of(HYPER_NODES)),
+    () => new HyperTree(recordsOf(this.data.of(HYPER_NODES))),
+  );
+  private readonly troubled = keptWhile(
+    () => [stateOf(this.data.of(HYPER_NODES)), this.data.of(NODES).writes],
+    () => this.tree().troubled(this.data.of(NODES)),
+  );
+  private readonly current = keptWhile(
+    () => [
+      this.carried.version,
+      stateOf(this.data.of(KUEUE_TOPOLOGIES)),
+      stateOf(this.data.of(KAI_TOPOLOGIES)),
+      stateOf(this.data.of(HYPER_NODES)),
+    ],
+    () => this.workOut(),
+  );
 
-  refresh(scope: string, name: string): void {
-    if (scope === 'node') this.carried.set(name, this.tables.of(NODES).named(name)?.labels);
-  }
+  constructor(private readonly data: ClusterData) {}
 
   get topology(): Topology {
-    const { version } = this.carried;
-    if (this.current?.version !== version) this.current = { version, topology: this.workOut() };
-    return this.current.topology;
+    return this.current();
   }
 
+  refresh(scope: string, name: string): void {
+    if (scope === 'node') this.carried.set(name, this.data.of(NODES).named(name)?.labels);
+  }
+
+  troubles(): Troubles[] {
+    return [{ kind: HYPER_NODES.kind, objects: this.troubled() }];
+  }
+
+  /** The first source that has any levels gives the list. Each key gets its path from the first source that has it. */
   private workOut(): Topology {
+    const { data } = this;
+    const configured = (data.settings as TopologySettings).topologyLevelsIn?.(data.cluster) ?? [];
+    const objects = [KUEUE_TOPOLOGIES, KAI_TOPOLOGIES].flatMap((kind) => recordsOf(data.of(kind)));
+    const declared = objects.map(({ keys }) => keys);
+    const aliases = new Map(objects.flatMap((object) => object.aliases).reverse());
+    const tree = this.tree();
     const { networks, nvlinks } = familiesOf(this.carried.sorts);
+    const sources = [[configured], declared, ...[...networks, ...nvlinks].map((keys) => [keys])];
+
+    const listed = [configured, merged(declared), tree.levels, ...networks].find(({ length }) => length > 0) ?? [];
+    const along = (key: string): Level | undefined => {
+      const source = sources.find((hierarchies) => hierarchies.some((keys) => keys.includes(key)));
+      return source && this.labelLevel(key, source);
+    };
     return {
-      levels: [...(networks[0] ?? []), ...(nvlinks[0] ?? [])],
-      level: (key) => this.levelIn([[...networks, ...nvlinks].find((keys) => keys.includes(key)) ?? [key]], key),
+      levels: [...new Set([...listed, ...(nvlinks[0] ?? [])])],
+      level: (key) => along(key) ?? along(aliases.get(key) ?? key) ?? tree.level(key) ?? this.labelLevel(key, [[key]]),
     };
   }
 
-  private levelIn(hierarchies: readonly Hierarchy[], key: string): Level {
-    const level = labelLevel(
-      key,
-      hierarchies.map((keys) => keys.slice(0, keys.indexOf(key) + 1)),
-    );
+  private labelLevel(key: string, hierarchies: readonly Hierarchy[]): Level {
+    const downToKey = hierarchies.flatMap((keys) => (keys.includes(key) ? [keys.slice(0, keys.indexOf(key) + 1)] : []));
+    const level = labelLevel(key, downToKey);
     const known = this.labelLevels.get(level.identity);
     if (!known) this.labelLevels.set(level.identity, level);
     return known ?? level;
   }
+}
+
+/** The keys of several hierarchies. Each goes before the first of those below it that is already there. */
+function merged(hierarchies: readonly Hierarchy[]): Hierarchy {
+  const all: string[] = [];
+  for (const keys of hierarchies)
+    keys.forEach((key, at) => {
+      const below = all.findIndex((other) => keys.includes(other, at + 1));
+      if (!all.includes(key)) all.splice(below < 0 ? all.length : below, 0, key);
+    });
+  return all;
+}
+
+/** In order of name, so that nothing depends on the order in which they came. */
+function recordsOf<Kept extends StoredRecord>({ status, byUid }: Table<Kept>): Kept[] {
+  return status === 'read' ? [...byUid.values()].sort((a, b) => compareText(a.name, b.name)) : [];
+}
+
+function stateOf({ status, writes }: Pick<Table, 'status' | 'writes'>): number {
+  return status === 'read' ? writes : -1;
+}
+
+/** Gives one value for as long as its inputs are equal. */
+function keptWhile<T>(inputsOf: () => unknown, compute: () => T): () => T {
+  let kept: { readonly inputs: unknown; readonly value: T } | undefined;
+  return () => {
+    const inputs = inputsOf();
+    if (!kept || !equal(kept.inputs, inputs)) kept = { inputs, value: compute() };
+    return kept.value;
+  };
 }

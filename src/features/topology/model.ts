@@ -8,6 +8,15 @@ export type Path = readonly string[];
 /** Label keys, widest first. */
 export type Hierarchy = readonly string[];
 
+/** In one hierarchy, as in Kueue. */
+export const MAX_LEVELS = 16;
+
+/** This feature's part of the settings that the fleet is started with. */
+export interface TopologySettings {
+  /** The configuration's levels for a cluster. Empty leaves them to be found. */
+  readonly topologyLevelsIn?: (cluster: string) => Hierarchy;
+}
+
 /** A way to sort one cluster's nodes into domains. It never changes: other answers come from another `Level`. */
 export interface Level {
   /** The name that `Topology.levels` has for it, even when it was asked for by an alias. */

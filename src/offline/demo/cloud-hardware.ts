@@ -1,4 +1,5 @@
 // Nodes as GKE and Karpenter on EKS leave them: the cloud's own labels and taint, and no feature discovery.
+import { createHash } from 'node:crypto';
 import type { Entries, Hardware, Machine } from './hardware.js';
 import { plugin, selectedBy } from './plugin-hardware.js';
 
@@ -25,7 +26,18 @@ function gkeLabels({ type }: Machine): Entries {
   return { 'cloud.google.com/gke-nodepool': type, 'cloud.google.com/machine-family': type.replace(/-.*/, '') };
 }
 
-export const GKE_H100 = gke({ type: 'a3-highgpu-8g', cpu: 208, memoryGiB: 1_872 }, 'nvidia-h100-80gb', 81_559);
+/** A cloud's opaque name for a part of its network. */
+const opaque = (part: string, length: number): string =>
+  createHash('sha256').update(part).digest('hex').slice(0, length);
+
+export const GKE_H100: Hardware = {
+  ...gke({ type: 'a3-highgpu-8g', cpu: 208, memoryGiB: 1_872 }, 'nvidia-h100-80gb', 81_559),
+  placeLabels: (zone, ordinal) => ({
+    'cloud.google.com/gce-topology-block': opaque(zone, 32),
+    'cloud.google.com/gce-topology-subblock': opaque(`subblock ${ordinal >> 1}`, 32),
+    'cloud.google.com/gce-topology-host': opaque(`host ${ordinal}`, 32),
+  }),
+};
 export const GKE_L4 = gke({ type: 'g2-standard-24', cpu: 24, memoryGiB: 96 }, 'nvidia-l4', 23_034);
 export const GKE_SHARED_T4 = gke({ type: 'n1-highmem-16', cpu: 16, memoryGiB: 104 }, 'nvidia-tesla-t4', 15_360, 3);
 
@@ -60,8 +72,18 @@ function karpenter(machine: Machine, name: string, memoryMiB: number, resource =
   };
 }
 
-export const EKS_H100 = karpenter({ type: 'p5.48xlarge', cpu: 192, memoryGiB: 2_048 }, 'h100', 81_920);
-export const EKS_A10G = karpenter({ type: 'g5.12xlarge', cpu: 48, memoryGiB: 192 }, 'a10g', 22_888);
+export const EKS_H100: Hardware = {
+  ...karpenter({ type: 'p5.48xlarge', cpu: 192, memoryGiB: 2_048 }, 'h100', 81_920),
+  placeLabels: (zone, ordinal) => ({
+    'topology.k8s.aws/network-node-layer-1': `nn-${opaque(zone, 17)}`,
+    'topology.k8s.aws/network-node-layer-2': `nn-${opaque(`spine ${ordinal >> 2}`, 17)}`,
+    'topology.k8s.aws/network-node-layer-3': `nn-${opaque(`leaf ${ordinal}`, 17)}`,
+  }),
+};
+export const EKS_A10G: Hardware = {
+  ...karpenter({ type: 'g5.12xlarge', cpu: 48, memoryGiB: 192 }, 'a10g', 22_888),
+  placeLabels: () => ({ 'karpenter.sh/nodepool': 'inference', 'karpenter.sh/capacity-type': 'spot' }),
+};
 
 const NEURON = 'aws.amazon.com/neuron';
 

@@ -49,6 +49,8 @@ export interface Hardware {
   /** How a pod asks for this model, where its resource names do not say. */
   readonly choice?: { readonly annotations?: Entries; readonly nodeSelector?: Entries };
   nodeLabels(cards: number): Entries;
+  /** Where a node sits and in which pool, by its zone and its place among the cluster's nodes. */
+  placeLabels?(zone: string, ordinal: number): Entries;
   cardId(nodeName: string, index: number, random: Random): string;
   nodeAnnotations(cards: readonly SimulatedCard[]): Entries;
   nodeResources(cards: number): Entries;

@@ -57,6 +57,7 @@ export function nodeObject(node: SimulatedNode): RawNode {
     'topology.kubernetes.io/zone': zone,
     'node.kubernetes.io/instance-type': hardware?.machine?.type ?? null,
     ...hardware?.nodeLabels(cards.length),
+    ...hardware?.placeLabels?.(zone, ordinal),
     ...node.labelChanges,
   } as SimulatedNode['labelChanges']).filter((entry): entry is [string, string] => entry[1] !== null);
   const { cpu, memoryGiB } = hardware ? (hardware.machine ?? GPU_SERVER) : SYSTEM_SERVER;

@@ -61,9 +61,28 @@ function mixedMig(product: string, memoryMiB: number, config: string, profiles: 
   };
 }
 
-export const DGX_H100 = operator('NVIDIA-H100-80GB-HBM3', 81_559);
-export const DGX_H200: Hardware = { ...operator('NVIDIA-H200', 143_771), namedInPodStatus: true };
-export const DGX_A100 = operator('NVIDIA-A100-SXM4-80GB', 81_920);
+/** Each zone has an InfiniBand spine with a few nodes to a leaf, as Topograph labels them. */
+function fabricLabels(zone: string, ordinal: number): Entries {
+  const hall = zone.slice(-1);
+  return {
+    'fabric.topograph.run/tier-1': `spine-${hall}`,
+    'fabric.topograph.run/tier-0': `leaf-${hall}${Math.floor(ordinal / 10) + 1}`,
+  };
+}
+
+/** The nodes of a zone also share an NVLink switch. */
+function cliqueLabels(zone: string, ordinal: number): Entries {
+  const clique = `5d0c7a52-91be-4f0e-8a37-6c1d2e9b4f1${zone.slice(-1)}.1`;
+  return { ...fabricLabels(zone, ordinal), 'nvidia.com/gpu.clique': clique };
+}
+
+export const DGX_H100: Hardware = { ...operator('NVIDIA-H100-80GB-HBM3', 81_559), placeLabels: fabricLabels };
+export const DGX_H200: Hardware = {
+  ...operator('NVIDIA-H200', 143_771),
+  namedInPodStatus: true,
+  placeLabels: cliqueLabels,
+};
+export const DGX_A100: Hardware = { ...operator('NVIDIA-A100-SXM4-80GB', 81_920), placeLabels: fabricLabels };
 export const PLAIN_L4 = operator('NVIDIA-L4', 23_034);
 
 export const SHARED_L40S = timeSliced('NVIDIA-L40S', 46_068, 4);

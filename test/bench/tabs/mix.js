@@ -38,6 +38,7 @@ export function viewAt(number, { nodes, kinds, tenants }) {
       order: order('NAME', 'MOST_FREE', 'MOST_ALLOCATED'),
       kind: sometimes(0.2, kind),
       showsUse: sometimes(0.2, true),
+      level: sometimes(0.3, 'topology.kubernetes.io/zone'),
     }),
     pods: () => ({
       namespace: sometimes(0.3, namespace),

@@ -39,7 +39,7 @@ function overview(tab, { namespace, holders = 'NAMESPACE' }, { clusters }) {
 }
 
 /** It opens at the top, and is then scrolled to the part `scroll` of its height. */
-function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse }, { clusters }) {
+function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse, level }, { clusters }) {
   const list = { filter: kindFilter(tab, kind), orderBy: order };
   const first = columns * rows;
   const withModels = kind !== undefined;
@@ -79,9 +79,20 @@ function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse }, { c
     });
   }
 
+  /** A grouped map asks by position, and so needs no seeking. */
+  function showGroups(offset, isPlaced) {
+    const stop = tab.poll('MapGroups', { ...list, level, offset, first }, placesMs, ({ nodesByDomain }) => {
+      show({ clusterNodes: { items: nodesByDomain.groups.flatMap(({ nodes }) => nodes) } });
+      if (isPlaced) return;
+      stop();
+      showGroups(Math.floor(scroll * nodesByDomain.sizes.reduce((sum, size) => sum + size, 0)), true);
+    });
+  }
+
   modelPicker(tab, clusters);
   if (withModels && !tab.isReleased)
     tab.query('CardKinds', { by: 'MODEL', filter: { clusters, ...list.filter } }, REFRESH_MS.inventory);
+  if (level !== undefined && !tab.isReleased) return showGroups(0, scroll === undefined);
   if (scroll === undefined) return showFrom(0);
   const stopTop = tab.poll('MapPlaces', { ...list, first, after: null }, placesMs, (data) => {
     stopTop();

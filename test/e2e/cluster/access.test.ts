@@ -95,6 +95,8 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       podUid: [`"${uid}"`],
       name: ['"oak"', '"main"', '"twin"', '"secret-pod"'],
       names: ['["oak"]'],
+      level: ['"kubernetes.io/hostname"'],
+      path: ['["oak"]'],
       uuid: ['"GPU-a"'],
       nodeName: ['"oak"'],
       request: ['{}', '{ memoryMiB: 1 }'],

@@ -75,6 +75,8 @@ describe.runIf(inject('helm'))('the chart', () => {
       'list,watch resourceslices,resourceclaims,devicetaintrules,deviceclasses',
       'list,watch poddisruptionbudgets',
       'list,watch daemonsets',
+      'list,watch topologies',
+      'list,watch hypernodes',
       'list,watch rolebindings,roles,clusterroles',
       'create tokenreviews',
       'create subjectaccessreviews',

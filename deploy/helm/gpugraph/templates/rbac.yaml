@@ -8,6 +8,10 @@
 - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
 - { apiGroups: [apps], resources: [daemonsets], verbs: [list, watch] }
 {{- end }}
+{{- if .Values.rbac.topology }}
+- { apiGroups: [kueue.x-k8s.io, kai.scheduler], resources: [topologies], verbs: [list, watch] }
+- { apiGroups: [topology.volcano.sh], resources: [hypernodes], verbs: [list, watch] }
+{{- end }}
 {{- if .Values.rbac.roleBindings }}
 - { apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles, clusterroles], verbs: [list, watch] }
 {{- end }}

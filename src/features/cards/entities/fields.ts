@@ -8,6 +8,7 @@ import { identitySourceOf } from '../model/card.js';
 import { familyOf } from '../model/family.js';
 import { podId } from '../model/ids.js';
 import type { Pod } from '../model/pod.js';
+import { isSpot, poolOf } from '../providers/node-pools.js';
 
 export const POD_FIELDS = {
   id: { value: ({ record }) => podId(record), changesWith: null },
@@ -76,6 +77,8 @@ export const NODE_FIELDS = {
   joined: ({ record }) => record.joined,
   createdAt: ({ record }) => record.createdAt,
   labels: { value: ({ record }) => labelList(record.labels), changesWith: ({ record }) => record.labels },
+  pool: ({ record }) => poolOf(record.labels),
+  spot: ({ record }) => isSpot(record.labels),
   taints: ({ record }) => record.taints,
   system: ({ record }) => record.system,
   resources: {

@@ -22,6 +22,7 @@ import { Notice, Page } from '../ui/page.js';
 import { Columns, Empty, Facts, Failures, Labels, Loaded, Panel } from '../ui/panel.js';
 import { Age, NodeStatus, Status } from '../ui/status.js';
 import { NodeCards } from './node-cards.js';
+import { NodePlace } from './node-place.js';
 import { NodeWarnings, taintText } from './node-warnings.js';
 
 interface NodeKey {
@@ -109,6 +110,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
         side={
           <>
             <Host node={node} />
+            <NodePlace node={node} />
             <Agent {...key} />
             <Labels of={node.labels} />
           </>

@@ -328,7 +328,7 @@ export type UsageFragment = { readonly utilizationPercent: number | null, readon
 
 export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
 
-export type NodeDetailsFragment = { readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
+export type NodeDetailsFragment = { readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
 
 export type LiveNodeSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -337,7 +337,7 @@ export type LiveNodeSubscriptionVariables = Exact<{
 }>;
 
 
-export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
+export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
 
 export type NodePodsSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -489,6 +489,19 @@ export type MapPlacesQueryVariables = Exact<{
 
 
 export type MapPlacesQuery = { readonly clusterNodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> } };
+
+export type MapGroupsQueryVariables = Exact<{
+  level: Scalars['String']['input'];
+  filter: NodeFilter;
+  orderBy: NodeOrder;
+  offset: Scalars['Int']['input'];
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type MapGroupsQuery = { readonly nodesByDomain: { readonly sizes: ReadonlyArray<number>, readonly groups: ReadonlyArray<{ readonly index: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string } } | null, readonly capacity: { readonly cards: number, readonly emptyCards: number } }> } | null };
+
+export type MapGroupFragment = { readonly index: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string } } | null, readonly capacity: { readonly cards: number, readonly emptyCards: number } };
 
 export type MapSeekQueryVariables = Exact<{
   filter: NodeFilter;
@@ -647,7 +660,7 @@ export type DrainMutation = { readonly payload: { readonly complete: boolean, re
 export type ClustersQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
+export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly topologyLevels: ReadonlyArray<string>, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
 
 export type ClusterStatesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -786,6 +799,12 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
   ...NodeTrouble
   joined
   createdAt
+  pool
+  spot
+  places {
+    level
+    value
+  }
   labels {
     key
     value
@@ -1054,6 +1073,22 @@ fragment NodeTrouble on ClusterNode {
     missingCards
   }
 }`, {"fragmentName":"Tile"}) as unknown as TypedDocumentString<TileFragment, unknown>;
+export const MapGroupFragmentDoc = new TypedDocumentString(`
+    fragment MapGroup on NodeGroup {
+  index
+  domain {
+    cluster {
+      name
+    }
+    level
+    path
+  }
+  capacity {
+    cards
+    emptyCards
+  }
+}
+    `, {"fragmentName":"MapGroup"}) as unknown as TypedDocumentString<MapGroupFragment, unknown>;
 export const WaitingFragmentDoc = new TypedDocumentString(`
     fragment Waiting on Pod {
   nodeName
@@ -1115,6 +1150,12 @@ fragment NodeDetails on ClusterNode {
   ...NodeTrouble
   joined
   createdAt
+  pool
+  spot
+  places {
+    level
+    value
+  }
   labels {
     key
     value
@@ -1823,6 +1864,45 @@ export const MapPlacesDocument = new TypedDocumentString(`
     name
   }
 }`) as unknown as TypedDocumentString<MapPlacesQuery, MapPlacesQueryVariables>;
+export const MapGroupsDocument = new TypedDocumentString(`
+    query MapGroups($level: String!, $filter: NodeFilter!, $orderBy: NodeOrder!, $offset: Int!, $first: Int!) {
+  nodesByDomain(
+    level: $level
+    filter: $filter
+    orderBy: $orderBy
+    offset: $offset
+    first: $first
+  ) {
+    sizes
+    groups {
+      ...MapGroup
+      nodes {
+        ...NodeName
+      }
+    }
+  }
+}
+    fragment MapGroup on NodeGroup {
+  index
+  domain {
+    cluster {
+      name
+    }
+    level
+    path
+  }
+  capacity {
+    cards
+    emptyCards
+  }
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<MapGroupsQuery, MapGroupsQueryVariables>;
 export const MapSeekDocument = new TypedDocumentString(`
     query MapSeek($filter: NodeFilter!, $orderBy: NodeOrder!, $first: Int!, $after: String) {
   clusterNodes(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
@@ -2296,6 +2376,7 @@ export const ClustersDocument = new TypedDocumentString(`
       message
     }
     lastContactAt
+    topologyLevels
     access {
       user
       seesNodes

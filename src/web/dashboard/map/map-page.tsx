@@ -6,6 +6,7 @@ import { useParams } from '../navigation.js';
 import { cardKindOf, choiceOf } from '../routes.js';
 import { Dropdown, ModelPicker, Segments, SelectorFilter, TextFilter, textsOf } from '../ui/filters.js';
 import { Page } from '../ui/page.js';
+import { LevelPicker } from './level-picker.js';
 import { NodeGrid } from './node-grid.js';
 import { Legend } from './tile.js';
 
@@ -27,7 +28,7 @@ const DENSITIES = { roomy: 'Roomy', compact: 'Compact' };
 
 export function MapPage(): ReactElement {
   const params = useParams();
-  const { search, selector, state, empty, order, colour, tiles } = params;
+  const { search, selector, state, empty, order, group, colour, tiles } = params;
   const { clusters } = useScope();
   const [total, setTotal] = useState<number | null>(null);
   const minEmptyCards = /^[1-9]\d{0,3}$/.test(empty ?? '') ? Number(empty) : undefined;
@@ -50,6 +51,7 @@ export function MapPage(): ReactElement {
         <Dropdown name="state" label="State" choices={textsOf(STATES)} />
         <Dropdown name="empty" label="Empty cards" choices={roomChoices(minEmptyCards)} />
         <Dropdown name="order" label="Order" choices={ORDERS} />
+        <LevelPicker />
       </div>
       <div className={`stack map ${measure}`}>
         <div className="map-key">
@@ -58,7 +60,8 @@ export function MapPage(): ReactElement {
           <Legend ofUse={measure === 'use'} />
         </div>
         <NodeGrid
-          key={density}
+          key={`${density} ${group}`}
+          level={group}
           density={density}
           list={{ filter, orderBy: choiceOf(ORDERS, order) }}
           showUse={measure === 'use'}

@@ -5,12 +5,19 @@ import { request, type Failure } from '../gateway/request.js';
 import { useShown } from '../gateway/shown-operations.js';
 import {
   CardKindsDocument,
+  MapGroupsDocument,
   MapPlacesDocument,
   MapSeekDocument,
   MapTilesDocument,
   MapUseDocument,
 } from '../generated/operations.js';
-import type { MapPlacesQuery, NodeFilter, NodeOrder, TileFragment } from '../generated/operations.js';
+import type {
+  MapGroupFragment,
+  NodeNameFragment,
+  NodeFilter,
+  NodeOrder,
+  TileFragment,
+} from '../generated/operations.js';
 import { Seeker } from './seeker.js';
 
 export interface NodeList {
@@ -18,13 +25,42 @@ export interface NodeList {
   readonly orderBy: NodeOrder;
 }
 
-export type Places = MapPlacesQuery['clusterNodes'] & { readonly start: number };
+export interface Places {
+  /** The position of the first of `items`. */
+  readonly start: number;
+  readonly items: readonly NodeNameFragment[];
+  /** How many nodes each group has. A map that is not grouped is one group. */
+  readonly sizes: readonly number[];
+  /** The groups that `items` are in. */
+  readonly groups: readonly MapGroupFragment[];
+}
 
 /** Which nodes stand at `count` positions from `start`, and how many in all. Tiles are live, and change places less often. */
-export function usePlaces(list: NodeList, start: number, count: number): Answer<Places> {
+export function usePlaces(list: NodeList, level: string | undefined, start: number, count: number): Answer<Places> {
+  const plain = usePlainPlaces(list, start, level === undefined ? count : 0);
+  const grouped = useGroupedPlaces(list, level ?? '', start, level === undefined ? 0 : count);
+  return level === undefined ? plain : grouped;
+}
+
+function useGroupedPlaces(list: NodeList, level: string, start: number, count: number): Answer<Places> {
+  const variables = count === 0 ? null : { ...list, level, offset: start, first: count };
+  useShown(MapGroupsDocument, variables);
+  return usePolled<Places>(
+    variables && JSON.stringify(variables),
+    async (client) => {
+      const result = variables && (await request(client, MapGroupsDocument, variables));
+      const found = result?.data?.nodesByDomain;
+      const data = found ? { ...found, start, items: found.groups.flatMap(({ nodes }) => nodes) } : null;
+      return result && { ...result, data };
+    },
+    REFRESH_MS.totals,
+  );
+}
+
+function usePlainPlaces(list: NodeList, start: number, count: number): Answer<Places> {
   const listKey = JSON.stringify(list);
   const seeker = useMemo(() => new Seeker(REFRESH_MS.totals), [listKey]);
-  useShown(MapPlacesDocument, { ...list, first: count });
+  useShown(MapPlacesDocument, count === 0 ? null : { ...list, first: count });
   return usePolled<Places>(
     count === 0 ? null : JSON.stringify([listKey, start, count]),
     async (client, signal) => {
@@ -40,7 +76,10 @@ export function usePlaces(list: NodeList, start: number, count: number): Answer<
       });
       if (after === undefined || signal.aborted) return errors.length > 0 ? { data: null, errors } : null;
       const result = await request(client, MapPlacesDocument, { ...list, first: count, after });
-      return result && { ...result, data: result.data && { ...result.data.clusterNodes, start } };
+      const page = result?.data?.clusterNodes;
+      return (
+        result && { ...result, data: page ? { start, items: page.items, sizes: [page.totalCount], groups: [] } : null }
+      );
     },
     REFRESH_MS.totals,
   );

@@ -1,0 +1,42 @@
+import { describe, expect, it } from 'vitest';
+import { nameMatcher } from '../../../src/features/topology/name-pattern.js';
+
+describe("a HyperNode's pattern", () => {
+  it.each([
+    ['gpu-0[0-7]', 'x-gpu-031', 'gpu-08'],
+    ['^gpu-0[0-7]$', 'gpu-07', 'gpu-071'],
+    [String.raw`\Agpu\z`, 'gpu', 'agpuz'],
+    ['^n[[:digit:]]+$', 'n12', 'nd'],
+    ['^[^[:digit:]]$', 'a', '1'],
+    ['^[]a]$', 'a', 'b'],
+    [String.raw`(?i)^GPU-[A-C]\D$`, 'gpu-bx', 'gpu-b1'],
+    [String.raw`^(?P<rack>r\d)-(a|b)$`, 'r1-b', 'r1-c'],
+    [String.raw`^(\d+-)+i-[0-9a-f]{17}$`, '1-2-i-0123456789abcdef0', '1-2-i-0123456789abcdef'],
+    ['^(a|b)*c{2,20}d{1,}$', `ab${'c'.repeat(20)}dd`, `ab${'c'.repeat(21)}d`],
+  ])('%s matches %s and not %s', (pattern, yes, no) => {
+    expect([yes, no].map(nameMatcher(pattern))).toEqual([true, false]);
+  });
+
+  // On a backtracking engine, none of these would end.
+  it.each([
+    '^(a+)+$',
+    '^(a|a)*$',
+    '^(a|aa){1,8}(a*)*$',
+    `^${'a?'.repeat(100)}${'a'.repeat(100)}$`,
+    `^${'.*'.repeat(30)}a$`,
+  ])('ends on a name that nearly matches %s', (pattern) => {
+    expect([`${'a'.repeat(200)}b`, 'a'.repeat(100)].map(nameMatcher(pattern))).toEqual([false, true]);
+  });
+
+  it.each([
+    ['gpu-(', 'not a valid regular expression'],
+    ['gpu-[0', 'not a valid regular expression'],
+    [String.raw`(a)\1`, String.raw`\1 is not supported`],
+    [String.raw`\pL`, String.raw`\p is not supported`],
+    ['a(?=b)', 'kind of group that is not supported'],
+    ['(ab+){100}', 'repeats a group too many times'],
+    ['a'.repeat(1025), 'longer than 1024'],
+  ])('is refused with the reason (%#)', (pattern, reason) => {
+    expect(() => nameMatcher(pattern)).toThrow(reason);
+  });
+});
