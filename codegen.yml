@@ -40,6 +40,7 @@ generates:
         NodeGroup: ../topology/view.js#IndexedGroup
         TopologyDomain: ../topology/model.js#TopologyDomain
         GpuFit: ../planning/answers.js#Fit
+        DomainFit: ../planning/answers.js#DomainFit
         FitCandidate: ../planning/answers.js#Candidate
         FitObstacle: ../planning/answers.js#Obstacle
         PodPending: ../planning/answers.js#Pending

@@ -34,7 +34,7 @@ export function isRawObject(value: unknown): value is RawObject {
 }
 
 /** Looks up a key that a user chose: `constructor` is a valid label, and must not be found on the prototype. */
-export function own(map: StringMap, key: string): string | undefined {
+export function own<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 

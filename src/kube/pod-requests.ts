@@ -56,10 +56,11 @@ export function peakDemand<C extends { readonly role: ContainerRole }>(
 export function effectiveRequest(
   pod: RawPod,
   containers: readonly PodContainer[],
-  resource: 'cpu' | 'memory' | 'ephemeral-storage',
+  resource: string,
   report: Report,
 ): number {
-  const podLevel = resource === 'ephemeral-storage' ? undefined : pod.spec?.resources?.requests;
+  const mayBePodLevel = resource === 'cpu' || resource === 'memory' || resource.startsWith('hugepages-');
+  const podLevel = mayBePodLevel ? pod.spec?.resources?.requests : undefined;
   const requested =
     readAmount(podLevel, resource, 'the pod', report) ?? containerTotal(pod, containers, resource, report);
   return requested + (readAmount(pod.spec?.overhead, resource, "the pod's overhead", report) ?? 0);

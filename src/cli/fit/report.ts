@@ -55,6 +55,7 @@ const OBSTACLES: Readonly<Record<Reason, string>> = {
   HOST_CPU: 'too little CPU',
   HOST_MEMORY: 'too little host memory',
   HOST_PODS: 'at its limit of pods',
+  HOST_RESOURCE: 'too little of another resource',
 };
 
 const STYLE: Style = { color: false, width: Infinity, clip: false };

@@ -8,7 +8,7 @@ import type { Page as PageModel } from '../../query/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../query/events.js';
 import type { NodeGrouping as NodeGroupingModel, IndexedGroup as IndexedGroupModel } from '../topology/view.js';
 import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js';
-import type { Fit as FitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
+import type { Fit as FitModel, DomainFit as DomainFitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
 import type { Context } from '../context.js';
@@ -124,6 +124,7 @@ export type ResolversTypes = {
   DeviceShare: ResolverTypeWrapper<Schema.DeviceShare>;
   DeviceUsage: ResolverTypeWrapper<DeviceUsageModel>;
   DeviceVendor: Schema.DeviceVendor;
+  DomainFit: ResolverTypeWrapper<DomainFitModel>;
   DrainOptions: Schema.DrainOptions;
   DrainOutcome: Schema.DrainOutcome;
   DrainPayload: ResolverTypeWrapper<Omit<Schema.DrainPayload, 'node' | 'pods'> & { node?: Schema.Maybe<ResolversTypes['ClusterNode']>, pods: ReadonlyArray<ResolversTypes['DrainedPod']> }>;
@@ -134,6 +135,7 @@ export type ResolversTypes = {
   FitObstacle: ResolverTypeWrapper<ObstacleModel>;
   FitObstacleReason: Schema.FitObstacleReason;
   FitRequest: Schema.FitRequest;
+  FitResourceInput: Schema.FitResourceInput;
   FitUnits: ResolverTypeWrapper<Schema.FitUnits>;
   Float: ResolverTypeWrapper<Schema.Scalars['Float']['output']>;
   GpuCapacity: ResolverTypeWrapper<Schema.GpuCapacity>;
@@ -227,6 +229,7 @@ export type ResolversParentTypes = {
   DeviceFilter: Schema.DeviceFilter;
   DeviceShare: Schema.DeviceShare;
   DeviceUsage: DeviceUsageModel;
+  DomainFit: DomainFitModel;
   DrainOptions: Schema.DrainOptions;
   DrainPayload: Omit<Schema.DrainPayload, 'node' | 'pods'> & { node?: Schema.Maybe<ResolversParentTypes['ClusterNode']>, pods: ReadonlyArray<ResolversParentTypes['DrainedPod']> };
   DrainPlan: DrainPlanModel;
@@ -235,6 +238,7 @@ export type ResolversParentTypes = {
   FitFamily: Schema.FitFamily;
   FitObstacle: ObstacleModel;
   FitRequest: Schema.FitRequest;
+  FitResourceInput: Schema.FitResourceInput;
   FitUnits: Schema.FitUnits;
   Float: Schema.Scalars['Float']['output'];
   GpuCapacity: Schema.GpuCapacity;
@@ -521,6 +525,11 @@ export type DeviceUsageResolvers<ContextType = Context, ParentType extends Resol
   utilizationPercent?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
 };
 
+export type DomainFitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DomainFit'] = ResolversParentTypes['DomainFit']> = {
+  copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  domain?: Resolver<ResolversTypes['TopologyDomain'], ParentType, ContextType>;
+};
+
 export type DrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPayload'] = ResolversParentTypes['DrainPayload']> = {
   complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   node?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
@@ -588,10 +597,13 @@ export type GpuCapacityResolvers<ContextType = Context, ParentType extends Resol
 export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuFit'] = ResolversParentTypes['GpuFit']> = {
   candidates?: Resolver<ReadonlyArray<ResolversTypes['FitCandidate']>, ParentType, ContextType, RequireFields<Schema.GpuFitCandidatesArgs, 'first'>>;
   copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  domains?: Resolver<ReadonlyArray<ResolversTypes['DomainFit']>, ParentType, ContextType, RequireFields<Schema.GpuFitDomainsArgs, 'first'>>;
   explanation?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   families?: Resolver<ReadonlyArray<ResolversTypes['FitFamily']>, ParentType, ContextType>;
+  fits?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
+  podsWithRoom?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
@@ -965,6 +977,7 @@ export type Resolvers<ContextType = Context> = {
   DeviceEvent?: DeviceEventResolvers<ContextType>;
   DeviceShare?: DeviceShareResolvers<ContextType>;
   DeviceUsage?: DeviceUsageResolvers<ContextType>;
+  DomainFit?: DomainFitResolvers<ContextType>;
   DrainPayload?: DrainPayloadResolvers<ContextType>;
   DrainPlan?: DrainPlanResolvers<ContextType>;
   DrainedPod?: DrainedPodResolvers<ContextType>;

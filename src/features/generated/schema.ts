@@ -512,6 +512,13 @@ export type DeviceVendor =
   | 'NVIDIA'
   | 'OTHER';
 
+export type DomainFit = {
+  readonly __typename?: 'DomainFit';
+  /** How many such pods it has room for. For a job whose pods differ, how many of its own. */
+  readonly copies: Scalars['Int']['output'];
+  readonly domain: TopologyDomain;
+};
+
 export type DrainOptions = {
   readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
   /** Evict pods that no controller would recreate. */
@@ -598,6 +605,8 @@ export type FitObstacleReason =
   | 'HOST_CPU'
   | 'HOST_MEMORY'
   | 'HOST_PODS'
+  /** It has too little of another resource, such as `rdma/ib`, huge pages or ephemeral storage. */
+  | 'HOST_RESOURCE'
   | 'NODE_CORDONED'
   | 'NODE_NOT_READY'
   | 'NODE_SELECTOR'
@@ -619,9 +628,21 @@ export type FitRequest = {
   /** As in `Device.model`, in any of its spellings. One that no card has is refused, with those that exist. */
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** How many such pods must start together, in one cluster. At most 150,000. */
+  readonly pods?: Scalars['Int']['input'];
+  /** Other resources of each pod, such as `rdma/ib`, `hugepages-1Gi` or `ephemeral-storage`. At most 32. */
+  readonly resources?: InputMaybe<ReadonlyArray<FitResourceInput>>;
   /** Beside that of the `NoSchedule` taint named after the resource asked for, which `ExtendedResourceToleration` gives a pod. */
   readonly tolerations?: InputMaybe<ReadonlyArray<TolerationInput>>;
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+  /** A level. All of the pods must be in one of its domains. One that no node has is refused, with those that exist. */
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type FitResourceInput = {
+  /** In units, or in bytes. */
+  readonly quantity: Scalars['Float']['input'];
+  readonly resource: Scalars['String']['input'];
 };
 
 /** What a node has free of one device plugin resource. A unit is a card, a slice or a replica. */
@@ -670,21 +691,32 @@ export type GpuFit = {
   readonly __typename?: 'GpuFit';
   /** Tightest fit first. */
   readonly candidates: ReadonlyArray<FitCandidate>;
-  /** How many such pods could start together. */
+  /** How many such pods could start together, in any cluster and domain. */
   readonly copies: Scalars['Int']['output'];
-  /** When it fits nowhere, one sentence: the main obstacle and the nearest miss. */
+  /** With `within`: those that take the whole gang, tightest first, and then the nearest misses. */
+  readonly domains: ReadonlyArray<DomainFit>;
+  /** When `fits` is false, one sentence: the main obstacle and the nearest miss. */
   readonly explanation?: Maybe<Scalars['String']['output']>;
   /** The nodes that fit, by the family of the cards that the first copy would take there. Most copies first. */
   readonly families: ReadonlyArray<FitFamily>;
+  /** All of `pods` have room, within one domain if that was asked for. */
+  readonly fits: Scalars['Boolean']['output'];
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
+  /** How many of `pods` have room together, in the cluster or domain that takes the most. */
+  readonly podsWithRoom: Scalars['Int']['output'];
   /** What was not evaluated, such as pod affinity, or a cluster that has not been read. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
 
 export type GpuFitCandidatesArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+
+export type GpuFitDomainsArgs = {
   first?: Scalars['Int']['input'];
 };
 

@@ -2,13 +2,15 @@ import type { Device, Node } from '../cards/model/node.js';
 import type { Waiting } from '../cards/model/needs.js';
 import type { Pod } from '../cards/model/pod.js';
 import type { Work } from '../../query/work.js';
+import type { TopologyDomain } from '../topology/model.js';
 import type { Reason } from './demand.js';
 import type { Verdict } from './drain-rules.js';
 
 // The schema documents these types. A field that costs work is a function, which runs only when the field is selected.
 // One that can take long gives `Work`, so that the operation may pause in it.
 
-export interface Fit {
+/** What each node does for one pod. */
+export interface NodeFit {
   readonly nodeCount: number;
   readonly unchecked: readonly string[];
   readonly explanation: string | null;
@@ -16,6 +18,31 @@ export interface Fit {
   candidates(first: number): Work<Candidate[]>;
   families(): Work<readonly FamilyFit[]>;
   obstacles(): readonly Obstacle[];
+}
+
+/** With several sets of pods, the fields of `NodeFit` are of a set that fits nowhere, or else of the most demanding. */
+export interface Fit extends NodeFit {
+  readonly fits: boolean;
+  /** How many of the pods have room together, in the best domain. */
+  readonly podsWithRoom: number;
+  /** It fits, or would but for the levels. */
+  readonly fitsAnywhere: boolean;
+  /** The cards of the pods that have no room. */
+  readonly shortCards: number;
+  domains(first: number): Work<readonly DomainFit[]>;
+  makeRoom(): Work<RoomPlan | null>;
+}
+
+export interface DomainFit {
+  readonly domain: TopologyDomain;
+  readonly copies: number;
+}
+
+export interface RoomPlan {
+  readonly moves: readonly PlannedEviction[];
+  readonly movedCards: number;
+  readonly nodes: readonly Node[];
+  readonly unchecked: readonly string[];
 }
 
 export interface Candidate {

@@ -2,6 +2,7 @@ import type { ClassIndex } from '../cards/derive/device-classes.js';
 import type { Budget } from '../../query/budget.js';
 import type { Device, Node } from '../cards/model/node.js';
 import type { SharingTerms, Card, PooledUnit, UnitPool } from '../cards/model/card.js';
+import type { ResourceRequest } from '../cards/model/pod.js';
 import type { NodeRules } from './node-rules.js';
 import type { PooledSet, PoolUse } from './pool-use.js';
 
@@ -21,6 +22,7 @@ export const REASONS = [
   'HOST_CPU',
   'HOST_MEMORY',
   'HOST_PODS',
+  'HOST_RESOURCE',
 ] as const;
 
 export type Reason = (typeof REASONS)[number];
@@ -74,7 +76,7 @@ export interface CardDemand {
   readonly namedCards: readonly string[];
   /** What the pod would take on a node. Empty when the node has no cards of the right kind. */
   partsOn(node: Node, context: FitContext): Part[];
-  /** Whether a pod that this part served would name the resource. Only a fit request has it, as its pod is not yet made. */
+  /** Whether a pod that this part served would name the resource. Only a request or a template has it, as its pod is not yet made. */
   readonly asksFor?: (part: Part, resource: string, context: FitContext) => boolean;
 }
 
@@ -85,6 +87,8 @@ export interface Demand {
   readonly rules: NodeRules;
   readonly milliCpu: number;
   readonly memoryBytes: number;
+  /** Its other resources, such as `rdma/ib` and ephemeral storage, each above zero. */
+  readonly others: readonly ResourceRequest[];
   readonly cards: CardDemand | null;
   readonly unchecked: readonly string[];
 }

@@ -1,7 +1,9 @@
 // Puts the main obstacle and the nearest miss into one sentence. It names no node and no other pod.
+import type { ResourceRequest } from '../cards/model/pod.js';
 import { furthest, rankOf, UNREAD_CLASSES } from './demand.js';
 import type { Ask, Demand, Reason, Refused, Shortfall, FitContext } from './demand.js';
 import { explainClosed, shortfallsIfOpen, withdrawnRoom } from './explain-closed.js';
+import { EPHEMERAL_STORAGE, nearestShortage } from './other-room.js';
 
 const MIB = 2 ** 20;
 
@@ -49,6 +51,14 @@ function explainHost(reason: Reason, demand: Demand, refused: readonly Refused[]
     }
     case 'HOST_PODS':
       return 'Every node that has room for it already runs as many pods as it may';
+    case 'HOST_RESOURCE': {
+      const nodes = refused.flatMap(({ node, miss }) => (miss.reason === reason ? [node] : []));
+      const { index, free } = nearestShortage(nodes, demand.others);
+      const { resource, quantity } = demand.others[index] as ResourceRequest;
+      const inBytes = resource === EPHEMERAL_STORAGE || resource.startsWith('hugepages-');
+      const [need, have] = inBytes ? sizes(quantity / MIB, free / MIB) : [quantity, free];
+      return `Needs ${need} of ${resource}; the most free on any node that otherwise has room is ${have}`;
+    }
     default:
       return `Needs ${demand.cards?.description ?? 'a node'}; no usable node offers that`;
   }

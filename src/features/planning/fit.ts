@@ -3,7 +3,7 @@ import { COSTS, type Budget } from '../../query/budget.js';
 import { familyOf } from '../cards/model/family.js';
 import type { Node } from '../cards/model/node.js';
 import { compareText, firstInOrder, once } from '../../base/values.js';
-import type { Candidate, FamilyFit, Fit, FreeUnits, Obstacle } from './answers.js';
+import type { Candidate, FamilyFit, FreeUnits, NodeFit, Obstacle } from './answers.js';
 import { takeCards } from './card-room.js';
 import { rankOf, REASONS, uncheckedOf, type Demand, type FitContext } from './demand.js';
 import { fittingParts, moveIn } from './node-room.js';
@@ -14,13 +14,19 @@ import { countCopies, FITS, tryNodes, type FeasibleNode, type Verdicts } from '.
 
 export type Order = (a: FeasibleNode, b: FeasibleNode) => number;
 
-const MAX_INT = 2 ** 31 - 1;
+/** The fit of one pod, and what a gang's is worked out from. */
+export interface PodFit extends NodeFit {
+  readonly verdicts: Verdicts;
+  readonly copiesByRow: () => Work<Int32Array>;
+}
+
+export const MAX_INT = 2 ** 31 - 1;
 /** The cost of keeping a feasible node in a list. */
 const LISTING_COST = 2;
 /** About what `familyTaken` costs on a node with several kinds of cards. */
 const FAMILY_COST = 20;
 
-export function* fitOf(demand: Demand, table: NodeTable, context: FitContext): Work<Fit> {
+export function* fitOf(demand: Demand, table: NodeTable, context: FitContext): Work<PodFit> {
   const verdicts = yield* tryNodes(demand, table, context);
   const nodeCount = verdicts.counts[FITS] ?? 0;
   const counted = sharedWork(function* () {
@@ -30,6 +36,12 @@ export function* fitOf(demand: Demand, table: NodeTable, context: FitContext): W
     return feasible;
   });
   return {
+    verdicts,
+    copiesByRow: sharedWork(function* () {
+      const copiesAt = new Int32Array(table.size);
+      for (const { row, copies } of yield* counted()) copiesAt[row] = Math.min(MAX_INT, copies);
+      return copiesAt;
+    }),
     nodeCount,
     unchecked: uncheckedOf(demand, context),
     explanation: verdicts.explanation,

@@ -4,6 +4,7 @@ import type { Budget } from '../../query/budget.js';
 import { InputError, quote } from '../../base/errors.js';
 import { familyMatcher, modelMatcher, spellingOf } from '../cards/model/family.js';
 import type { Node } from '../cards/model/node.js';
+import type { Topology } from '../topology/model.js';
 
 const MAX_NAMES_LISTED = 100;
 
@@ -43,6 +44,27 @@ export function checkCardNames(
     nearest === undefined ? 'No card gives its model.' : `The ${field} are: ${listOf([...known])}.`,
     nearest !== undefined && known.size > 1 && `The nearest is ${quote(nearest, 512)}.`,
     namesFamily && 'It names a family, which "families" takes.',
+    unread.length > 0 && `Not yet read: ${unread.join(', ')}.`,
+  ];
+  throw new InputError(sentences.filter(Boolean).join(' '));
+}
+
+/** Throws an `InputError` if no node is in a domain of the level. `topologies` are by the names of the nodes' clusters. */
+export function checkLevel(
+  key: string,
+  { nodes, unread }: { nodes: readonly Node[]; unread: readonly string[] },
+  topologies: ReadonlyMap<string, Topology>,
+  budget: Budget,
+): void {
+  const levels = new Map([...topologies].map(([cluster, topology]) => [cluster, topology.level(key)]));
+  const first = nodes.findIndex(({ record }) => levels.get(record.cluster)?.pathOf(record));
+  budget.charge(first < 0 ? nodes.length : first);
+  if (first >= 0) return;
+  const known = [...new Set([...topologies.values()].flatMap((topology) => topology.levels))];
+  const sentences = [
+    `"within" is ${quote(key, 512)}, and no node is in a domain of that level.`,
+    known.length > 0 ? `The levels are: ${listOf(known)}.` : 'No levels are known.',
+    'Any label key of the nodes will do.',
     unread.length > 0 && `Not yet read: ${unread.join(', ')}.`,
   ];
   throw new InputError(sentences.filter(Boolean).join(' '));

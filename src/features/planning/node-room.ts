@@ -1,4 +1,6 @@
 // How many copies of a pod fit on one node, and what the node is like once one has moved in.
+import { sumOfOthers } from '../cards/derive/requested.js';
+import { withOthers, type HostRequests } from '../cards/model/node-record.js';
 import { admissionTo } from './admission.js';
 import { roomOnCards, takeCards } from './card-room.js';
 import {
@@ -10,6 +12,7 @@ import {
   type Part,
   type FitContext,
 } from './demand.js';
+import { EPHEMERAL_STORAGE, timesInOthers } from './other-room.js';
 import { roomInUnits, type PlannedNode } from './unit-room.js';
 import { COSTS } from '../../query/budget.js';
 
@@ -32,8 +35,10 @@ export function roomOnNode(node: PlannedNode, demand: Demand, context: FitContex
     : Infinity;
   if (typeof byCards !== 'number') return byCards;
   if (byHost === 0) return { reason: byCpu === 0 ? 'HOST_CPU' : byMemory === 0 ? 'HOST_MEMORY' : 'HOST_PODS' };
+  const byOthers = timesInOthers(node, demand.others, context);
+  if (byOthers === 0) return { reason: 'HOST_RESOURCE' };
   if (admitted) for (const { key } of admitted.taints) context.admittedTaints.add(key);
-  const copies = Math.min(byCards, byHost);
+  const copies = Math.min(byCards, byHost, byOthers);
   // Where nothing known sets a limit, all that can be said is that it fits.
   return copies === Infinity ? 1 : copies;
 }
@@ -90,13 +95,21 @@ export function moveIn(
     for (const device of taken.devices) devices.set(device.id, device);
     for (const id of taken.used) used.add(id);
   }
-  const requested = {
-    ...node.requested,
-    milliCpu: node.requested.milliCpu + demand.milliCpu,
-    memoryBytes: node.requested.memoryBytes + demand.memoryBytes,
-    pods: node.requested.pods + 1,
-  };
+  const requested = requestedWith(node.requested, demand);
   return { after: { ...node, requested, devices: [...devices.values()], plannedUnits }, used };
+}
+
+function requestedWith(before: HostRequests, { milliCpu, memoryBytes, others }: Demand): HostRequests {
+  const { [EPHEMERAL_STORAGE]: storage = 0, ...rest } = Object.fromEntries(
+    others.map((it) => [it.resource, it.quantity]),
+  );
+  const requested = {
+    milliCpu: before.milliCpu + milliCpu,
+    memoryBytes: before.memoryBytes + memoryBytes,
+    ephemeralStorageBytes: before.ephemeralStorageBytes + storage,
+    pods: before.pods + 1,
+  };
+  return withOthers(requested, others.length > 0 ? sumOfOthers(before.others, rest, 1) : before.others);
 }
 
 function roomInPart(node: PlannedNode, part: Part, context: FitContext, enough: number): number | Miss {

@@ -1,6 +1,6 @@
 import { matchesSelector, type Requirement, type Selector } from '../../kube/selector.js';
 import { isToleratedByDefault, type NodeRequirement, type NodeTerm, type Toleration } from '../cards/model/needs.js';
-import type { NodeRecord, Taint } from '../cards/model/node-record.js';
+import type { Labels, NodeRecord, Taint } from '../cards/model/node-record.js';
 
 const CORDON: Taint = { key: 'node.kubernetes.io/unschedulable', value: null, effect: 'NoSchedule' };
 const INTEGER = /^[+-]?\d{1,19}$/;
@@ -22,17 +22,29 @@ export class NodeRules {
 
   constructor(
     readonly selector: Selector,
-    affinity: readonly NodeTerm[] | null,
+    private readonly affinity: readonly NodeTerm[] | null,
     private readonly tolerations: readonly Toleration[],
   ) {
-    // An empty term matches no node.
-    const terms = affinity?.filter(({ labels, fields }) => labels.length + fields.length > 0);
+    const terms = affinity?.filter(isFilled);
     this.terms =
       terms?.map(({ labels, fields }) => ({ labels: labels.map(compile), fields: fields.map(compile) })) ?? null;
     this.passesCordon = this.tolerates(CORDON);
     this.comparisons = [...selector, ...(this.terms ?? []).flatMap(({ labels, fields }) => [...labels, ...fields])]
       // Comparing a value is far less work than looking up a label.
       .reduce((sum, requirement) => sum + 1 + ('values' in requirement ? requirement.values.length >> 3 : 0), 0);
+  }
+
+  /** The rules of a pod that must also have all the labels of one of `choices`, if there are any, and that tolerates more. */
+  narrowedTo(choices: readonly Labels[], tolerations: readonly Toleration[]): NodeRules {
+    const added = choices.map((labels) =>
+      Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    );
+    const terms = this.affinity?.filter(isFilled) ?? [{ labels: [], fields: [] }];
+    const affinity =
+      added.length === 0 || added.some(({ length }) => length === 0)
+        ? this.affinity
+        : terms.flatMap(({ labels, fields }) => added.map((more) => ({ labels: [...labels, ...more], fields })));
+    return new NodeRules(this.selector, affinity, [...this.tolerations, ...tolerations]);
   }
 
   /** What `obstacleOn` costs, in the budget's units. */
@@ -87,6 +99,11 @@ export class NodeRules {
 
 export function isInteger(text: string): boolean {
   return INTEGER.test(text);
+}
+
+/** An empty term matches no node. */
+function isFilled({ labels, fields }: NodeTerm): boolean {
+  return labels.length + fields.length > 0;
 }
 
 function acceptsValue({ operator, value }: Toleration, actual: string): boolean {

@@ -5,17 +5,22 @@ import { Refusal } from '../../base/refusal.js';
 import type { CardView } from '../cards/view.js';
 import type { Budget } from '../../query/budget.js';
 import { InputError, quote } from '../../base/errors.js';
-import { sharedWork, type Work } from '../../query/work.js';
+import { ready, sharedWork, type Work } from '../../query/work.js';
 import type { Waiting } from '../cards/model/needs.js';
 import type { Node } from '../cards/model/node.js';
 import type { Pod } from '../cards/model/pod.js';
+import { topologyOf } from '../topology/levels.js';
+import type { Topology } from '../topology/model.js';
 import type { DrainPlan, Fit, Pending } from './answers.js';
-import { chargeForKey, type Demand, type FitContext } from './demand.js';
+import { chargeForKey, type FitContext } from './demand.js';
 import { planDrain } from './drain-plan.js';
 import { checkDrainRules, type DrainRules } from './drain-rules.js';
 import { count } from './explain.js';
-import { fitOf } from './fit.js';
-import { checkCardNames, listOf } from './known-names.js';
+import { fitOf, type PodFit } from './fit.js';
+import { demandOfGang, gangOfRequest, inFlavors, keyOfGang, lonePod } from './gang-demand.js';
+import type { Flavors, Gang, GangDemand } from './gang-demand.js';
+import { gangFitOf } from './gang-fit.js';
+import { checkCardNames, checkLevel, listOf } from './known-names.js';
 import { demandOfPod } from './pod-demand.js';
 import { useOf } from './node-summary.js';
 import { NodeTable } from './node-table.js';
@@ -25,6 +30,9 @@ import { WhatIf } from './what-if.js';
 
 /** The nodes of some clusters. */
 interface Listed {
+  readonly clusters: readonly string[];
+  /** Those of `clusters` that were asked about, and have no nodes here since they have not been read. */
+  readonly unread?: readonly string[];
   readonly nodes: readonly Node[];
   readonly table: () => Work<NodeTable>;
 }
@@ -32,6 +40,7 @@ interface Listed {
 /** Answers for one operation, from what its caller may see. Equal questions are worked out once. */
 export class Planner {
   private fits?: Map<string, () => Work<Fit>>;
+  private podFits?: Map<string, () => Work<PodFit>>;
   private plans?: Map<string, DrainPlan>;
   private lists?: Map<string, Listed>;
 
@@ -42,23 +51,34 @@ export class Planner {
     private readonly budget: Budget,
   ) {}
 
-  fit(request: FitRequest): Work<Fit> {
-    const { clusters, models, families } = request;
+  /** `flavors` are those of a queue that would admit the pods. */
+  fit(request: FitRequest, flavors: Flavors = {}): Work<Fit> {
+    const { clusters, models, families, within } = request;
     for (const list of [clusters, models, families, request.vendors, request.tolerations, request.nodeSelector])
       this.budget.charge(list?.length ?? 0);
     const demand = demandOfRequest(request);
     chargeForKey(demand.key, this.budget);
-    return this.fitFor(demand, (context) => {
+    return this.fitFor(gangOfRequest(request, inFlavors(demand, flavors, this.budget)), () => {
       this.checkClusters(clusters);
       const listed = this.listed(this.view.namesAmong(clusters));
       const unread = this.unreadAmong(clusters);
-      for (const name of unread) context.unchecked.add(`the cluster ${name}, which has not been read`);
       for (const field of ['models', 'families'] as const) {
         const names = request[field];
         if (names) checkCardNames(field, names, { nodes: listed.nodes, unread }, this.budget);
       }
-      return listed;
+      if (within != null) checkLevel(within, { nodes: listed.nodes, unread }, this.topologiesOf(listed), this.budget);
+      return { ...listed, unread };
     });
+  }
+
+  /** A waiting gang's fit, or a sentence that says why it has none. */
+  *gangFit(gang: Gang): Work<Fit | string> {
+    const { cluster } = gang;
+    const contents = this.contentsOf(cluster);
+    if (!contents || !this.view.rightsIn(cluster).seesNodes)
+      return 'Working out what is in the way needs the right to list nodes.';
+    const demand = demandOfGang(gang, contents, this.budget);
+    return typeof demand === 'string' ? demand : yield* this.fitFor(demand, () => this.listed([cluster]));
   }
 
   pending(pod: Pod): Pending | null {
@@ -93,7 +113,7 @@ export class Planner {
   }
 
   /** A waiting pod's fit, or a sentence that says why it has none. */
-  private *judge({ record, charges }: Pod, waiting: Waiting): Work<Fit | string> {
+  private *judge({ record, charges, waitingCards }: Pod, waiting: Waiting): Work<Fit | string> {
     const { cluster } = record;
     const contents = this.contentsOf(cluster);
     if (!contents || !this.view.rightsIn(cluster).seesNodes)
@@ -102,17 +122,40 @@ export class Planner {
     if (charges.length > 0)
       return `Cards are reserved for it, but it has not been bound to their node; ${deferral(waiting)}.`;
     const demand = demandOfPod(record, contents, this.budget);
-    return typeof demand === 'string' ? demand : yield* this.fitFor(demand, () => this.listed([cluster]));
+    if (typeof demand === 'string') return demand;
+    return yield* this.fitFor(lonePod(demand, waitingCards), () => this.listed([cluster]));
   }
 
-  private fitFor(demand: Demand, nodes: (context: FitContext) => Listed): Work<Fit> {
-    return remembered((this.fits ??= new Map<string, () => Work<Fit>>()), demand.key, () => {
-      const context = this.newContext();
-      const { table } = nodes(context);
-      return sharedWork(function* () {
-        return yield* fitOf(demand, yield* table(), context);
-      });
+  private fitFor(gang: GangDemand, nodes: () => Listed): Work<Fit> {
+    return remembered((this.fits ??= new Map<string, () => Work<Fit>>()), keyOfGang(gang), () => {
+      const listed = nodes();
+      return sharedWork(() => this.fitOn(listed, gang));
     })();
+  }
+
+  private *fitOn(listed: Listed, gang: GangDemand): Work<Fit> {
+    const table = yield* listed.table();
+    return yield* gangFitOf(gang, {
+      table,
+      context: this.newContext(),
+      fitOf: (demand) =>
+        remembered((this.podFits ??= new Map<string, () => Work<PodFit>>()), demand.key, () => {
+          const context = this.newContext();
+          for (const name of listed.unread ?? []) context.unchecked.add(`the cluster ${name}, which has not been read`);
+          return sharedWork(() => fitOf(demand, table, context));
+        })(),
+      levelsOf: (key) => new Map([...this.topologiesOf(listed)].map(([name, topology]) => [name, topology.level(key)])),
+      planRoom: () => ready(null),
+    });
+  }
+
+  private topologiesOf({ clusters }: Listed): Map<string, Topology> {
+    const topologies = new Map<string, Topology>();
+    for (const name of clusters) {
+      const { data } = this.fleet.cluster(name);
+      if (data) topologies.set(name, topologyOf(data));
+    }
+    return topologies;
   }
 
   /** The nodes are listed once, so that an operation's fits agree with each other however often it pauses. */
@@ -123,7 +166,7 @@ export class Planner {
       const isAll = clusters.length === this.fleet.clusters.length;
       const nodes = this.view.list(NODE, isAll ? {} : { clusters });
       const podsOn = ({ record }: Node): Iterable<Pod> => this.contentsOf(record.cluster)?.gpuPodsOn(record.name) ?? [];
-      return { nodes, table: sharedWork(() => NodeTable.of(key, nodes, podsOn, this.budget)) };
+      return { clusters, nodes, table: sharedWork(() => NodeTable.of(key, nodes, podsOn, this.budget)) };
     });
   }
 

@@ -3,15 +3,24 @@ import { amountOf, resourcesAsked, unitsAsked, type Asker } from '../cards/deriv
 import type { Budget } from '../../query/budget.js';
 import { shareResources, type Card, type SharingTerms, type Vendor } from '../cards/model/card.js';
 import type { CardFilter } from '../cards/model/needs.js';
-import type { PodRecord } from '../cards/model/pod.js';
+import type { PodRecord, ResourceRequest } from '../cards/model/pod.js';
 import { chargeForKey, noteSharing, offersWhole, shareAsk, UNREAD_CLASSES, wholeAsk } from './demand.js';
 import type { Ask, CardDemand, Demand, Part, FitContext } from './demand.js';
 import { draDemandOf, unreadRequestsOf, type DraDemand } from './dra-demand.js';
 import { cardSetsOf, type CardSet } from './card-sets.js';
 import { NodeRules } from './node-rules.js';
+import { EPHEMERAL_STORAGE, namesExtended } from './other-room.js';
 
-/** What a pod needs of the node that it would start on or move to. When that is not known, returns a sentence that says why. */
-export function demandOfPod(record: PodRecord, contents: ClusterContents, budget: Budget): Demand | string {
+/**
+ * What a pod needs of the node that it would start on or move to. When that is not known, returns a sentence that says why.
+ * A template's pods have yet to be given their tolerations by `ExtendedResourceToleration`.
+ */
+export function demandOfPod(
+  record: PodRecord,
+  contents: ClusterContents,
+  budget: Budget,
+  { isTemplate = false } = {},
+): Demand | string {
   const { cluster, needs, requests } = record;
   const doubt = whyUnknown(record, contents);
   if (doubt !== null) return doubt;
@@ -21,23 +30,55 @@ export function demandOfPod(record: PodRecord, contents: ClusterContents, budget
   const resources = resourcesAsked(askers);
   const dra = draDemandOf(record, resources, contents.dra);
   if (!dra) return 'What it needs is not known: one of its resource claims is missing or cannot be read.';
-  const unchecked = [...needs.unchecked, ...dra.unchecked];
+  const { others, unjudged } = othersOf(record, contents);
+  const unchecked = [...needs.unchecked, ...dra.unchecked, ...unjudged.map((name) => `the resource ${name}`)];
   const { milliCpu, memoryBytes } = requests;
 
   const [claimed, offers] = [[...dra.claimed], [...dra.offers]];
-  const key = JSON.stringify([cluster, needs, milliCpu, memoryBytes, askers, claimed, offers, unchecked]);
+  const key = JSON.stringify([
+    cluster,
+    needs,
+    milliCpu,
+    memoryBytes,
+    others,
+    askers,
+    claimed,
+    offers,
+    unchecked,
+    isTemplate,
+  ]);
   chargeForKey(key, budget);
   const selector = Object.entries(needs.nodeSelector).map(
     ([label, value]) => ({ key: label, operator: 'in', values: [value] }) as const,
   );
+  const cards = askers.length + dra.claimed.size > 0 ? cardDemand(askers, resources, dra, record) : null;
+  const asksFor = (_: Part, name: string): boolean => resources.includes(name) || namesExtended(others, name);
   return {
     key,
     rules: new NodeRules(selector, needs.affinity, needs.tolerations),
     milliCpu,
     memoryBytes,
-    cards: askers.length + dra.claimed.size > 0 ? cardDemand(askers, resources, dra, record) : null,
+    others,
+    cards: cards && isTemplate ? { ...cards, asksFor } : cards,
     unchecked,
   };
+}
+
+/** Nodes say nothing of a resource that a device class serves, nor of one without which the pod was placed all the same. */
+function othersOf(
+  { requests, nodeName }: PodRecord,
+  { dra, nodesByName }: ClusterContents,
+): { others: ResourceRequest[]; unjudged: string[] } {
+  const listed = nodesByName.get(nodeName ?? '')?.record.otherAllocatable;
+  const [others, unjudged]: [ResourceRequest[], string[]] = [[], []];
+  for (const [resource, quantity] of Object.entries(requests.others ?? {})) {
+    const isClassed = dra.classes.holdsNoCards(resource) || dra.classes.offerFor(resource) !== null;
+    if (isClassed || (listed && !Object.hasOwn(listed, resource))) unjudged.push(resource);
+    else others.push({ resource, quantity });
+  }
+  const quantity = requests.ephemeralStorageBytes;
+  if (quantity > 0) others.push({ resource: EPHEMERAL_STORAGE, quantity });
+  return { others, unjudged };
 }
 
 function whyUnknown(record: PodRecord, { dra }: ClusterContents): string | null {

@@ -1,18 +1,30 @@
-import type { FitRequest, TolerationInput } from '../generated/schema.js';
+import type { FitRequest, FitResourceInput, TolerationInput } from '../generated/schema.js';
 import { groupMatcher, namesCards } from '../cards/filters.js';
 import { InputError, quote } from '../../base/errors.js';
 import { isLabelKey, isLabelValue } from '../../kube/selector.js';
 import type { Device, Node } from '../cards/model/node.js';
 import type { SharingTerms, Card, PooledUnit, UnitPool } from '../cards/model/card.js';
 import type { Toleration } from '../cards/model/needs.js';
+import type { ResourceRequest } from '../cards/model/pod.js';
+import { DEFAULT_SETTINGS } from '../cards/providers/provider.js';
+import { vendorOfResource } from '../cards/providers/registry.js';
+import { compareText } from '../../base/values.js';
 import { isWholeCard, noteSharing, offersWhole, shareAsk, wholeAsk } from './demand.js';
 import type { Ask, CardDemand, Demand, Part, FitContext } from './demand.js';
 import { cardSetsOf } from './card-sets.js';
 import { isInteger, NodeRules } from './node-rules.js';
+import { namesExtended } from './other-room.js';
 import type { PooledSet } from './pool-use.js';
 import { freeUnits } from './unit-room.js';
 
 const MAX_TOLERATIONS = 100;
+const MAX_RESOURCES = 32;
+/** The resources that other fields of a request stand for. */
+const OWN_FIELDS = new Map([
+  ['cpu', 'cpuCores'],
+  ['memory', 'hostMemoryBytes'],
+  ['pods', 'pods'],
+]);
 const OPERATORS = ['Equal', 'Exists', 'Gt', 'Lt'];
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 const UNKNOWN_MEMORY = 'cards that publish or reserve no memory, which are left out';
@@ -29,6 +41,7 @@ export function demandOfRequest(request: FitRequest): Demand {
   if ((request.tolerations?.length ?? 0) > MAX_TOLERATIONS)
     throw new InputError(`"tolerations" can have at most ${MAX_TOLERATIONS} entries.`);
   const tolerations = (request.tolerations ?? []).map(checkedToleration);
+  const others = checkedResources(request.resources ?? []);
   const selector = request.nodeSelector ?? [];
   // Rounded up as Kubernetes does, but 2.007 cores are 2007 thousandths, whatever the product comes to.
   const milliCpu = Math.ceil(Number(((request.cpuCores ?? 0) * 1000).toPrecision(15)));
@@ -38,13 +51,14 @@ export function demandOfRequest(request: FitRequest): Demand {
   const kinds = { vendors, models, families };
   return {
     key: JSON.stringify(
-      [cards, memoryMiB, corePercent, lists, selector, tolerations, milliCpu, memoryBytes],
+      [cards, memoryMiB, corePercent, lists, selector, tolerations, milliCpu, memoryBytes, others],
       (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
     ),
     rules: new NodeRules(selector, null, tolerations),
     milliCpu,
     memoryBytes,
-    cards: cardDemand(cards, memoryMiB, corePercent, namesCards(kinds) ? groupMatcher(kinds) : null),
+    others,
+    cards: cardDemand(cards, memoryMiB, corePercent, namesCards(kinds) ? groupMatcher(kinds) : null, others),
     unchecked: [],
   };
 }
@@ -55,6 +69,7 @@ function cardDemand(
   memoryMiB: number | null,
   corePercent: number | null,
   admits: Ask['admits'],
+  others: readonly ResourceRequest[],
 ): CardDemand {
   const wantsShare = memoryMiB !== null || corePercent !== null;
   const whole: Part['asks'] = [wholeAsk(cards, admits, memoryMiB)];
@@ -103,6 +118,7 @@ function cardDemand(
       return parts;
     },
     asksFor({ unit, devices }, resource, context) {
+      if (namesExtended(others, resource)) return true;
       if (unit) return unit.resource === resource;
       const device = devices[0] as Device;
       const { sharing, vendor } = device.card;
@@ -134,6 +150,25 @@ function conditionOn({ vendor, mode }: Card): string | null {
 function notePacking(node: Node, cardSet: PooledSet, context: FitContext): void {
   if (cardSet.pool.memoryUnitsPerCard !== null || context.useOf(node, cardSet).schedulers.length > 0)
     context.unchecked.add('shares that another scheduler could pack onto counted cards; each copy takes a free card');
+}
+
+/** In the order of their names, and rounded up as Kubernetes does. */
+function checkedResources(resources: readonly FitResourceInput[]): ResourceRequest[] {
+  if (resources.length > MAX_RESOURCES) throw new InputError(`"resources" can have at most ${MAX_RESOURCES} entries.`);
+  return resources
+    .map(({ resource, quantity }, index) => {
+      const refuse = (rule: string): never => {
+        throw new InputError(`"resources[${index}].resource" is ${quote(resource)}, which ${rule}.`);
+      };
+      const field = OWN_FIELDS.get(resource) ?? (vendorOfResource(resource, DEFAULT_SETTINGS) && 'cards');
+      if (!isLabelKey(resource)) refuse('is not the name of a resource');
+      if (field !== undefined) refuse(`is asked for with "${field}"`);
+      if (resources.findIndex((other) => other.resource === resource) < index) refuse('is listed twice');
+      if (!(quantity > 0))
+        throw new InputError(`"resources[${index}].quantity" must be above zero, and is ${quantity}.`);
+      return { resource, quantity: Math.ceil(quantity) };
+    })
+    .sort((a, b) => compareText(a.resource, b.resource));
 }
 
 /** Checks a toleration by the API server's own rules, and fills in its defaults. */

@@ -7,6 +7,7 @@ import { RANK, rankOf, UNPUBLISHED_HOST, type CardDemand, type Demand, type FitC
 import { AskTrial, type FreeCards } from './free-cards.js';
 import { roomForCards } from './node-room.js';
 import type { NodeTable } from './node-table.js';
+import { timesInOthers } from './other-room.js';
 
 /** A number of copies, or else the negated rank of an obstacle. */
 export type Room = number;
@@ -25,13 +26,13 @@ interface Way {
   readonly offered: number;
 }
 
-const { TAINT, HOST_CPU, HOST_MEMORY, HOST_PODS } = RANK;
+const { TAINT, HOST_CPU, HOST_MEMORY, HOST_PODS, HOST_RESOURCE } = RANK;
 const BY_NODE: Way = { admitted: null, room: null, trials: null, cardsTogether: 0, offered: 0 };
 const BARRED: Way = { admitted: null, room: -TAINT, trials: null, cardsTogether: 0, offered: 0 };
 /** The cost of trying an ask on one run of cards. */
 const RUN_COST = 1 / 8;
 
-/** One pass of a demand over a table, which must not change meanwhile. */
+/** Tries a demand on a table. If rows are replaced meanwhile, the room stays right, but the misses do not. */
 export class TableRoom {
   /** The misses that `roomForCards` gave: each class's first, and those of the nodes that were asked. */
   private readonly misses = new Map<number, Miss>();
@@ -65,11 +66,14 @@ export class TableRoom {
     const byCards = way.room ?? this.inCards(row, way, Math.max(1, Math.min(byHost, enough ?? 1)), isTainted);
     if (byCards <= 0) return byCards;
     if (byHost === 0) return byCpu === 0 ? -HOST_CPU : byMemory === 0 ? -HOST_MEMORY : -HOST_PODS;
+    const byOthers =
+      demand.others.length > 0 ? timesInOthers(table.nodeAt(row), demand.others, this.context) : Infinity;
+    if (byOthers === 0) return -HOST_RESOURCE;
     if (way.admitted) {
       for (const { key } of way.admitted) this.context.admittedTaints.add(key);
       way.admitted = null;
     }
-    const copies = Math.min(byCards, byHost);
+    const copies = Math.min(byCards, byHost, byOthers);
     return copies === Infinity ? 1 : copies;
   }
 
@@ -111,8 +115,8 @@ export class TableRoom {
   }
 
   private wayPastTaints(row: number): Way {
-    const { taintClassAt, cardClassAt } = this.table;
-    const key = (taintClassAt[row] as number) * this.ways.length + (cardClassAt[row] as number);
+    const { taintClasses, taintClassAt, cardClassAt } = this.table;
+    const key = (cardClassAt[row] as number) * taintClasses.items.length + (taintClassAt[row] as number);
     let way = this.waysPastTaints.get(key);
     if (!way) this.waysPastTaints.set(key, (way = this.findWay(row, true)));
     return way;

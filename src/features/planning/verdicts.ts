@@ -7,6 +7,7 @@ import { explain } from './explain.js';
 import { roomOnNode } from './node-room.js';
 import { ROW_COST } from './host-index.js';
 import { GPU_NODE, PLAIN_NODE, type NodeTable } from './node-table.js';
+import { nearestShortage } from './other-room.js';
 import { TableRoom } from './table-room.js';
 
 /** The row of a node that can take the pod, as kube-scheduler calls it, and how many copies it has room for. */
@@ -27,7 +28,7 @@ export interface Verdicts {
 export const FITS = REASONS.length;
 /** A pod that wants cards is tried only on GPU nodes. */
 const UNTRIED = FITS + 1;
-const { NODE_CORDONED, NODE_SELECTOR, TAINT, CARD_MODEL, TOO_FEW_CARDS, HOST_CPU, HOST_MEMORY } = RANK;
+const { NODE_CORDONED, NODE_SELECTOR, TAINT, CARD_MODEL, TOO_FEW_CARDS, HOST_CPU, HOST_MEMORY, HOST_RESOURCE } = RANK;
 
 /** The cost of one row's verdict, apart from its cards. */
 const VERDICT_COST = 1 / 2;
@@ -67,7 +68,7 @@ export function* tryNodes(demand: Demand, table: NodeTable, context: FitContext)
   const ifOpen = new TableRoom(demand, table, withoutNotes(context), null, namedRows);
   const closed = yield* closedGroups(demand, table, { byRow, selected, furthest }, ifOpen, budget);
   const misses = room.nearestMisses();
-  const rows = new Set([...misses.keys(), ...closed.keys(), ...leadingRows(table, byRow, furthest)]);
+  const rows = new Set([...misses.keys(), ...closed.keys(), ...leadingRows(demand, table, byRow, furthest)]);
   const refused: Refused[] = [];
   for (const row of Int32Array.from(rows).sort()) {
     const node = table.nodeAt(row);
@@ -133,10 +134,22 @@ function* obstaclesByTaintClass({ rules }: Demand, { taintClasses }: NodeTable, 
   return obstacles;
 }
 
-/** The first row with the furthest obstacle, and where that is the host's CPU or memory, the row that has the most. */
-function leadingRows(table: NodeTable, byRow: Uint8Array, furthest: number): number[] {
+/** The first row with the furthest obstacle, and where that is a resource of the host, the row that has the most. */
+function leadingRows({ others }: Demand, table: NodeTable, byRow: Uint8Array, furthest: number): number[] {
   if (furthest < 0) return [];
   const first = byRow.indexOf(furthest);
+  if (furthest === HOST_RESOURCE) {
+    const rows = [...byRow.keys()].filter((row) => byRow[row] === furthest);
+    return [
+      first,
+      rows[
+        nearestShortage(
+          rows.map((row) => table.nodeAt(row)),
+          others,
+        ).at
+      ] as number,
+    ];
+  }
   const free = furthest === HOST_CPU ? table.milliCpuAt : furthest === HOST_MEMORY ? table.memoryBytesAt : null;
   if (!free) return [first];
   let most = first;

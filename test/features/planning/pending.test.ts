@@ -260,9 +260,7 @@ it('lists what it did not evaluate', async () => {
     topologySpreadConstraints: [{ whenUnsatisfiable: 'DoNotSchedule' }],
     volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }],
   };
-  const containers = [
-    container('main', { ...nvidia({ gpumem: 1, priority: 1 }), 'rdma/ib': '1' }, { ports: [{ hostPort: 80 }] }),
-  ];
+  const containers = [container('main', nvidia({ gpumem: 1, priority: 1 }), { ports: [{ hostPort: 80 }] })];
   const { fit } = await pendingIn(
     ...busy,
     waiting({}, { spec, containers, annotations: { 'nvidia.com/numa-bind': 'true' } }),
@@ -274,7 +272,6 @@ it('lists what it did not evaluate', async () => {
     'pod affinity',
     'pod anti-affinity',
     'the policies of volcano',
-    'the resource rdma/ib',
     'topology spread',
   ]);
 });

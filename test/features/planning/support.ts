@@ -1,3 +1,7 @@
+import { CardView } from '../../../src/features/cards/view.js';
+import { Planner } from '../../../src/features/planning/planner.js';
+import { Budget } from '../../../src/query/budget.js';
+import { ANYONE } from '../../../src/query/caller.js';
 import { startGraph } from '../../support/graph.js';
 import { container, node, pod } from '../../support/objects/objects.js';
 import { callerWith } from '../../support/rights.js';
@@ -40,3 +44,7 @@ export async function pendingOf(...objects) {
     fit { copies unchecked candidates { copies node { name } } obstacles { reason nodes { name } } } } } }`);
   return pod.pending;
 }
+
+/** The planner of one operation, for a caller who sees everything. */
+export const plannerOf = ({ fleet }, budget = new Budget(Infinity)) =>
+  new Planner(fleet, new CardView(fleet, budget, ANYONE.callerFor()), budget);

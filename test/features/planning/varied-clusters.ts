@@ -35,7 +35,13 @@ const anyHost = fc.record({
     [noSchedule('team', 'blue'), noSchedule('repair')],
   ),
   zone: oneOf('1', '2', '3', undefined),
-  resources: fc.record({ cpu: mostly('8', '3', undefined), memory: mostly('64Gi', '6Gi'), pods: mostly('110', '2') }),
+  resources: fc.record({
+    cpu: mostly('8', '3', undefined),
+    memory: mostly('64Gi', '6Gi'),
+    pods: mostly('110', '2'),
+    'rdma/ib': oneOf('1', '3', undefined),
+    'ephemeral-storage': mostly('10Gi', '1Gi', undefined),
+  }),
   holders: fc.array(
     fc.record({
       card: fc.nat(3),
@@ -53,7 +59,13 @@ function objectsOf({ allocator, cards, card, taints }, host, name) {
   const options = { ready, resources, labels, spec: { unschedulable: cordoned, taints: [...taints, ...host.taints] } };
   const ids = Array.from({ length: cards }, (_, i) => `${name}-${i}`);
   const holding = (limitsOf) =>
-    holders.map((holder, i) => podWith(`${name}-${i}`, { cpu: `${holder.cpu}`, ...limitsOf(holder) }, { on: name }));
+    holders.map((holder, i) =>
+      podWith(
+        `${name}-${i}`,
+        { cpu: `${holder.cpu}`, 'rdma/ib': `${holder.card >> 1}`, ...limitsOf(holder) },
+        { on: name },
+      ),
+    );
   if (allocator === 'none') return [node(name, options), ...holding(() => ({}))];
   if (allocator === 'dra') {
     const held = [...new Set(holders.slice(3).map((holder) => ids[holder.card % cards]))];
@@ -116,6 +128,7 @@ export const anyRequest = fc.record({
   corePercent: oneOf(null, null, 30, 80, 100),
   cpuCores: mostly(null, 2, 9),
   hostMemoryBytes: mostly(null, 8e9, 1e11),
+  resources: mostly(null, [{ resource: 'rdma/ib', quantity: 2 }]),
   vendors: mostly(null, ['NVIDIA'], ['AMD']),
   tolerations: anyTolerations,
   nodeSelector: mostly('', 'zone=1', 'zone notin (1,2)', '!zone', 'zone>1,kubernetes.io/hostname!=n1').map(
@@ -150,7 +163,14 @@ const anyTerm = fc.record({
 const anyWaitingPod = fc.record({
   limits: fc.oneof({ arbitrary: fc.tuple(anyLimits), weight: 2 }, fc.tuple(anyLimits, anyLimits)),
   init: fc.oneof({ arbitrary: fc.constant([]), weight: 5 }, fc.tuple(anyLimits)),
-  host: mostly({}, { cpu: '2' }, { cpu: '9' }, { memory: '100Gi' }),
+  host: mostly(
+    {},
+    { cpu: '2' },
+    { cpu: '9' },
+    { memory: '100Gi' },
+    { 'rdma/ib': '2' },
+    { 'rdma/ib': '1', 'ephemeral-storage': '6Gi' },
+  ),
   annotations: mostly(
     {},
     { 'nvidia.com/use-gpuuuid': 'n0-0,n1-0,n1-1' },

@@ -6,7 +6,7 @@ import { NODES } from '../kinds/nodes.js';
 import { PODS } from '../kinds/pods.js';
 import { Tally, type Capacity } from '../model/capacity.js';
 import type { ExportedCard } from '../model/exported-card.js';
-import type { HostResources, NodeRecord } from '../model/node-record.js';
+import type { HostRequests, NodeRecord } from '../model/node-record.js';
 import type { Hardware, Node } from '../model/node.js';
 import { hostNameOf, isGpuPod, type Pod, type PodRecord } from '../model/pod.js';
 import { equal } from '../../../base/values.js';
@@ -57,7 +57,7 @@ export function contentsOf({ data }: Cluster): ClusterContents | null {
 
 /** What a node's pods have done to it since it was last derived. */
 interface Occupancy {
-  readonly requested: HostResources;
+  readonly requested: HostRequests;
   readonly touchesCards: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { Tally, type CardBatch } from '../model/capacity.js';
-import type { HostResources, NodeRecord } from '../model/node-record.js';
+import type { HostRequests, NodeRecord } from '../model/node-record.js';
 import { isInService, type Device, type CardGroup, type Hardware, type Node } from '../model/node.js';
 import type { Card } from '../model/card.js';
 import type { ClaimRecord } from '../model/dra.js';
@@ -18,7 +18,7 @@ interface Occupants {
   /** The pods that have to do with cards are enough. They were resolved with `cardNames`. */
   readonly pods: readonly Pod[];
   readonly claims: readonly ClaimRecord[];
-  readonly requested: HostResources;
+  readonly requested: HostRequests;
   /** Given for every node that has pools. */
   readonly cardNames?: CardNames | undefined;
 }

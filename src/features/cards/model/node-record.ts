@@ -30,6 +30,23 @@ export interface HostResources<Amount = number> {
   readonly pods: Amount;
 }
 
+/** By name, amounts of resources that are neither cards nor among `HostResources`, such as `rdma/ib`. */
+export type OtherAmounts = Readonly<Record<string, number>>;
+
+/** What pods ask of a node beside cards. */
+export interface HostRequests extends HostResources {
+  /** Absent when there are none, so that it then takes no memory. */
+  readonly others?: OtherAmounts;
+}
+
+/** Adds `others` to an object that is being made, if there are any. */
+export function withOthers<T extends object>(
+  requests: T,
+  others: OtherAmounts | undefined,
+): T & Pick<HostRequests, 'others'> {
+  return others ? Object.assign(requests, { others }) : requests;
+}
+
 /** All that is kept of a Node object. */
 export interface NodeRecord extends Projected {
   readonly cluster: string;
@@ -45,6 +62,7 @@ export interface NodeRecord extends Projected {
   readonly system: NodeSystem;
   readonly hostCapacity: HostResources<number | null>;
   readonly hostAllocatable: HostResources<number | null>;
+  readonly otherAllocatable: OtherAmounts;
   readonly cards: readonly Card[];
   readonly pools: readonly UnitPool[];
   /** The vendors whose cards DRA may not describe here: HAMi or Volcano does, or a selector rules the node out. */

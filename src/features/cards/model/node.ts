@@ -1,7 +1,7 @@
 import type { Capacity } from './capacity.js';
 import type { Card, UnitPool, Vendor } from './card.js';
 import type { ClaimTarget } from './dra.js';
-import type { HostResources, NodeRecord } from './node-record.js';
+import type { HostRequests, NodeRecord } from './node-record.js';
 import type { Hold } from './pod.js';
 import type { Share } from './share.js';
 
@@ -48,7 +48,7 @@ export interface Node {
   readonly id: string;
   readonly record: NodeRecord;
   readonly hardware: Hardware;
-  readonly requested: HostResources;
+  readonly requested: HostRequests;
   readonly devices: readonly Device[];
   readonly groups: readonly CardGroup[];
   readonly capacity: Capacity;

@@ -2,7 +2,7 @@ import type { ContainerRole } from '../../../kube/pod-requests.js';
 import type { Allocator, Vendor } from './card.js';
 import type { Share } from './share.js';
 import type { PodNeeds, Waiting } from './needs.js';
-import type { HostResources, Labels } from './node-record.js';
+import type { HostRequests, Labels } from './node-record.js';
 import { packInstant, unpackInstant, unpackRuntimeIds, type PackedInstant } from './packing.js';
 import type { Projected } from './projected.js';
 
@@ -120,7 +120,7 @@ export interface CommonPodFields {
   /** It has `activeDeadlineSeconds`, which a quota's scopes ask about. */
   readonly hasDeadline: boolean;
   readonly taskId: string | null;
-  readonly requests: Omit<HostResources, 'pods'>;
+  readonly requests: Omit<HostRequests, 'pods'>;
   /** The vendors whose cards it asks for or was granted. They stay listed after it has finished. */
   readonly vendors: readonly Vendor[];
   /** The shares asked for in annotations or in a scheduler's own resources. None once the pod has finished. */
@@ -238,7 +238,7 @@ export class PodRecord implements Projected {
   get taskId(): string | null {
     return this.common.taskId;
   }
-  get requests(): Omit<HostResources, 'pods'> {
+  get requests(): Omit<HostRequests, 'pods'> {
     return this.common.requests;
   }
   get vendors(): readonly Vendor[] {

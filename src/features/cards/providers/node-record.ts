@@ -5,6 +5,7 @@ import { SYSTEM_FIELDS, type HostResources, type NodeRecord, type NodeSystem } f
 import { compact } from '../../../base/values.js';
 import { internData, plainCopy } from './interning.js';
 import { readCards } from './node-cards.js';
+import { otherAllocatableOf } from './other-resources.js';
 import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import type { ProviderSettings } from './provider.js';
 import { unreadProblem } from './unread.js';
@@ -52,6 +53,7 @@ function project(
     system: internData(systemOf(status?.nodeInfo ?? {})),
     hostCapacity: hostResources(capacity, 'the capacity', report),
     hostAllocatable: hostResources(allocatable, 'the allocatable resources', report),
+    otherAllocatable: otherAllocatableOf(allocatable, settings),
     cards: compact(found.cards.map(plainCopy)),
     pools: compact(found.pools),
     vendorsClosedToDra: compact(found.vendorsClosedToDra),

@@ -2,6 +2,7 @@ import { instantOf, MIRROR_ANNOTATION, stringMap, type RawPod, type StringMap } 
 import type { PodContainer } from '../../../kube/pod-requests.js';
 import { isToleratedByDefault } from '../model/needs.js';
 import type { CardFilter, NodeRequirement, NodeTerm, PodNeeds, Toleration, Waiting } from '../model/needs.js';
+import type { OtherAmounts } from '../model/node-record.js';
 import type { Container } from '../model/pod.js';
 import { compact, NONE } from '../../../base/values.js';
 import { internData, internText } from './interning.js';
@@ -15,8 +16,6 @@ type Constraints = Omit<PodNeeds, 'daemon' | 'mirror' | 'localData'>;
 
 /** The schedulers whose rules the planner follows. */
 const KNOWN_SCHEDULERS = new Set<unknown>([null, 'default-scheduler', 'hami-scheduler']);
-/** HAMi's priority is written as a resource, but does not affect placement. */
-const PLAIN_RESOURCES = new Set(['cpu', 'memory', 'nvidia.com/priority']);
 
 const UNCONSTRAINED: Constraints = {
   nodeSelector: {},
@@ -32,7 +31,12 @@ const UNCONSTRAINED: Constraints = {
 /** Most pods have one of these needs, found without serialising anything. The bits of the index are the three facts. */
 const PLAIN: PodNeeds[] = [];
 
-export function needsOf(raw: RawPod, containers: readonly Source[], finished: boolean): PodNeeds {
+export function needsOf(
+  raw: RawPod,
+  containers: readonly Source[],
+  others: OtherAmounts | undefined,
+  finished: boolean,
+): PodNeeds {
   const { metadata, spec } = raw;
   const controller = metadata.ownerReferences?.find((owner) => owner.controller === true);
   const daemon = controller?.kind === 'DaemonSet' && (textOrNull(controller.apiVersion) ?? 'apps/v1') === 'apps/v1';
@@ -41,7 +45,7 @@ export function needsOf(raw: RawPod, containers: readonly Source[], finished: bo
 
   // Such pods are never placed again, and each DaemonSet pod has an affinity of its own, which could not be shared.
   const settled = finished || ((daemon || mirror) && textOrNull(spec?.nodeName) !== null);
-  const constraints = settled || !spec ? null : constraintsOf(raw, spec, containers);
+  const constraints = settled || !spec ? null : constraintsOf(raw, spec, containers, others);
   if (constraints) return internData({ daemon, mirror, localData, ...constraints });
   const index = Number(daemon) + 2 * Number(mirror) + 4 * Number(localData);
   return (PLAIN[index] ??= { daemon, mirror, localData, ...UNCONSTRAINED });
@@ -62,7 +66,12 @@ export function waitingOf({ metadata, spec, status }: RawPod): Waiting {
 }
 
 /** Null when the pod has no constraints. */
-function constraintsOf({ metadata, status }: RawPod, spec: Spec, containers: readonly Source[]): Constraints | null {
+function constraintsOf(
+  { metadata, status }: RawPod,
+  spec: Spec,
+  containers: readonly Source[],
+  others: OtherAmounts | undefined,
+): Constraints | null {
   const asksForCards = containers.some(({ record }) => record.deviceRequests.length > 0);
   const annotations = asksForCards ? metadata.annotations : undefined;
   const affinity = affinityOf(spec);
@@ -74,12 +83,11 @@ function constraintsOf({ metadata, status }: RawPod, spec: Spec, containers: rea
       ({ name, resourceClaimName }) =>
         !resourceClaimName && !status?.resourceClaimStatuses?.some((entry) => entry.name === name),
     ) ?? false;
-  const others = otherResourcesOf(containers);
+  const unreadAccelerators = others ? compact(Object.keys(others).filter(looksLikeAccelerator)) : NONE;
   const unchecked = uncheckedOf(spec, containers);
-  for (const name of others) unchecked.push(`the resource ${name}`);
   if (/^(1|t|true)$/i.test(annotations?.[NUMA_ANNOTATION] ?? '')) unchecked.push('NUMA binding');
 
-  const listed = tolerations.length + cardFilters.length + unchecked.length;
+  const listed = tolerations.length + cardFilters.length + unreadAccelerators.length + unchecked.length;
   if (listed === 0 && !spec.nodeSelector && !affinity && !exclusive && !awaitsClaim) return null;
   const nodeSelector = stringMap(spec.nodeSelector);
   return {
@@ -89,7 +97,7 @@ function constraintsOf({ metadata, status }: RawPod, spec: Spec, containers: rea
     cardFilters,
     exclusive,
     awaitsClaim,
-    unreadAccelerators: others.length === 0 ? NONE : compact(others.filter(looksLikeAccelerator)),
+    unreadAccelerators,
     unchecked: compact(unchecked),
   };
 }
@@ -140,22 +148,6 @@ function uncheckedOf(spec: Spec, containers: readonly Source[]): string[] {
   if (volumes?.some((volume) => volume.persistentVolumeClaim ?? volume.ephemeral)) found.push('persistent volumes');
   if (containers.some((container) => container.spec.ports?.some(({ hostPort }) => hostPort))) found.push('host ports');
   if (!KNOWN_SCHEDULERS.has(textOrNull(schedulerName))) found.push(`the policies of ${asText(schedulerName)}`);
-  return found;
-}
-
-/** The resources that a pod asks for, beside those that are accounted for. */
-function otherResourcesOf(containers: readonly Source[]): readonly string[] {
-  let found: readonly string[] = NONE;
-  const noteOthers = (list: StringMap | undefined, { deviceRequests }: Container): void => {
-    for (const name in list) {
-      if (PLAIN_RESOURCES.has(name) || deviceRequests.some(({ resource }) => resource === name)) continue;
-      if (asText(list[name]) !== '0' && !found.includes(name)) found = [...found, name];
-    }
-  };
-  for (const { spec: container, record } of containers) {
-    noteOthers(container.resources?.requests, record);
-    noteOthers(container.resources?.limits, record);
-  }
   return found;
 }
 

@@ -3,6 +3,7 @@ import { quote } from '../../../base/errors.js';
 import { instantOf, MIRROR_ANNOTATION, own, stringMap, type RawPod, type StringMap } from '../../../kube/objects.js';
 import { containersOf, effectiveRequest, requestOf, type PodContainer } from '../../../kube/pod-requests.js';
 import type { Vendor } from '../model/card.js';
+import { withOthers } from '../model/node-record.js';
 import { packRuntimeIds } from '../model/packing.js';
 import {
   isFinished,
@@ -16,6 +17,7 @@ import type { ResourceRequest, SchedulingGroup, ShareRequest, Workload } from '.
 import { compact, NONE, reusing } from '../../../base/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { BoundedMap, internText, plainCopy } from './interning.js';
+import { otherRequestsOf } from './other-resources.js';
 import { needsOf, waitingOf } from './pod-needs.js';
 import { isTrue, messageText, nameText, problemCollector, projectSafely, textOrNull } from './project.js';
 import { MAX_CARDS_PER_NODE, MAX_GRANTS_PER_POD, type PodInput, type ProviderSettings } from './provider.js';
@@ -82,6 +84,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
   const namespace = sharedText(sibling?.namespace, textOrNull(metadata.namespace) ?? 'default');
   const terminating = textOrNull(metadata.deletionTimestamp) !== null;
   const runtimeIds = packRuntimeIds(sources.map((source) => textOrNull(source.status?.containerID)));
+  const others = otherRequestsOf(raw, sources);
 
   const common: CommonPodFields = {
     cluster,
@@ -102,11 +105,17 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     hasDeadline: spec?.activeDeadlineSeconds != null,
     taskId: own(labels, settings.taskLabel) ?? null,
     runtimeScheme: sharedText(sibling?.common.runtimeScheme, runtimeIds.scheme),
-    requests: reusing(sibling?.requests, {
-      milliCpu: effectiveRequest(raw, sources, 'cpu', report),
-      memoryBytes: effectiveRequest(raw, sources, 'memory', report),
-      ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
-    }),
+    requests: reusing(
+      sibling?.requests,
+      withOthers(
+        {
+          milliCpu: effectiveRequest(raw, sources, 'cpu', report),
+          memoryBytes: effectiveRequest(raw, sources, 'memory', report),
+          ephemeralStorageBytes: effectiveRequest(raw, sources, 'ephemeral-storage', report),
+        },
+        others,
+      ),
+    ),
     vendors: reusing(sibling?.vendors, vendors),
     shares: finished ? NONE : reusing(sibling?.shares, compact(shares)),
     reservedMark: vendors.length === 0 ? null : reservedMarkOf(namespace, labels),
@@ -114,7 +123,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     unitNames: vendors.length === 1 ? unitNamesOf(annotations, vendors) : NONE,
     statusUnits: vendors.length === 0 || finished ? NONE : statusUnitsOf(sources),
     initialized: sources.every((source) => source.role !== 'INIT' || source.status?.state?.terminated?.exitCode === 0),
-    needs: needsOf(raw, sources, finished),
+    needs: needsOf(raw, sources, others, finished),
     waiting: nodeName === null && !finished && !terminating ? waitingOf(raw) : null,
     // A finished pod adds to no total, so nothing about it can make one wrong.
     problems: finished ? NONE : problems(),

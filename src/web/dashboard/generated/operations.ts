@@ -168,6 +168,8 @@ export type FitObstacleReason =
   | 'HOST_CPU'
   | 'HOST_MEMORY'
   | 'HOST_PODS'
+  /** It has too little of another resource, such as `rdma/ib`, huge pages or ephemeral storage. */
+  | 'HOST_RESOURCE'
   | 'NODE_CORDONED'
   | 'NODE_NOT_READY'
   | 'NODE_SELECTOR'
@@ -189,9 +191,21 @@ export type FitRequest = {
   /** As in `Device.model`, in any of its spellings. One that no card has is refused, with those that exist. */
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
+  /** How many such pods must start together, in one cluster. At most 150,000. */
+  readonly pods?: Scalars['Int']['input'];
+  /** Other resources of each pod, such as `rdma/ib`, `hugepages-1Gi` or `ephemeral-storage`. At most 32. */
+  readonly resources?: InputMaybe<ReadonlyArray<FitResourceInput>>;
   /** Beside that of the `NoSchedule` taint named after the resource asked for, which `ExtendedResourceToleration` gives a pod. */
   readonly tolerations?: InputMaybe<ReadonlyArray<TolerationInput>>;
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+  /** A level. All of the pods must be in one of its domains. One that no node has is refused, with those that exist. */
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type FitResourceInput = {
+  /** In units, or in bytes. */
+  readonly quantity: Scalars['Float']['input'];
+  readonly resource: Scalars['String']['input'];
 };
 
 export type HoldingKey =

@@ -16,6 +16,7 @@ const OBSTACLES: Partial<Record<FitObstacleReason, string>> = {
   HOST_CPU: 'Too little CPU',
   HOST_MEMORY: 'Too little host memory',
   HOST_PODS: 'Pod limit reached',
+  HOST_RESOURCE: 'Too little of another resource',
 };
 
 export const obstacleName = (reason: FitObstacleReason): string => OBSTACLES[reason] ?? words(reason);

@@ -1,0 +1,181 @@
+// Whether pods that must start together have room, from the fit of one pod of each set.
+import { NONE } from '../../base/values.js';
+import { COSTS } from '../../query/budget.js';
+import { sharedWork, ready, type Work } from '../../query/work.js';
+import { topologyDomain } from '../topology/model.js';
+import type { DomainFit, Fit, RoomPlan } from './answers.js';
+import type { Demand, FitContext } from './demand.js';
+import { domainsOf, NO_DOMAIN, type Levels } from './domain-rows.js';
+import { count } from './explain.js';
+import { MAX_INT, type PodFit } from './fit.js';
+import { podsIn, type GangDemand, type SetDemand } from './gang-demand.js';
+import { byFitOf, GangRoom, type Choice, type Packing, type Prospect, type SetRoom } from './gang-room.js';
+import { GPU_NODE, type NodeTable } from './node-table.js';
+
+/** The nodes on which a gang is tried. */
+export interface Site {
+  readonly table: NodeTable;
+  readonly context: FitContext;
+  fitOf(demand: Demand): Work<PodFit>;
+  levelsOf(key: string): Levels;
+  planRoom(gang: Layout): Work<RoomPlan | null>;
+}
+
+/** A gang, laid over a table. */
+export interface Layout {
+  readonly sets: readonly SetRoom[];
+  readonly choice: Choice;
+}
+
+const OTHER_PACKINGS = 'other ways to pack its sets of pods on the nodes';
+
+export function* gangFitOf(gang: GangDemand, site: Site): Work<Fit> {
+  const { sets, within } = gang;
+  const podFits: PodFit[] = [];
+  for (const { demand } of sets) podFits.push(yield* site.fitOf(demand));
+  const lead = Math.max(
+    0,
+    podFits.findIndex(({ nodeCount }) => nodeCount === 0),
+  );
+  const podFit = podFits[lead] as PodFit;
+  const pods = podsIn(sets);
+  const laidOut = sharedWork(() => layoutOf(gang, podFits, site));
+  const makeRoom = sharedWork(function* () {
+    return yield* site.planRoom(yield* laidOut());
+  });
+  const verdict = (podsWithRoom: number, shortCards: number): Omit<Fit, 'fitsAnywhere' | 'domains'> => ({
+    ...podFit,
+    fits: podsWithRoom === pods,
+    podsWithRoom,
+    shortCards,
+    makeRoom: podsWithRoom === pods ? () => ready(null) : makeRoom,
+  });
+  if (pods === 1 && within === null) {
+    const fits = podFit.nodeCount > 0;
+    return { ...verdict(Number(fits), fits ? 0 : sets[0].cards), fitsAnywhere: fits, domains: () => ready(NONE) };
+  }
+
+  const layout = yield* laidOut();
+  const room = new GangRoom(layout.sets, site.table, site.context);
+  const prospects = yield* room.prospects(layout.choice);
+  const best = yield* room.best(prospects);
+  const answer = verdict(
+    best?.pods ?? 0,
+    best?.shortCards ?? sets.reduce((sum, set) => sum + set.count * set.cards, 0),
+  );
+  const levels = [...new Set([within, ...sets.map((set) => set.within)])].filter((level) => level !== null);
+  const anywhere = answer.fits || levels.length === 0 ? answer.podsWithRoom : yield* roomAnywhere(layout, site);
+  const doubts = !answer.fits && prospects[0]?.pods === pods ? [OTHER_PACKINGS] : [];
+  return {
+    ...answer,
+    fitsAnywhere: anywhere === pods,
+    unchecked: [...new Set([...podFits.flatMap(({ unchecked }) => unchecked), ...doubts])].sort(),
+    explanation: answer.fits
+      ? null
+      : podFit.explanation === null
+        ? explainShortage(answer, layout, levels, anywhere)
+        : explainSet(podFit.explanation, sets[lead] as SetDemand, pods),
+    domains: (first) =>
+      within === null ? ready(NONE) : domainFitsOf(layout, prospects, { best, within, first }, site),
+  };
+}
+
+function* layoutOf(gang: GangDemand, podFits: readonly PodFit[], site: Site): Work<Layout> {
+  const sets: SetRoom[] = [];
+  for (const [at, set] of gang.sets.entries()) {
+    const { verdicts, copiesByRow } = podFits[at] as PodFit;
+    const choice = set.within === null ? null : yield* choiceOf(set, site);
+    sets.push({ ...set, verdicts, copiesAt: yield* copiesByRow(), choice });
+  }
+  return { sets, choice: yield* choiceOf(gang, site) };
+}
+
+/** A placed pod that is in no domain fixes none. */
+function* choiceOf({ within, placedOn }: Omit<GangDemand, 'sets'>, site: Site): Work<Choice> {
+  const { hosts } = site.table;
+  const { budget } = site.context;
+  const domains = yield* domainsOf(hosts, within === null ? null : site.levelsOf(within), budget);
+  budget.charge(placedOn.length);
+  // Only a gang of one cluster has placed pods.
+  const cluster = domains.list[0]?.cluster ?? '';
+  const fixed = new Set(
+    placedOn.map((name) => domains.domainAt[hosts.rowOf(cluster, name, budget) ?? -1] ?? NO_DOMAIN),
+  );
+  fixed.delete(NO_DOMAIN);
+  return { domains, fixed: within !== null && fixed.size > 0 ? fixed : null };
+}
+
+/** How many of the pods have room in one cluster, but for the levels. */
+function* roomAnywhere({ sets }: Layout, site: Site): Work<number> {
+  const room = new GangRoom(
+    sets.map((set) => ({ ...set, choice: null })),
+    site.table,
+    site.context,
+  );
+  const clusters = yield* choiceOf({ within: null, placedOn: NONE }, site);
+  return (yield* room.best(yield* room.prospects(clusters)))?.pods ?? 0;
+}
+
+/** For one set, `copies` has no limit. For several, it counts the gang's own pods that have room. */
+function* domainFitsOf(
+  { sets }: Layout,
+  prospects: readonly Prospect[],
+  { best, within, first }: { best: Packing | null; within: string; first: number },
+  site: Site,
+): Work<DomainFit[]> {
+  const { table, context } = site;
+  context.budget.charge(prospects.length);
+  const room = new GangRoom(sets, table, context);
+  const hasCards = ({ domain }: Prospect): boolean => domain.rows.some((row) => table.roleAt[row] === GPU_NODE);
+  const listed = prospects.filter((prospect) => prospect.pods > 0 || hasCards(prospect));
+  const found: DomainFit[] = [];
+  // The best is wanted even if others promised more than they hold.
+  for (const prospect of listed.filter(({ domain }, at) => at < first || domain === best?.domain)) {
+    const { cluster, path, rows } = prospect.domain;
+    const copies = sets.length === 1 ? Math.min(MAX_INT, prospect.copies) : (yield* room.pack(prospect)).pods;
+    context.budget.charge(rows.length * COSTS.placing);
+    const level = site.levelsOf(within).get(cluster)?.key ?? within;
+    found.push({
+      copies,
+      domain: topologyDomain(
+        cluster,
+        level,
+        path,
+        rows.map((row) => table.nodeAt(row)),
+      ),
+    });
+  }
+  return found.sort(byFitOf(podsIn(sets))).slice(0, first);
+}
+
+/** `why` says why one of the set's pods fits on no node. */
+function explainSet(why: string, set: SetDemand, pods: number): string {
+  return set.count === pods
+    ? why
+    : `For ${set.count} of its ${pods} pods: ${why.charAt(0).toLowerCase()}${why.slice(1)}`;
+}
+
+/** Each pod fits somewhere, but not all of them together. It names levels, and no domain. */
+function explainShortage(
+  { podsWithRoom, shortCards }: Pick<Fit, 'podsWithRoom' | 'shortCards'>,
+  { sets, choice }: Layout,
+  levels: readonly string[],
+  anywhere: number,
+): string {
+  const pods = podsIn(sets);
+  const need = `Needs room for ${count(pods, 'pod')}`;
+  const room = `${podsWithRoom}${shortCards > 0 ? `, which is ${count(Number(shortCards.toFixed(2)), 'card')} short` : ''}`;
+  if (levels.length === 0)
+    return choice.domains.list.length > 1
+      ? `${need} in one cluster; the most in any is ${room}.`
+      : `${need} at once; there is room for ${room}.`;
+  const choices = [choice, ...sets.flatMap((set) => set.choice ?? [])];
+  const where = `${sets.some((set) => set.choice) ? ', each set' : ''} in one domain of ${levels.join(' and ')}`;
+  const found = choices.some(({ domains }) => domains.list.length === 0)
+    ? 'no node is in such a domain'
+    : choices.some(({ fixed }) => fixed)
+      ? `the one that its placed pods are in has room for ${room}`
+      : `the most in any is ${room}`;
+  const across = anywhere === pods ? '; it would fit across domains' : `; across domains there is room for ${anywhere}`;
+  return `${need}${where}; ${found}${anywhere > podsWithRoom ? across : ''}.`;
+}
