@@ -7,6 +7,7 @@ export type Taint = Selected<NodeTaint, 'key' | 'value' | 'effect' | 'kind'>;
 const WORDS = [
   ['LEAVING', 'Leaving'],
   ['REPAIR', 'Repair'],
+  ['ARRIVING', 'Arriving'],
   ['OTHER', 'Tainted'],
 ] as const;
 

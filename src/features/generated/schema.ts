@@ -1644,6 +1644,8 @@ export type SubscriptionRuntimePodChangedArgs = {
 export type TaintKind =
   /** Routine: it keeps the node for pods that ask for its cards, as `nvidia.com/gpu` or AKS's `sku=gpu` does. */
   | 'ACCELERATOR'
+  /** An autoscaler has added the node, and it is still starting, as while a driver installs. */
+  | 'ARRIVING'
   /** It repeats that the node is not ready, unreachable or cordoned. */
   | 'CONDITION'
   /** An autoscaler or the cloud is removing the node. The taint of a mere candidate for removal is `OTHER`. */

@@ -7,6 +7,7 @@ import { roomForCards } from './node-room.js';
 
 const MEANINGS: Partial<Record<TaintKind, string>> = {
   LEAVING: 'marks a node that an autoscaler or its cloud is removing',
+  ARRIVING: 'marks a node that is still starting',
   REPAIR: 'marks a node for repair',
 };
 

@@ -9,6 +9,7 @@ export type State = readonly [tone: Tone, text: string];
 const TAINT_NEWS: readonly (readonly [TaintKind, string])[] = [
   ['LEAVING', 'Leaving'],
   ['REPAIR', 'Tainted for repair'],
+  ['ARRIVING', 'Arriving'],
   ['OTHER', 'Tainted'],
 ];
 

@@ -121,7 +121,7 @@ export async function startControlPlane(extraFlags = {}) {
 
   function collectionOf({ apiVersion = 'v1', kind, metadata }) {
     const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
-    return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${kind.toLowerCase()}${kind.endsWith('s') ? 'es' : 's'}`;
+    return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${kind.toLowerCase().replace(/y$/, 'ie')}${kind.endsWith('s') ? 'es' : 's'}`;
   }
   const pathOf = (object) => `${collectionOf(object)}/${object.metadata.name}`;
   const namespaces = new Set(['default']);

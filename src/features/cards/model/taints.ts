@@ -1,6 +1,6 @@
 import type { Taint } from './node-record.js';
 
-export type TaintKind = 'ACCELERATOR' | 'CONDITION' | 'LEAVING' | 'REPAIR' | 'OTHER';
+export type TaintKind = 'ACCELERATOR' | 'CONDITION' | 'LEAVING' | 'ARRIVING' | 'REPAIR' | 'OTHER';
 
 /** Each pattern is tried on `<key>=<value>`. The first row that matches decides. */
 const KINDS: readonly (readonly [RegExp, TaintKind])[] = [
@@ -14,6 +14,9 @@ const KINDS: readonly (readonly [RegExp, TaintKind])[] = [
   [/^aks-node-termination-handler\/(preempt|terminate)=/, 'LEAVING'],
   [/^node\.cloudprovider\.kubernetes\.io\/shutdown=/, 'LEAVING'],
 
+  [/^karpenter\.sh\/unregistered=/, 'ARRIVING'],
+  [/^(startup|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\//, 'ARRIVING'],
+
   [/^node\.kubernetes\.io\/out-of-service=/, 'REPAIR'],
   [/^aks-node-termination-handler\//, 'REPAIR'],
   [/^sagemaker\.amazonaws\.com\/node-health-status=Unschedulable/, 'REPAIR'],
@@ -21,6 +24,9 @@ const KINDS: readonly (readonly [RegExp, TaintKind])[] = [
   // remediator. They come before the next rows, so that `nvidia.com/gpu=unhealthy` is not taken for routine.
   [/repair|maintenance|remediat|quarantin|unhealthy|degraded|reboot/i, 'REPAIR'],
   [/(?<![a-z])(faulty?|broken|failed|failure|xid|rma|(gpu|ecc|hardware)[-_.]?errors?)(?![a-z])/i, 'REPAIR'],
+
+  // It sets a node aside, even when its name ends as an accelerator's does.
+  [/^status-taint\.cluster-autoscaler\.kubernetes\.io\//, 'OTHER'],
 
   [/^[^=/]+\/([vp]?gpu(\.shared)?|[ntx]pu|[dgh]cu(num)?|v?mlu|gaudi|neuron(core|device)?)=/, 'ACCELERATOR'],
   [/^(nvidia\.com\/mig-\d|gpu\.intel\.com\/(i915|xe)=|huawei\.com\/Ascend|volcano\.sh\/v?gpu-number=)/, 'ACCELERATOR'],

@@ -122,7 +122,7 @@ const LEGEND: readonly [text: string, mark: Mark | null, share: number | null][]
   ['100%', null, 1],
   ['Overcommitted', 'over', 1],
   ['Not known', null, null],
-  ['Leaving or in repair', 'withdrawn', 0],
+  ['Arriving, leaving or in repair', 'withdrawn', 0],
   ['Out of service', 'unusable', 0],
   ['Unhealthy', 'unhealthy', 0],
   ['Missing', 'missing', 0],

@@ -21,6 +21,11 @@ const TAINTS = {
     'aws-node-termination-handler/spot-itn=1',
     'aks-node-termination-handler/preempt',
   ],
+  ARRIVING: [
+    'karpenter.sh/unregistered',
+    'startup-taint.cluster-autoscaler.kubernetes.io/gpu',
+    'ignore-taint.cluster-autoscaler.kubernetes.io/driver=installing',
+  ],
   REPAIR: [
     'example.com/repair=xid-79',
     'nvidia.com/gpu=unhealthy',
@@ -40,6 +45,7 @@ const TAINTS = {
     'nvidia.com/gpu-driver-upgrade',
     'dedicated=default',
     'team=pharma',
+    'status-taint.cluster-autoscaler.kubernetes.io/gpu',
     '',
   ],
 };
