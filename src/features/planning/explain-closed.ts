@@ -48,7 +48,7 @@ export function explainClosed(demand: Demand, refused: readonly Refused[], conte
   return `${among} ${has} a taint that it does not tolerate${all === 1 ? ':' : ', such as'} ${example}${others}`;
 }
 
-/** A clause about nodes that look free, but are leaving or under repair. Empty when there are none. */
+/** A clause about nodes that look free, but are arriving, leaving or under repair. Empty when there are none. */
 export function withdrawnRoom(demand: Demand, refused: readonly Refused[], context: FitContext): string {
   const { rules } = demand;
   const taintOf = ({ node }: Refused): Taint | undefined => rules.barringTaints(node.record).find(meaningOf);
@@ -92,7 +92,7 @@ export function withoutNotes(context: FitContext): FitContext {
   return { ...context, unchecked: new Set() };
 }
 
-/** What a taint says of a node that is leaving or under repair. */
+/** What a taint says of a node that is arriving, leaving or under repair. */
 export function meaningOf(taint: Taint): string | undefined {
   return MEANINGS[taintKindOf(taint)];
 }

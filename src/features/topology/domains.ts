@@ -28,14 +28,14 @@ export interface Listing {
 
 interface OpenGroup {
   readonly place: Omit<TopologyDomain, 'capacity'> | null;
-  readonly tally: Tally;
-  readonly nodes: Node[];
+  tally: Tally;
+  nodes: Node[];
   size: number;
-  /** What was last read of it, until it changes. */
+  /** What was last read of it, until it changes. It shares `tally` and `nodes`, so a change copies them first. */
   read: NodeGroup | null;
 }
 
-const BYTES_PER_GROUP = 1_200;
+const BYTES_PER_GROUP = 700;
 const BYTES_PER_NODE = 16;
 
 /**
@@ -101,7 +101,8 @@ class DomainFold implements Fold<Node, NodeGroup[]> {
       this.groups.set(key, (group = { place, tally: new Tally(), nodes: [], size: 0, read: null }));
       this.sorted = null;
     }
-    group.read = null;
+    if (group.read)
+      Object.assign(group, { tally: new Tally().add(group.tally), nodes: group.nodes.slice(), read: null });
     group.tally.add(this.capacityOf(node), sign);
     if (this.isListed(node)) {
       this.listed += sign;
@@ -119,9 +120,8 @@ class DomainFold implements Fold<Node, NodeGroup[]> {
   }
 }
 
-function closed({ place, tally, nodes }: OpenGroup): NodeGroup {
-  const capacity = new Tally().add(tally);
-  return { domain: place && { ...place, capacity }, capacity, nodes: nodes.slice() };
+function closed({ place, tally: capacity, nodes }: OpenGroup): NodeGroup {
+  return { domain: place && { ...place, capacity }, capacity, nodes };
 }
 
 function byPlace({ place: a }: OpenGroup, { place: b }: OpenGroup): number {

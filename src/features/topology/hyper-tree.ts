@@ -1,27 +1,24 @@
 import { quote } from '../../base/errors.js';
-import { compareText, groupBy, NONE } from '../../base/values.js';
-import type { StringMap } from '../../kube/objects.js';
-import { matchesSelector } from '../../kube/selector.js';
+import { compareText, groupBy } from '../../base/values.js';
 import type { Troubled } from '../../store/problem.js';
 import type { Table } from '../../store/kind.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { HyperNodeRecord, MemberType } from './kinds/hyper-nodes.js';
+import { MemberSearches, type Candidate } from './member-searches.js';
 import type { Level, Path } from './model.js';
-import { nameMatcher } from './name-pattern.js';
 
 const TIER_PREFIX = 'topology.volcano.sh/tier-';
 /** Each pattern or selector is tried on every node. This is room for 5,000 nodes in domains of four. */
 const MAX_SEARCHES = 2_000;
 
 type HyperNode = HyperNodeRecord & { readonly tier: number };
-type Candidate = { readonly name: string; readonly labels: StringMap };
 /** A HyperNode's name, what is wrong, and one of the members of which it is true. */
 type Fault = readonly [owner: string, fault: string, member: string];
 
 let treesMade = 0;
 
 /** The name of the level that has the domains of a tier. */
-export function tierKey(tier: number): string {
+function tierKey(tier: number): string {
   return TIER_PREFIX + String(tier);
 }
 
@@ -40,14 +37,21 @@ export class HyperTree {
   private readonly findClaimants: (node: Candidate) => readonly HyperNode[];
   private readonly claimants = new WeakMap<NodeRecord, readonly HyperNode[]>();
   private readonly levelsByTier = new Map<number, Level>();
+  private readonly nodeSearches: MemberSearches;
 
-  constructor(private readonly records: readonly HyperNodeRecord[]) {
+  /** It takes over what the `previous` state has found out about nodes, until too much of that may be out of use. */
+  constructor(
+    private readonly records: readonly HyperNodeRecord[],
+    previous?: HyperTree,
+  ) {
+    this.nodeSearches =
+      previous && previous.nodeSearches.size <= 2 * MAX_SEARCHES ? previous.nodeSearches : new MemberSearches();
     this.hyperNodes = records
       .filter((record): record is HyperNode => record.tier !== null)
       .sort((a, b) => a.tier - b.tier || compareText(a.name, b.name));
     this.levels = [...new Set(this.hyperNodes.map(({ tier }) => tierKey(tier)))].reverse();
-    this.findClaimants = this.claimsOn('Node');
-    const claimantsOf = this.claimsOn('HyperNode');
+    this.findClaimants = this.claimsOn('Node', this.nodeSearches);
+    const claimantsOf = this.claimsOn('HyperNode', new MemberSearches());
     for (const child of this.hyperNodes) this.adopt(child, claimantsOf(child));
   }
 
@@ -122,29 +126,25 @@ export class HyperTree {
   }
 
   /** Gives the way to find the HyperNodes that have an object as a member, best claim first. */
-  private claimsOn(type: MemberType): (candidate: Candidate) => readonly HyperNode[] {
-    const ranksByName = new Map<string, number[]>();
-    const searches: { readonly rank: number; readonly finds: (candidate: Candidate) => boolean }[] = [];
+  private claimsOn(type: MemberType, searches: MemberSearches): (candidate: Candidate) => readonly HyperNode[] {
+    /** By a member's name or the number of its search, the places in `hyperNodes` of those that have it. */
+    const ranksOf = new Map<string | number, number[]>();
+    let searchesLeft = MAX_SEARCHES;
     this.hyperNodes.forEach((owner, rank) =>
       owner.members.forEach((member, at) => {
         if (member.type !== type) return;
-        if ('name' in member) {
-          if (!ranksByName.get(member.name)?.push(rank)) ranksByName.set(member.name, [rank]);
-        } else if (searches.length === MAX_SEARCHES) {
+        if ('name' in member || searchesLeft-- > 0) {
+          const key = 'name' in member ? member.name : searches.numberOf(member);
+          if (!ranksOf.get(key)?.push(rank)) ranksOf.set(key, [rank]);
+        } else {
           const fault = `A member is left out, since a cluster can have ${MAX_SEARCHES} patterns and selectors`;
           this.faults.push([owner.name, fault, `member ${at + 1}`]);
-        } else if ('pattern' in member) {
-          const matches = nameMatcher(member.pattern);
-          searches.push({ rank, finds: ({ name }) => matches(name) });
-        } else searches.push({ rank, finds: ({ labels }) => matchesSelector(member.selector, labels) });
+        }
       }),
     );
     return (candidate) => {
-      const ranks = new Set(ranksByName.get(candidate.name));
-      for (const { rank, finds } of searches) if (finds(candidate)) ranks.add(rank);
-      return ranks.size === 0
-        ? NONE
-        : [...ranks].sort((a, b) => a - b).map((rank) => this.hyperNodes[rank] as HyperNode);
+      const ranks = new Set([candidate.name, ...searches.finding(candidate)].flatMap((key) => ranksOf.get(key) ?? []));
+      return [...ranks].sort((a, b) => a - b).map((rank) => this.hyperNodes[rank] as HyperNode);
     };
   }
 }

@@ -28,9 +28,9 @@ export class TopologyIndex implements Derived {
     sizeCalculation: (_, identity) => identity.length,
   });
 
-  private readonly tree = keptWhile(
+  private readonly tree = keptWhile<HyperTree>(
     () => stateOf(this.data.of(HYPER_NODES)),
-    () => new HyperTree(recordsOf(this.data.of(HYPER_NODES))),
+    (previous) => new HyperTree(recordsOf(this.data.of(HYPER_NODES)), previous),
   );
   private readonly troubled = keptWhile(
     () => [stateOf(this.data.of(HYPER_NODES)), this.data.of(NODES).writes],
@@ -112,11 +112,11 @@ function stateOf({ status, writes }: Pick<Table, 'status' | 'writes'>): number {
 }
 
 /** Gives one value for as long as its inputs are equal. */
-function keptWhile<T>(inputsOf: () => unknown, compute: () => T): () => T {
+function keptWhile<T>(inputsOf: () => unknown, compute: (previous?: T) => T): () => T {
   let kept: { readonly inputs: unknown; readonly value: T } | undefined;
   return () => {
     const inputs = inputsOf();
-    if (!kept || !equal(kept.inputs, inputs)) kept = { inputs, value: compute() };
+    if (!kept || !equal(kept.inputs, inputs)) kept = { inputs, value: compute(kept?.value) };
     return kept.value;
   };
 }

@@ -19,7 +19,7 @@ export function NodePlace({ node }: { readonly node: NodeDetailsFragment }): Rea
   ]);
   return (
     <Panel title="Place">
-      <Facts of={{ ...Object.fromEntries(facts), Pool: pool, Spot: spot !== null && (spot ? 'Yes' : 'No') }} />
+      <Facts of={{ ...Object.fromEntries(facts), Pool: pool ?? false, Spot: spot !== null && (spot ? 'Yes' : 'No') }} />
     </Panel>
   );
 }

@@ -20,7 +20,7 @@ export function GroupHeading({ group, level, nodes, showCluster }: GroupHeadingP
   return (
     <header className="group-heading">
       <h2 title={domain ? path.join(' / ') : `These nodes lack ${level}, or a level above it.`}>
-        {path.length > 1 && <span className="muted">{path.slice(0, -1).join(' / ')} /&nbsp;</span>}
+        {path.length > 1 && <span className="muted">{path.slice(0, -1).join(' / ')} /</span>}
         <span>{path.at(-1) ?? `No ${levelName(level)}`}</span>
       </h2>
       <span className="muted" title={`${counted(nodes, 'node')} shown`}>

@@ -43,7 +43,7 @@ export function MapPage(): ReactElement {
   const density = choiceOf(DENSITIES, tiles);
   const measure = choiceOf(COLOURS, colour);
   return (
-    <Page title="Nodes" summary={total !== null && counted(total, 'node')}>
+    <Page title="Nodes" summary={total !== null && counted(total, 'node')} actions={<LevelPicker />}>
       <div className="filters">
         <TextFilter name="search" label="Name or address" />
         <SelectorFilter />
@@ -51,7 +51,6 @@ export function MapPage(): ReactElement {
         <Dropdown name="state" label="State" choices={textsOf(STATES)} />
         <Dropdown name="empty" label="Empty cards" choices={roomChoices(minEmptyCards)} />
         <Dropdown name="order" label="Order" choices={ORDERS} />
-        <LevelPicker />
       </div>
       <div className={`stack map ${measure}`}>
         <div className="map-key">
