@@ -80,7 +80,7 @@ function runnable(pattern: string): string {
     nameMatcher(pattern);
     return pattern;
   } catch (cause) {
-    throw new Error(`the pattern ${quote(pattern)} cannot be run, since ${messageOf(cause)}`);
+    throw new Error(`the pattern ${quote(pattern)} cannot be run, since ${messageOf(cause)}`, { cause });
   }
 }
 
