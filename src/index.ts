@@ -52,6 +52,8 @@ export interface Response<Data> {
     readonly staleClusters?: readonly string[];
     readonly staleFeatures?: readonly StaleFeature[];
     readonly warnings?: readonly string[];
+    /** A sentence for each mutation that was refused or did not finish. */
+    readonly incompleteMutations?: readonly string[];
   };
 }
 

@@ -2,7 +2,7 @@ import type { Needs, Rights } from '../query/caller.js';
 import type { Cluster } from '../store/cluster.js';
 import { Refusal } from '../base/refusal.js';
 import { NODES, PODS, type Resource } from '../kube/cluster-api.js';
-import type { KubeUser } from '../kube/reviews.js';
+import { EVICT_PODS, type KubeUser } from '../kube/reviews.js';
 import type { Urgency } from './answers.js';
 import type { Bindings } from './bindings.js';
 import type { Finder } from './finder.js';
@@ -41,6 +41,7 @@ interface ClusterWide {
   readonly seesNodes: boolean;
   readonly seesAllPods: boolean;
   readonly patchesNodes: boolean;
+  readonly evictsPods: boolean;
 }
 
 /** What a session has been told of the right to list one resource. */
@@ -85,6 +86,10 @@ export class ClusterRights implements Rights {
 
   get patchesNodes(): boolean {
     return this.wide?.patchesNodes ?? false;
+  }
+
+  get evictsPods(): boolean {
+    return this.wide?.evictsPods ?? false;
   }
 
   get searching(): boolean {
@@ -223,7 +228,7 @@ export class ClusterRights implements Rights {
 
   /** Without the home cluster nothing can be answered. Another is left out, and is not waited for while it is down. */
   private async askClusterWide(urgency: Urgency): Promise<ClusterWide | null> {
-    const { cluster, isHome, nodesForAll } = this.options;
+    const { cluster, authority, user, isHome, nodesForAll } = this.options;
     if (!isHome && cluster.state !== 'LIVE' && !cluster.behindMs) return null;
     try {
       const [seesNodes, seesAllPods, patchesNodes] = await Promise.all([
@@ -231,7 +236,8 @@ export class ClusterRights implements Rights {
         this.ask('list', PODS, EVERYWHERE, urgency),
         isHome && this.ask('patch', NODES, EVERYWHERE, urgency),
       ]);
-      return { seesNodes, seesAllPods, patchesNodes };
+      const evictsPods = patchesNodes && seesAllPods && (await authority.reviewer.allows(user, EVICT_PODS, urgency));
+      return { seesNodes, seesAllPods, patchesNodes, evictsPods };
     } catch (error) {
       this.tolerate(error);
       return null;

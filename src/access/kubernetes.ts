@@ -30,6 +30,7 @@ const NO_RIGHTS: Rights = {
   seesNodes: false,
   seesAllPods: false,
   patchesNodes: false,
+  evictsPods: false,
   searching: false,
   coversEveryNamespace: () => true,
   mayList: () => false,

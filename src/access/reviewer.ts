@@ -82,16 +82,20 @@ export class Reviewer {
   }
 
   allows(user: KubeUser, permission: Permission, urgency: Urgency = 'first'): Promise<boolean> {
-    const { verb, group, resource, namespace = '' } = permission;
-    return this.permissions.get(`${identityOf(user)} ${verb} ${group} ${resource} ${namespace}`, urgency, {
-      admit: () => charge(this.permissionsByUser, user.username),
-      ask: (lane, onSent) =>
-        this.review(lane, user.username, (signal) => {
-          onSent();
-          return this.options.api.allows(user, permission, signal);
-        }),
-      admitRenewal: () => this.renewalsByUser.take(user.username),
-    });
+    const { verb, group, resource, subresource = '', namespace = '' } = permission;
+    return this.permissions.get(
+      `${identityOf(user)} ${verb} ${group} ${resource}/${subresource} ${namespace}`,
+      urgency,
+      {
+        admit: () => charge(this.permissionsByUser, user.username),
+        ask: (lane, onSent) =>
+          this.review(lane, user.username, (signal) => {
+            onSent();
+            return this.options.api.allows(user, permission, signal);
+          }),
+        admitRenewal: () => this.renewalsByUser.take(user.username),
+      },
+    );
   }
 
   /** As `allows`, for a sweep: it goes after all other reviews, and its answer is not kept. */

@@ -12,6 +12,8 @@ export interface Connection {
 export interface ConnectionOptions {
   /** False for a command that itself says which clusters are not live. */
   readonly reportStates?: boolean;
+  /** False for a command that itself says what it has changed. A gateway behind a URL keeps its own audit log. */
+  readonly reportMutations?: boolean;
   /** Takes what a cluster has to tell. Behind a URL, that goes to the gateway's log. */
   readonly onNotice: (cluster: string, message: string) => void;
   /** Which pods to read. It has no effect behind a URL, where the gateway applies the caller's rights. */

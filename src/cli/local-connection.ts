@@ -11,7 +11,7 @@ import { printMessage } from './terminal.js';
 /** Reads the clusters in this process. An operation waits for their first sync to finish or fail. */
 export async function connectLocally(
   config: Config,
-  { reportStates = true, podScope, onNotice }: ConnectionOptions,
+  { reportStates = true, reportMutations = true, podScope, onNotice }: ConnectionOptions,
 ): Promise<Connection> {
   if (config.demo) printMessage(SIMULATION_NOTICE);
   const sourceConfig: SourceConfig = { ...config, podScope };
@@ -25,7 +25,9 @@ export async function connectLocally(
       if (level === 'warn') printMessage(message);
     },
     onEventSent() {},
-    onMutation: (entry) => printMessage(`Audit: ${JSON.stringify(entry)}`),
+    onMutation(entry) {
+      if (reportMutations) printMessage(`Audit: ${JSON.stringify(entry)}`);
+    },
     onInternalError: (error) => printMessage(`Internal error: ${messageOf(error)}`),
   });
   const stopReporting = reportSyncProgress(engine.fleet, (message) => {

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Command, type ParseOptionsResult } from 'commander';
 import { AGENT_FLAGS, GRAPH_FLAGS, SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG } from './flags.js';
 import { addAction, examples } from './usage/common.js';
+import { addDrainCommand } from './usage/drain.js';
 import { addFitCommand } from './usage/fit.js';
 import { spreadSnapshotPaths } from './usage/snapshot-paths.js';
 import { addTopCommand } from './usage/top.js';
@@ -39,6 +40,7 @@ export function createProgram(): Command {
     .argument('<document>', 'the operation, or @FILE, or - for standard input')
     .option('--variables <json>', 'its variables, or @FILE')
     .option('--operation-name <name>', 'which operation of the document to run')
+    .option('--fail-on-incomplete', 'exit with 4 if a mutation is refused or does not finish')
     .addHelpText(
       'after',
       examples(
@@ -52,6 +54,7 @@ export function createProgram(): Command {
 
   addTopCommand(program);
   addFitCommand(program);
+  addDrainCommand(program);
 
   const snapshot = program
     .command('snapshot')

@@ -30,3 +30,14 @@ export function failureOf(error: ResponseError | undefined): Error {
       return new Failure(message);
   }
 }
+
+/** Part of an answer could mislead, so any error is thrown. */
+export async function askWhole<Data>(
+  connection: Connection,
+  query: string,
+  variables: Variables,
+): Promise<Response<Data> & { data: Data }> {
+  const { data, errors: [error] = [], extensions } = await ask<Data>(connection, query, variables);
+  if (error || !data) throw failureOf(error);
+  return { data, extensions };
+}

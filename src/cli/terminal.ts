@@ -1,6 +1,7 @@
 import { printable } from '../base/errors.js';
 
-export const EXIT = { success: 0, failure: 1, usage: 2 } as const;
+/** A change that is `notStarted` has changed nothing. One that is `incomplete` may have. */
+export const EXIT = { success: 0, failure: 1, usage: 2, notStarted: 3, incomplete: 4 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 

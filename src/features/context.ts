@@ -38,6 +38,8 @@ export interface Context extends QueryContext<CardView> {
   readonly runtime: RuntimeView;
   readonly telemetry: TelemetryView;
   readonly warnings: FilterWarnings;
+  /** A sentence for each mutation that was refused or did not finish, whatever is selected of its payload. */
+  readonly incompleteMutations: string[];
 }
 
 export function createContext(
@@ -60,6 +62,7 @@ export function createContext(
     live: new LiveViews(fleet, caller, cost, (ofRound) => new CardView(fleet, ofRound, caller, folds)),
     budget,
     warnings,
+    incompleteMutations: [],
     loaders: new Loaders(view),
     topology: new TopologyView(fleet, view, budget),
     planner: new Planner(fleet, view, budget),
@@ -71,15 +74,17 @@ export function createContext(
 /** Adds to a result what is stale, and any warnings. An empty list is left out. */
 export function withExtensions(
   result: ExecutionResult,
-  { view, staleness, lateClusters: ofEvent, warnings }: Context,
+  { view, staleness, lateClusters: ofEvent, warnings, incompleteMutations }: Context,
 ): ExecutionResult {
   const { staleClusters, staleFeatures } = staleness;
   const lateClusters = view.isLate ? view.namesAmong(null) : ofEvent;
-  if (staleClusters.length + staleFeatures.length + lateClusters.length + warnings.sentences.size === 0) return result;
+  const sentences = warnings.sentences.size + incompleteMutations.length;
+  if (staleClusters.length + staleFeatures.length + lateClusters.length + sentences === 0) return result;
   const lists = Object.entries({
     staleClusters: [...new Set([...staleClusters, ...lateClusters])],
     staleFeatures,
     warnings: [...warnings.sentences],
+    incompleteMutations,
   });
   return { ...result, extensions: Object.fromEntries(lists.filter(([, list]) => list.length > 0)) };
 }

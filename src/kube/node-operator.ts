@@ -3,11 +3,18 @@ import type { Credentials } from './credentials.js';
 import { callJson } from './http-transport.js';
 import { isRecord } from '../base/json.js';
 import { isRawObject, type RawNode, type RawPod } from './objects.js';
+import { EVICT_PODS } from './reviews.js';
 
 /** A JSON merge patch, which leaves alone whatever it does not name. Null removes a label. */
 export interface NodePatch {
   readonly metadata?: { readonly labels: Readonly<Record<string, string | null>> };
   readonly spec?: { readonly unschedulable: boolean };
+}
+
+export interface EvictionOptions {
+  readonly gracePeriodSeconds?: number | null | undefined;
+  /** The eviction is checked like any other, against disruption budgets too, and changes nothing. */
+  readonly dryRun?: boolean;
 }
 
 /** All that a mutation asks of a cluster, in one caller's name. Calls fail with an `ApiError`. */
@@ -16,8 +23,10 @@ export interface NodeOperator {
   patchNode(name: string, patch: NodePatch, dryRun: boolean, signal: AbortSignal): Promise<RawNode>;
   podsOn(nodeName: string, signal: AbortSignal): Promise<RawPod[]>;
   daemonSetExists(namespace: string, name: string, signal: AbortSignal): Promise<boolean>;
+  /** Whether the caller has the right in a namespace, or with null in all of them. */
+  mayEvict(namespace: string | null, signal: AbortSignal): Promise<boolean>;
   /** Never evicts a later pod of the same name. */
-  evict(pod: RawPod, gracePeriodSeconds: number | null, signal: AbortSignal): Promise<void>;
+  evict(pod: RawPod, options: EvictionOptions, signal: AbortSignal): Promise<void>;
 }
 
 export class HttpNodeOperator implements NodeOperator {
@@ -53,16 +62,31 @@ export class HttpNodeOperator implements NodeOperator {
     }
   }
 
-  async evict({ metadata }: RawPod, gracePeriodSeconds: number | null, signal: AbortSignal): Promise<void> {
+  async mayEvict(namespace: string | null, signal: AbortSignal): Promise<boolean> {
+    const [action, apiVersion] = ['create selfsubjectaccessreviews', 'authorization.k8s.io/v1'];
+    const spec = { resourceAttributes: { ...EVICT_PODS, ...(namespace !== null && { namespace }) } };
+    const body = { apiVersion, kind: 'SelfSubjectAccessReview', spec };
+    const path = `/apis/${apiVersion}/selfsubjectaccessreviews`;
+    const review = await callJson(this.credentials, { action, method: 'POST', readOnly: true, path, body }, signal);
+    if (isRecord(review) && isRecord(review.status)) return review.status.allowed === true;
+    throw new ApiError('garbled', `Cannot ${action}: the answer is not a review.`);
+  }
+
+  async evict(
+    { metadata }: RawPod,
+    { gracePeriodSeconds, dryRun }: EvictionOptions,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { namespace = '', name, uid } = metadata;
     const body = {
       apiVersion: 'policy/v1',
       kind: 'Eviction',
       metadata: { namespace, name },
-      deleteOptions: { preconditions: { uid }, ...(gracePeriodSeconds !== null && { gracePeriodSeconds }) },
+      deleteOptions: { preconditions: { uid }, ...(gracePeriodSeconds != null && { gracePeriodSeconds }) },
     };
     const path = `/api/v1/namespaces/${segment(namespace)}/pods/${segment(name)}/eviction`;
-    await callJson(this.credentials, { action: 'create pods/eviction', method: 'POST', path, body }, signal);
+    const query = { ...(dryRun && { dryRun: 'All' }) };
+    await callJson(this.credentials, { action: 'create pods/eviction', method: 'POST', path, query, body }, signal);
   }
 }
 

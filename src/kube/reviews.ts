@@ -17,8 +17,11 @@ export interface Permission {
   /** Empty for the core group. */
   readonly group: string;
   readonly resource: string;
+  readonly subresource?: string;
   readonly namespace?: string;
 }
+
+export const EVICT_PODS: Permission = { verb: 'create', group: '', resource: 'pods', subresource: 'eviction' };
 
 /** A cluster's word on callers. Calls fail with an `ApiError`. */
 export interface ReviewApi {

@@ -12,6 +12,8 @@ export interface Rights {
   readonly seesNodes: boolean;
   readonly seesAllPods: boolean;
   readonly patchesNodes: boolean;
+  /** In every namespace. It is asked only of a caller who patches nodes and sees all pods, and is false for others. */
+  readonly evictsPods: boolean;
   /** The caller's namespaces are still being looked for, so they may have more than `namespacesFor` gives. */
   readonly searching: boolean;
   /** False when the caller's namespaces are not known, so that only those that the operation names can be answered for. */
@@ -75,6 +77,7 @@ const FULL_RIGHTS: Rights = {
   seesNodes: true,
   seesAllPods: true,
   patchesNodes: true,
+  evictsPods: true,
   searching: false,
   coversEveryNamespace: () => true,
   mayList: () => true,

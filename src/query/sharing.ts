@@ -54,7 +54,7 @@ export function rightsKeyOf(traits: DocumentTraits, caller: Caller, clusters: re
   let key = traits.personal ? JSON.stringify([caller.user, caller.groups]) : '';
   for (const cluster of clusters) {
     const rights = caller.rightsIn(cluster);
-    key += `;${Number(rights.listed)}${Number(rights.decided)}${Number(rights.searching)}${traits.personal ? Number(rights.patchesNodes) : ''}`;
+    key += `;${Number(rights.listed)}${Number(rights.decided)}${Number(rights.searching)}${traits.personal ? `${Number(rights.patchesNodes)}${Number(rights.evictsPods)}` : ''}`;
     for (const resource of needed) {
       if (rights.mayList(resource)) key += ' *';
       else key += ` ${Number(rights.coversEveryNamespace(resource))}:${rights.namespacesFor(resource).join()}`;

@@ -77,7 +77,7 @@ function explain(planner, budget, pods) {
 
 /** Returns how many of a node's pods have somewhere to go. */
 function drain(planner, budget, node) {
-  const plan = planner.drainPlan(node, { force: true, deleteEmptyDirData: true, gpuPodsOnly: false });
+  const plan = budget.run(planner.drainPlan([node], { force: true, deleteEmptyDirData: true, gpuPodsOnly: false }));
   return budget.run(plan.pods()).filter(({ destination }) => destination).length;
 }
 

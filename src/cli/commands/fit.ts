@@ -3,12 +3,11 @@ import { parseSelector } from '../../kube/selector.js';
 import { VENDORS } from '../../features/cards/model/card.js';
 import { familyMatcher, familyOf } from '../../features/cards/model/family.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
-import type { Response, Variables } from '../../index.js';
 import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
 import { FIT_SELECTION, reportLines, type FitAnswer } from '../fit/report.js';
 import { Messages, staleFeatureLines } from '../messages.js';
-import { ask, failureOf } from '../responses.js';
+import { askWhole } from '../responses.js';
 import { EXIT, printMessage, printResult, type ExitCode } from '../terminal.js';
 import type { FitOptions } from '../fit/values.js';
 
@@ -95,15 +94,4 @@ export function matchingModels(name: string, known: readonly string[]): string[]
   const byFragment = known.filter((model) => words(model).includes(wanted));
   const found = [byWords, byFamily, byFragment].find((models) => models.length > 0);
   return wanted !== '' && found ? found.sort() : [name];
-}
-
-/** Part of an answer could mislead, so any error is thrown. */
-async function askWhole<Data>(
-  connection: Connection,
-  query: string,
-  variables: Variables,
-): Promise<Response<Data> & { data: Data }> {
-  const { data, errors: [error] = [], extensions } = await ask<Data>(connection, query, variables);
-  if (error || !data) throw failureOf(error);
-  return { data, extensions };
 }

@@ -7,10 +7,12 @@ import { connect } from '../connect.js';
 import { Messages, staleFeatureLines } from '../messages.js';
 import { EXIT, interruption, printResult, type ExitCode } from '../terminal.js';
 
+type QueryOptions = { variables?: string; operationName?: string; failOnIncomplete?: true };
+
 const MAX_INPUT_MIB = 1;
 
 export async function query(document: string, invocation: Invocation): Promise<ExitCode> {
-  const { variables, operationName } = invocation.options as { variables?: string; operationName?: string };
+  const { variables, operationName, failOnIncomplete } = invocation.options as QueryOptions;
   const config = await loadConfig(invocation);
   if (document === '-' && config.snapshots?.includes('-'))
     throw new InputError('Standard input cannot hold both the document and a snapshot.');
@@ -27,8 +29,11 @@ export async function query(document: string, invocation: Invocation): Promise<E
     for await (const { result, streamed } of connection.run(request, interruption)) {
       await printResult(JSON.stringify(result, null, streamed ? 0 : 2));
       // A pipe that keeps only the data would lose these.
-      messages.report(warningsOf(result));
+      const incomplete = sentencesIn(result, 'incompleteMutations');
+      const stale = extensionOf(result, 'staleFeatures').filter(isStaleFeature);
+      messages.report([...staleFeatureLines(stale), ...sentencesIn(result, 'warnings'), ...incomplete]);
       if (result.errors?.length) exitCode = EXIT.failure;
+      else if (failOnIncomplete && incomplete.length > 0) exitCode = EXIT.incomplete;
     }
   } finally {
     await connection.close();
@@ -37,13 +42,13 @@ export async function query(document: string, invocation: Invocation): Promise<E
 }
 
 /** Behind a URL there may be any GraphQL server, whose extensions need not have our shape. */
-function warningsOf(result: unknown): string[] {
-  const { warnings, staleFeatures } = isRecord(result) && isRecord(result.extensions) ? result.extensions : {};
-  const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-  return [
-    ...staleFeatureLines(listOf(staleFeatures).filter(isStaleFeature)),
-    ...listOf(warnings).filter((warning) => typeof warning === 'string'),
-  ];
+function extensionOf(result: unknown, name: string): unknown[] {
+  const value = isRecord(result) && isRecord(result.extensions) ? result.extensions[name] : undefined;
+  return Array.isArray(value) ? value : [];
+}
+
+function sentencesIn(result: unknown, name: string): string[] {
+  return extensionOf(result, name).filter((sentence) => typeof sentence === 'string');
 }
 
 function isStaleFeature(value: unknown): value is StaleFeature {

@@ -4,7 +4,7 @@ import type { Selected } from '../responses.js';
 import type { FamilyFit, FreeUnits } from '../../features/planning/answers.js';
 import type { Reason } from '../../features/planning/demand.js';
 import { counted, gibibytes, type Cell } from '../top/cells.js';
-import { tableLines, textLine, type ColumnLayout, type Style } from '../top/table.js';
+import { paragraphs, table, text } from '../plain-report.js';
 import type { FitOptions } from './values.js';
 
 interface NodeName {
@@ -58,8 +58,6 @@ const OBSTACLES: Readonly<Record<Reason, string>> = {
   HOST_RESOURCE: 'too little of another resource',
 };
 
-const STYLE: Style = { color: false, width: Infinity, clip: false };
-
 export function reportLines(options: FitOptions, models: readonly string[] | undefined, answer: FitAnswer): string[] {
   const { copies, nodeCount, explanation, unchecked, candidates } = answer;
   const verdict =
@@ -67,7 +65,6 @@ export function reportLines(options: FitOptions, models: readonly string[] | und
       ? `It fits on ${counted(nodeCount, 'node')}, with room for ${counted(copies, 'copy', 'copies')} in all.`
       : `It fits nowhere. ${explanation ?? ''}`;
   const unlisted = nodeCount - candidates.length;
-  const text = (...lines: string[]): string[] => lines.map((line) => textLine(line, STYLE));
   const sections = [
     text(requestLine(options, models), verdict),
     familyLines(answer),
@@ -75,7 +72,7 @@ export function reportLines(options: FitOptions, models: readonly string[] | und
     obstacleLines(answer),
     text(...unchecked.map((note) => `Not evaluated: ${note}.`)),
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, i) => (i === 0 ? lines : ['', ...lines]));
+  return paragraphs(sections);
 }
 
 function requestLine({ cards, memory, cores, family }: FitOptions, models: readonly string[] | undefined): string {
@@ -87,11 +84,6 @@ function requestLine({ cards, memory, cores, family }: FitOptions, models: reado
   const distinct = models && [...new Map(models.map((model) => [spellingOf(model), model])).values()];
   const kinds = [family, distinct].flatMap((names) => names?.join(' or ') ?? []);
   return `Asking for ${what}${kinds.length > 0 ? ` (${kinds.join('; ')})` : ''}.`;
-}
-
-function table<Row>(rows: readonly Row[], columns: (ColumnLayout & { cell(row: Row): Cell })[]): string[] {
-  const filled = columns.map((column) => ({ ...column, cells: rows.map((row) => column.cell(row)) }));
-  return rows.length === 0 ? [] : tableLines(filled, STYLE);
 }
 
 const listOf = (items: (string | number | null)[]): Cell => items.filter((item) => item !== null).join(', ') || null;

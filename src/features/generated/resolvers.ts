@@ -125,6 +125,7 @@ export type ResolversTypes = {
   DeviceUsage: ResolverTypeWrapper<DeviceUsageModel>;
   DeviceVendor: Schema.DeviceVendor;
   DomainFit: ResolverTypeWrapper<DomainFitModel>;
+  DrainBlocker: Schema.DrainBlocker;
   DrainOptions: Schema.DrainOptions;
   DrainOutcome: Schema.DrainOutcome;
   DrainPayload: ResolverTypeWrapper<Omit<Schema.DrainPayload, 'node' | 'pods'> & { node?: Schema.Maybe<ResolversTypes['ClusterNode']>, pods: ReadonlyArray<ResolversTypes['DrainedPod']> }>;
@@ -166,6 +167,7 @@ export type ResolversTypes = {
   NodeRuntime: ResolverTypeWrapper<NodeRuntimeModel>;
   NodeSystem: ResolverTypeWrapper<Schema.NodeSystem>;
   NodeTaint: ResolverTypeWrapper<TaintModel>;
+  NodesDrainPayload: ResolverTypeWrapper<Omit<Schema.NodesDrainPayload, 'nodes' | 'pods'> & { nodes: ReadonlyArray<ResolversTypes['ClusterNode']>, pods: ReadonlyArray<ResolversTypes['DrainedPod']> }>;
   NodesPayload: ResolverTypeWrapper<Omit<Schema.NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
   NumaAmount: ResolverTypeWrapper<Schema.NumaAmount>;
   PageInfo: ResolverTypeWrapper<Schema.PageInfo>;
@@ -266,6 +268,7 @@ export type ResolversParentTypes = {
   NodeRuntime: NodeRuntimeModel;
   NodeSystem: Schema.NodeSystem;
   NodeTaint: TaintModel;
+  NodesDrainPayload: Omit<Schema.NodesDrainPayload, 'nodes' | 'pods'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']>, pods: ReadonlyArray<ResolversParentTypes['DrainedPod']> };
   NodesPayload: Omit<Schema.NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   NumaAmount: Schema.NumaAmount;
   PageInfo: Schema.PageInfo;
@@ -356,6 +359,7 @@ export type ClusterResolvers<ContextType = Context, ParentType extends Resolvers
 
 export type ClusterAccessResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterAccess'] = ResolversParentTypes['ClusterAccess']> = {
   changesNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  drainsNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   namespaces?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['String']>>, ParentType, ContextType>;
   searching?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   seesAllPods?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -539,10 +543,15 @@ export type DrainPayloadResolvers<ContextType = Context, ParentType extends Reso
 
 export type DrainPlanResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPlan'] = ResolversParentTypes['DrainPlan']> = {
   blocked?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  podUids?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['PlannedEviction']>, ParentType, ContextType>;
+  strandedPods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type DrainedPodResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainedPod'] = ResolversParentTypes['DrainedPod']> = {
+  blockers?: Resolver<ReadonlyArray<ResolversTypes['DrainBlocker']>, ParentType, ContextType>;
   message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
@@ -646,6 +655,7 @@ export type MutationResolvers<ContextType = Context, ParentType extends Resolver
   nodeCordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeCordonArgs, 'dryRun' | 'name'>>;
   nodeDrain?: Resolver<ResolversTypes['DrainPayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeDrainArgs, 'dryRun' | 'name' | 'options' | 'timeoutSeconds'>>;
   nodeUncordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeUncordonArgs, 'dryRun' | 'name'>>;
+  nodesDrain?: Resolver<ResolversTypes['NodesDrainPayload'], ParentType, ContextType, RequireFields<Schema.MutationNodesDrainArgs, 'dryRun' | 'names' | 'options' | 'resume' | 'timeoutSeconds'>>;
   nodesJoin?: Resolver<ResolversTypes['NodesPayload'], ParentType, ContextType, RequireFields<Schema.MutationNodesJoinArgs, 'dryRun' | 'names'>>;
   nodesLeave?: Resolver<ResolversTypes['NodesPayload'], ParentType, ContextType, RequireFields<Schema.MutationNodesLeaveArgs, 'dryRun' | 'names'>>;
 };
@@ -741,6 +751,13 @@ export type NodeTaintResolvers<ContextType = Context, ParentType extends Resolve
   value?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
+export type NodesDrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodesDrainPayload'] = ResolversParentTypes['NodesDrainPayload']> = {
+  complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  pods?: Resolver<ReadonlyArray<ResolversTypes['DrainedPod']>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+};
+
 export type NodesPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodesPayload'] = ResolversParentTypes['NodesPayload']> = {
   nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
@@ -760,10 +777,12 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 };
 
 export type PlannedEvictionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlannedEviction'] = ResolversParentTypes['PlannedEviction']> = {
+  blockers?: Resolver<ReadonlyArray<ResolversTypes['DrainBlocker']>, ParentType, ContextType>;
   destination?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  stranded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
@@ -861,6 +880,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   device?: Resolver<Schema.Maybe<ResolversTypes['Device']>, ParentType, ContextType, Partial<Schema.QueryDeviceArgs>>;
   devices?: Resolver<ResolversTypes['DeviceConnection'], ParentType, ContextType, RequireFields<Schema.QueryDevicesArgs, 'filter' | 'first' | 'orderBy'>>;
   discoveredNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<Schema.QueryDiscoveredNodesArgs, 'first'>>;
+  drainPlan?: Resolver<Schema.Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<Schema.QueryDrainPlanArgs, 'nodes' | 'options'>>;
   fit?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<Schema.QueryFitArgs, 'request'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
@@ -1006,6 +1026,7 @@ export type Resolvers<ContextType = Context> = {
   NodeRuntime?: NodeRuntimeResolvers<ContextType>;
   NodeSystem?: NodeSystemResolvers<ContextType>;
   NodeTaint?: NodeTaintResolvers<ContextType>;
+  NodesDrainPayload?: NodesDrainPayloadResolvers<ContextType>;
   NodesPayload?: NodesPayloadResolvers<ContextType>;
   NumaAmount?: NumaAmountResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;

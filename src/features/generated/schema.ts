@@ -145,6 +145,8 @@ export type ClusterProblemsArgs = {
 export type ClusterAccess = {
   readonly __typename?: 'ClusterAccess';
   readonly changesNodes: Scalars['Boolean']['output'];
+  /** The caller may also list and evict the pods of every namespace. */
+  readonly drainsNodes: Scalars['Boolean']['output'];
   /**
    * Where a caller who may not list all pods may list them, in order. A namespace that has no pods may be left out.
    * Null for a caller who sees all pods, and when it is not known.
@@ -519,6 +521,16 @@ export type DomainFit = {
   readonly domain: TopologyDomain;
 };
 
+export type DrainBlocker =
+  /** `force` allows it. */
+  | 'DAEMON_SET_GONE'
+  /** It has an `emptyDir` volume. `deleteEmptyDirData` allows it. */
+  | 'LOCAL_DATA'
+  /** It is not in `onlyPodUids`. */
+  | 'NOT_AGREED'
+  /** `force` allows it. */
+  | 'NO_CONTROLLER';
+
 export type DrainOptions = {
   readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
   /** Evict pods that no controller would recreate. */
@@ -526,25 +538,32 @@ export type DrainOptions = {
   /** Leave pods without cards where they are. */
   readonly gpuPodsOnly?: Scalars['Boolean']['input'];
   readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** The UIDs of the pods that were agreed to, 20,000 at most. The drain is BLOCKED if it would have to evict another. */
+  readonly onlyPodUids?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
 export type DrainOutcome =
   | 'BLOCKS_LOCAL_DATA'
+  | 'BLOCKS_NOT_AGREED'
   | 'BLOCKS_UNMANAGED'
+  /** The API server did not or would not evict it, as when it has several disruption budgets. */
   | 'FAILED'
   | 'GONE'
+  /** The drain asks again for as long as it lasts. */
   | 'REFUSED_BY_BUDGET'
   | 'SKIPPED_DAEMON_SET'
   | 'SKIPPED_MIRROR'
   | 'SKIPPED_NO_CARDS'
+  /** It has been evicted or deleted, and the drain waits for it to stop. */
   | 'TERMINATING'
-  /** Not evicted yet: a dry run, or another pod blocks the drain. */
+  /** Not evicted yet: a plan or a dry run, another pod blocks the drain, or the drain was stopped. */
   | 'TO_EVICT';
 
 export type DrainPayload = {
   readonly __typename?: 'DrainPayload';
-  /** The API server has confirmed that every pod that had to go is gone. */
+  /** The API server has confirmed that every pod that had to go is gone, and that the node is still cordoned. */
   readonly complete: Scalars['Boolean']['output'];
+  /** Null when the drain was refused before the node was cordoned. */
   readonly node?: Maybe<ClusterNode>;
   readonly pods: ReadonlyArray<DrainedPod>;
   readonly userErrors: ReadonlyArray<NodeActionError>;
@@ -552,12 +571,24 @@ export type DrainPayload = {
 
 export type DrainPlan = {
   readonly __typename?: 'DrainPlan';
+  /** Some pod has `blockers`, so the drain would evict none. A disruption budget holds up only its own pods. */
   readonly blocked: Scalars['Boolean']['output'];
+  /** By name. */
+  readonly nodes: ReadonlyArray<ClusterNode>;
+  /** The pods that the drain may evict. To agree to this plan, pass them as `onlyPodUids`. */
+  readonly podUids: ReadonlyArray<Scalars['String']['output']>;
+  /** Every pod of the nodes, by namespace and name. */
   readonly pods: ReadonlyArray<PlannedEviction>;
+  /** Pods that would be evicted and fit nowhere. */
+  readonly strandedPods: Scalars['Int']['output'];
+  /** All that was not evaluated: each pod's `unchecked`, and disruption budgets or DaemonSets where they cannot be read. */
+  readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
 export type DrainedPod = {
   readonly __typename?: 'DrainedPod';
+  /** Every reason why it blocks the drain. */
+  readonly blockers: ReadonlyArray<DrainBlocker>;
   readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
@@ -788,6 +819,8 @@ export type Mutation = {
    */
   readonly nodeDrain: DrainPayload;
   readonly nodeUncordon: NodePayload;
+  /** The same for up to 1,000 nodes of one cluster. All of them are cordoned before a pod is evicted from any. */
+  readonly nodesDrain: NodesDrainPayload;
   /** Sets the join label. One node's failure does not stop the others. */
   readonly nodesJoin: NodesPayload;
   readonly nodesLeave: NodesPayload;
@@ -821,6 +854,17 @@ export type MutationNodeUncordonArgs = {
 
 
 /** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationNodesDrainArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: Scalars['Boolean']['input'];
+  names: ReadonlyArray<Scalars['String']['input']>;
+  options?: DrainOptions;
+  resume?: Scalars['Boolean']['input'];
+  timeoutSeconds?: Scalars['Int']['input'];
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
 export type MutationNodesJoinArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -848,7 +892,9 @@ export type NodeActionErrorCode =
   | 'FORBIDDEN'
   | 'NOT_FOUND'
   | 'READ_ONLY'
-  | 'UNAVAILABLE';
+  | 'UNAVAILABLE'
+  /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
+  | 'UNCORDONED';
 
 export type NodeBatch = {
   readonly __typename?: 'NodeBatch';
@@ -996,6 +1042,16 @@ export type NodeTaint = {
   readonly value?: Maybe<Scalars['String']['output']>;
 };
 
+export type NodesDrainPayload = {
+  readonly __typename?: 'NodesDrainPayload';
+  /** The API server has confirmed that every pod that had to go is gone, and that the nodes are still cordoned. */
+  readonly complete: Scalars['Boolean']['output'];
+  /** As they are when the drain ends, so `schedulable` tells which are left cordoned. Empty when it was refused before any was. */
+  readonly nodes: ReadonlyArray<ClusterNode>;
+  readonly pods: ReadonlyArray<DrainedPod>;
+  readonly userErrors: ReadonlyArray<NodeActionError>;
+};
+
 export type NodesPayload = {
   readonly __typename?: 'NodesPayload';
   readonly nodes: ReadonlyArray<ClusterNode>;
@@ -1025,12 +1081,16 @@ export type PendingReason =
 
 export type PlannedEviction = {
   readonly __typename?: 'PlannedEviction';
-  /** Where it would fit once the pods before it have moved. Null when nowhere, or when it stays. */
+  /** Every reason why it blocks the drain. */
+  readonly blockers: ReadonlyArray<DrainBlocker>;
+  /** Where it would fit once the pods that are evicted before it have moved. Null when nowhere, or when it needs no place. */
   readonly destination?: Maybe<ClusterNode>;
-  /** Why it blocks the drain, or why it has no destination. */
+  /** Why it blocks the drain, why a disruption budget holds it, or why it has no destination. */
   readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
+  /** It needs another node, and none is known to have room. */
+  readonly stranded: Scalars['Boolean']['output'];
   /** Its constraints that were not evaluated in choosing the destination. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
@@ -1206,6 +1266,11 @@ export type Query = {
   readonly devices: DeviceConnection;
   /** Nodes that have not joined and whose name or address is not in the configured list of known nodes. */
   readonly discoveredNodes: NodeConnection;
+  /**
+   * What draining all of these nodes together would evict. No pod is sent to one of them, and no room is given twice.
+   * The filter must match from 1 to 1,000 nodes, all of one cluster. Needs sight of all pods.
+   */
+  readonly drainPlan?: Maybe<DrainPlan>;
   /** Where a pod with this request could start now. */
   readonly fit?: Maybe<GpuFit>;
   /** Who holds the cards, largest holder first. */
@@ -1311,6 +1376,12 @@ export type QueryDiscoveredNodesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   cluster?: InputMaybe<Scalars['String']['input']>;
   first?: Scalars['Int']['input'];
+};
+
+
+export type QueryDrainPlanArgs = {
+  nodes: NodeFilter;
+  options?: DrainOptions;
 };
 
 

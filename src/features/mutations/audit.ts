@@ -2,6 +2,7 @@ import { Refusal } from '../../base/refusal.js';
 import { InputError } from '../../base/errors.js';
 import type { Node } from '../cards/model/node.js';
 import { groupBy } from '../../base/values.js';
+import type { DrainOptions } from '../generated/schema.js';
 import type { DrainResult } from './drain.js';
 import type { UserError } from './user-error.js';
 
@@ -19,6 +20,12 @@ export interface AuditEntry {
 
 type Call = Pick<AuditEntry, 'user' | 'mutation' | 'arguments'>;
 type Payload = Partial<DrainResult> & Pick<DrainResult, 'userErrors'> & { readonly nodes: readonly Node[] };
+
+/** The pods that were agreed to are counted, since their UIDs can take a megabyte. */
+export function loggedArguments(args: { readonly options?: DrainOptions }): object {
+  const agreed = args.options?.onlyPodUids;
+  return agreed ? { ...args, options: { ...args.options, onlyPodUids: agreed.length } } : args;
+}
 
 export function resultEntry(call: Call, payload: Payload): AuditEntry {
   const { nodes, userErrors, pods } = payload;

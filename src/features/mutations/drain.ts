@@ -1,22 +1,19 @@
 import pLimit from 'p-limit';
-import { sleep, type Clock } from '../../base/clock.js';
+import { sleep } from '../../base/clock.js';
+import { groupBy } from '../../base/values.js';
 import { ApiError } from '../../kube/cluster-api.js';
-import type { NodeOperator } from '../../kube/node-operator.js';
 import type { RawPod } from '../../kube/objects.js';
-import type { Pod } from '../cards/model/pod.js';
-import type { DrainOutcome } from '../generated/schema.js';
-import { daemonSetOf, inDrainOrder, verdictOn, type DrainRules } from '../planning/drain-rules.js';
-import { reasonOf, userErrorOf, type UserError } from './user-error.js';
+import type { NodeRecord } from '../cards/model/node-record.js';
+import { blockersOf, blocks, daemonSetOf, inDrainOrder, inEvictionOrder } from '../planning/drain-rules.js';
+import { verdictOn, type DrainRules } from '../planning/drain-rules.js';
+import { errorsAmong, evict, remains, type DrainedPod, type DrainSite, type Eviction } from './evictions.js';
+import { userErrorOf, type UserError } from './user-error.js';
 
 export interface DrainRequest extends DrainRules {
   readonly timeoutSeconds: number;
   readonly dryRun: boolean;
-}
-
-export interface DrainedPod {
-  readonly pod: Pod;
-  outcome: DrainOutcome;
-  message: string | null;
+  /** The nodes are expected to be cordoned already. */
+  readonly resume: boolean;
 }
 
 export interface DrainResult {
@@ -25,117 +22,205 @@ export interface DrainResult {
   readonly userErrors: readonly UserError[];
 }
 
-export interface DrainSite {
-  readonly nodeName: string;
-  readonly clock: Clock;
-  /** Ends the waiting early. */
-  readonly stopping: AbortSignal;
-  /** Makes one call to the cluster, under a deadline. */
-  call<T>(run: (operator: NodeOperator, signal: AbortSignal) => Promise<T>): Promise<T>;
-  podOf(raw: RawPod): Pod;
-  mayUseCards(pod: Pod): boolean;
-}
-
-interface Entry extends DrainedPod {
-  readonly raw: RawPod;
-  /** When to ask for its eviction, or null for never. */
-  dueAt: number | null;
-  denied: boolean;
-}
-
 const POLL_MS = 1_000;
-/** A refused eviction is asked for again after as long as kubectl waits. */
-const RETRY_MS = 5_000;
+/** Each poll lists the pods of every node that still has some, so those of many nodes are further apart. */
+const POLL_MS_PER_NODE = 20;
+/** The start that the replacements of larger pods get on those of smaller ones. */
+const HEAD_START_MS = 1_000;
+/** At most this many evictions follow one look at their nodes' cordons. */
+const BATCH_SIZE = 64;
+/** Evictions that are due are still asked for this long after the timeout, so that a timeout of 0 starts them all. */
+const OVERRUN_MS = 15_000;
 const MAX_CONCURRENT_CALLS = 16;
+const CORDON = { spec: { unschedulable: true } };
 
-/** Empties a node that has been cordoned. All that it knows comes from the API server, so any gateway can go on. */
-export async function drainPods(site: DrainSite, request: DrainRequest): Promise<DrainResult> {
-  const { nodeName, clock, stopping } = site;
-  const endsAt = clock.now() + request.timeoutSeconds * 1000;
-  let entries: Entry[] = [];
-  const limit = pLimit(MAX_CONCURRENT_CALLS);
-  const remaining = (): Entry[] =>
-    entries.filter(({ outcome }) => outcome !== 'GONE' && !outcome.startsWith('SKIPPED'));
+/** Cordons some nodes and empties them. It acts only on what the API server says, so any gateway can go on. */
+export class Drain {
+  private readonly limit = pLimit(MAX_CONCURRENT_CALLS);
+  private readonly endsAt: number;
+  /** The nodes that it has cordoned, as last seen. */
+  private readonly records = new Map<string, NodeRecord>();
+  private readonly uncordoned = new Set<string>();
+  /** In the order of eviction. Pods that come later are left alone: one that tolerates the cordon would be evicted without end. */
+  private evictions: Eviction[] = [];
+  /** Those of the latest round of calls. */
+  private failures: UserError[] = [];
 
-  const list = (): Promise<RawPod[]> => site.call((operator, signal) => operator.podsOn(nodeName, signal));
+  constructor(
+    private readonly site: DrainSite,
+    private readonly request: DrainRequest,
+  ) {
+    this.endsAt = site.clock.now() + request.timeoutSeconds * 1000;
+  }
 
-  /** Pods that come later are left alone: a replacement that tolerates the cordon would be evicted without end. */
-  async function markGone(): Promise<void> {
-    const present = new Set((await list()).map(({ metadata }) => metadata.uid));
-    for (const entry of remaining()) {
-      if (!present.has(entry.raw.metadata.uid)) Object.assign(entry, { outcome: 'GONE', message: null, dueAt: null });
+  async run(): Promise<DrainResult & { readonly records: readonly NodeRecord[] }> {
+    if ((await this.isPermitted()) && (await this.cordon()) && (await this.survey())) {
+      if (this.request.dryRun) await this.rehearse();
+      else if (!this.evictions.some(blocks)) await this.empty();
+    }
+    const stops = [...this.uncordoned].map((nodeName): UserError => {
+      return { code: 'UNCORDONED', nodeName, message: `${nodeName} has been uncordoned, so the drain has stopped.` };
+    });
+    const userErrors = [...stops, ...this.failures, ...errorsAmong(this.evictions)];
+    return {
+      complete: userErrors.length === 0 && !this.evictions.some(remains),
+      pods: this.evictions.toSorted((a, b) => inDrainOrder(a.pod, b.pod)),
+      userErrors,
+      records: this.site.nodeNames.flatMap((name) => this.records.get(name) ?? []),
+    };
+  }
+
+  private get mayGoOn(): boolean {
+    return this.failures.length + this.uncordoned.size === 0;
+  }
+
+  /** A caller who could not finish is refused before anything is cordoned. Where the cluster will not say, they may try. */
+  private async isPermitted(): Promise<boolean> {
+    const mayEvict = (namespace: string | null): Promise<boolean> =>
+      this.site.call((operator, signal) => operator.mayEvict(namespace, signal)).catch(whenRefused(true));
+    if (await mayEvict(null)) return true;
+    if (!(await this.survey())) return false;
+    const due = this.evictions.filter(({ outcome }) => outcome === 'TO_EVICT');
+    const byNamespace = groupBy(due, ({ pod }) => pod.record.namespace);
+    await this.limit.map(byNamespace, async ([namespace, evictions]) => {
+      if (await mayEvict(namespace)) return;
+      const message = `You may not evict pods in ${namespace}. That takes "create" on "pods/eviction".`;
+      for (const eviction of evictions) Object.assign(eviction, { outcome: 'FAILED', message, denied: true });
+    });
+    if (due.some(({ denied }) => denied)) return false;
+    this.evictions = [];
+    return true;
+  }
+
+  /** Several are tried out first, so that one that is missing or refused leaves the others as they were. */
+  private async cordon(): Promise<boolean> {
+    const { site } = this;
+    const { dryRun, resume } = this.request;
+    if (resume) return this.checkCordons(site.nodeNames);
+    if (site.nodeNames.length > 1 && !dryRun)
+      await this.onEach(site.nodeNames, (name) => site.patch(name, CORDON, true));
+    if (!this.mayGoOn) return false;
+    return this.onEach(site.nodeNames, async (name) => this.records.set(name, await site.patch(name, CORDON, dryRun)));
+  }
+
+  /** A dry run of an empty patch reads a node with no right beyond the one to cordon it. A node that is deleted is drained. */
+  private checkCordons(names: Iterable<string>): Promise<boolean> {
+    return this.onEach(names, async (name) => {
+      const record = await this.site.patch(name, {}, true).catch(whenRefused(null, 'not-found'));
+      if (record) this.records.set(name, record);
+      else this.records.delete(name);
+      if (record?.schedulable) this.uncordoned.add(name);
+    });
+  }
+
+  /** Lists the nodes' pods, and judges each. */
+  private async survey(): Promise<boolean> {
+    const { site, request } = this;
+    const daemonSets = new Map<string, Promise<boolean>>();
+    const exists = (namespace: string, name: string): Promise<boolean> => {
+      const key = `${namespace}/${name}`;
+      const answer =
+        daemonSets.get(key) ?? site.call((operator, signal) => operator.daemonSetExists(namespace, name, signal));
+      daemonSets.set(key, answer);
+      return answer;
+    };
+    const found: Eviction[] = [];
+    await this.onEach(site.nodeNames, async (nodeName) => {
+      for (const raw of await this.podsOn(nodeName)) {
+        const pod = site.podOf(raw);
+        const daemonSet = daemonSetOf(pod.record);
+        const daemonSetExists = daemonSet !== null && (await exists(pod.record.namespace, daemonSet));
+        const verdict = verdictOn(pod.record, { usesCards: site.mayUseCards(pod), daemonSetExists }, request);
+        // Evicting a terminating pod again can only shorten its grace.
+        const hastens = request.gracePeriodSeconds != null && blockersOf(pod.record, request).length === 0;
+        const isDue = verdict.outcome === 'TO_EVICT' || (verdict.outcome === 'TERMINATING' && hastens);
+        found.push({ raw, pod, nodeName, ...verdict, dueAt: isDue ? 0 : null, denied: false });
+      }
+    });
+    if (this.mayGoOn) this.evictions = found.sort((a, b) => inEvictionOrder(a.pod, b.pod));
+    return this.mayGoOn;
+  }
+
+  private async rehearse(): Promise<void> {
+    const due = this.evictions.filter(({ outcome }) => outcome === 'TO_EVICT');
+    await this.limit.map(due, (eviction) => evict(eviction, this.site, this.request));
+    for (const eviction of due)
+      if (eviction.outcome === 'TO_EVICT') Object.assign(eviction, this.site.disruptions.evict(eviction.pod.record));
+  }
+
+  private async empty(): Promise<void> {
+    const { clock, stopping, nodeNames } = this.site;
+    while (this.evictions.some(remains)) {
+      this.failures = [];
+      await this.evictDue();
+      const occupied = await this.markGone();
+      const isHopeless =
+        this.uncordoned.size > 0 ||
+        this.failures.some(({ code }) => code === 'FORBIDDEN') ||
+        this.evictions.filter(remains).every(({ outcome, dueAt }) => outcome === 'FAILED' && dueAt === null);
+      if (isHopeless || clock.now() >= this.endsAt || stopping.aborted) break;
+      await this.wait(Math.max(POLL_MS, occupied * POLL_MS_PER_NODE));
+    }
+    if (this.failures.length === 0) await this.checkCordons(nodeNames);
+  }
+
+  /** The pods of one size at a time, and none from the moment that a node is seen to be uncordoned. */
+  private async evictDue(): Promise<void> {
+    const { site } = this;
+    const { clock, stopping } = site;
+    const suspects = (): string[] => site.nodeNames.filter((name) => site.looksSchedulable(name));
+    const due = this.evictions.filter(({ dueAt }) => dueAt !== null && dueAt <= clock.now());
+    if (due.length === 0) await this.checkCordons(suspects());
+    let hasEvicted = false;
+    for (const alike of groupBy(due, ({ pod }) => Math.ceil(pod.cards)).values()) {
+      if (hasEvicted) await this.wait(HEAD_START_MS);
+      for (let from = 0; from < alike.length; from += BATCH_SIZE) {
+        const batch = alike.slice(from, from + BATCH_SIZE);
+        if (stopping.aborted || clock.now() > this.endsAt + OVERRUN_MS) return;
+        if (!(await this.checkCordons(new Set([...batch.map(({ nodeName }) => nodeName), ...suspects()])))) return;
+        await this.limit.map(batch, (eviction) => evict(eviction, site, this.request));
+      }
+      hasEvicted = alike.some(({ outcome }) => outcome === 'TERMINATING');
     }
   }
 
-  let failure: UserError | null = null;
-  try {
-    entries = await limit.map(await list(), (raw) => entryFor(raw, site, request));
-  } catch (error) {
-    return { complete: false, pods: [], userErrors: [userErrorOf(error, nodeName)] };
-  }
-  while (!request.dryRun && remaining().length > 0 && !entries.some(blocks)) {
-    const due = remaining().filter(({ dueAt }) => dueAt !== null && dueAt <= clock.now());
-    await limit.map(due, (entry) => evict(entry, site, request));
-    failure = await markGone().then(
-      () => null,
-      (error: unknown) => userErrorOf(error, nodeName),
-    );
-    const hopeless =
-      failure?.code === 'FORBIDDEN' ||
-      remaining().every(({ outcome, dueAt }) => outcome === 'FAILED' && dueAt === null);
-    if (hopeless || clock.now() >= endsAt || stopping.aborted) break;
-    await sleep(clock, Math.min(POLL_MS, endsAt - clock.now()), stopping);
+  /** Resolves to the number of nodes that were asked about. */
+  private async markGone(): Promise<number> {
+    const byNode = groupBy(this.evictions.filter(remains), ({ nodeName }) => nodeName);
+    await this.onEach(byNode.keys(), async (name) => {
+      const present = new Set((await this.podsOn(name)).map(({ metadata }) => metadata.uid));
+      for (const eviction of byNode.get(name) ?? [])
+        if (!present.has(eviction.raw.metadata.uid))
+          Object.assign(eviction, { outcome: 'GONE', message: null, dueAt: null });
+    });
+    return byNode.size;
   }
 
-  return {
-    complete: failure === null && remaining().length === 0,
-    pods: entries.sort((a, b) => inDrainOrder(a.pod, b.pod)),
-    userErrors: [...(failure ? [failure] : []), ...summaryOf(entries, nodeName)],
+  /** Makes a call for each node, and tells whether the drain may go on. After a failure the rest are not tried. */
+  private async onEach(names: Iterable<string>, call: (name: string) => Promise<unknown>): Promise<boolean> {
+    await this.limit.map(names, async (name) => {
+      if (this.failures.length === 0)
+        await call(name).catch((error: unknown) => this.failures.push(userErrorOf(error, name)));
+    });
+    return this.mayGoOn;
+  }
+
+  private podsOn(name: string): Promise<RawPod[]> {
+    return this.site.call((operator, signal) => operator.podsOn(name, signal));
+  }
+
+  /** Never past the timeout. */
+  private async wait(ms: number): Promise<void> {
+    const { clock, stopping } = this.site;
+    const left = Math.min(ms, this.endsAt - clock.now());
+    if (left > 0) await sleep(clock, left, stopping);
+  }
+}
+
+/** Gives `answer` in place of an `ApiError`, or of one kind of them. */
+function whenRefused<T>(answer: T, failure?: ApiError['failure']): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof ApiError && error.failure === (failure ?? error.failure)) return answer;
+    throw error;
   };
-}
-
-/** One error for each reason why pods stay. */
-function summaryOf(entries: readonly Entry[], nodeName: string): UserError[] {
-  const summary = (code: UserError['code'], what: string, matches: (entry: Entry) => boolean): UserError[] => {
-    const { length } = entries.filter(matches);
-    const message = `${length === 1 ? 'One pod' : `${length} pods`} ${what}. "pods" says why.`;
-    return length > 0 ? [{ code, nodeName, message }] : [];
-  };
-  return [
-    ...summary('BLOCKED', 'must not be evicted with these options', blocks),
-    ...summary('FORBIDDEN', 'may not be evicted by you', ({ outcome, denied }) => outcome === 'FAILED' && denied),
-    ...summary('UNAVAILABLE', 'could not be evicted', ({ outcome, denied }) => outcome === 'FAILED' && !denied),
-  ];
-}
-
-function blocks({ outcome }: Entry): boolean {
-  return outcome.startsWith('BLOCKS');
-}
-
-async function entryFor(raw: RawPod, site: DrainSite, rules: DrainRules): Promise<Entry> {
-  const pod = site.podOf(raw);
-  const daemonSet = daemonSetOf(pod.record);
-  const daemonSetExists =
-    daemonSet !== null &&
-    (await site.call((operator, signal) => operator.daemonSetExists(pod.record.namespace, daemonSet, signal)));
-  const verdict = verdictOn(pod.record, { usesCards: site.mayUseCards(pod), daemonSetExists }, rules);
-  return { raw, pod, ...verdict, dueAt: verdict.outcome === 'TO_EVICT' ? 0 : null, denied: false };
-}
-
-async function evict(entry: Entry, site: DrainSite, { gracePeriodSeconds }: DrainRequest): Promise<void> {
-  try {
-    await site.call((operator, signal) => operator.evict(entry.raw, gracePeriodSeconds ?? null, signal));
-    Object.assign(entry, { outcome: 'TERMINATING', message: null, dueAt: null });
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    const because = (reason: string): boolean => error.status?.causes.some((cause) => cause.reason === reason) ?? false;
-    const code = error.status?.code;
-    // A 404 or a 409 means that the pod is gone or replaced, which the next list confirms. A 500 is a pod under two budgets.
-    const retry =
-      code === undefined || [404, 409, 429, 502, 503, 504].includes(code) || because('NamespaceTerminating');
-    entry.outcome = because('DisruptionBudget') && code === 429 ? 'REFUSED_BY_BUDGET' : 'FAILED';
-    entry.message = reasonOf(error);
-    entry.dueAt = retry ? site.clock.now() + RETRY_MS : null;
-    entry.denied = !retry && (code === 401 || code === 403);
-  }
 }

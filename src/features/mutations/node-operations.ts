@@ -3,18 +3,22 @@ import pLimit from 'p-limit';
 import type { Caller } from '../../query/caller.js';
 import { contentsOf, type ClusterContents } from '../cards/derive/cluster-index.js';
 import type { Fleet } from '../../store/fleet.js';
+import type { Tables } from '../../store/kind.js';
 import type { CardView } from '../cards/view.js';
 import { withDeadline } from '../../kube/deadline.js';
 import { InputError, quote } from '../../base/errors.js';
 import type { NodeOperator, NodePatch } from '../../kube/node-operator.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { Node } from '../cards/model/node.js';
-import { checkDrainRules, couldUseCards } from '../planning/drain-rules.js';
+import type { DrainOptions } from '../generated/schema.js';
+import { Disruptions } from '../planning/disruptions.js';
+import { couldUseCards, drainRulesOf, MAX_DRAINED_NODES } from '../planning/drain-rules.js';
 import { projectNode } from '../cards/providers/node-record.js';
 import { projectPod } from '../cards/providers/pod-record.js';
 import type { ProviderSettings } from '../cards/providers/provider.js';
-import { failureEntry, resultEntry, type AuditEntry } from './audit.js';
-import { drainPods, type DrainRequest, type DrainResult, type DrainSite } from './drain.js';
+import { failureEntry, loggedArguments, resultEntry, type AuditEntry } from './audit.js';
+import { Drain, type DrainResult } from './drain.js';
+import type { DrainSite } from './evictions.js';
 import { userErrorOf, type UserError } from './user-error.js';
 
 /** With null for a token, it acts as the gateway's own account. */
@@ -47,13 +51,21 @@ export interface NodesResult {
   readonly userErrors: readonly UserError[];
 }
 
-interface Patched {
-  readonly node: Node;
+interface DrainArguments extends Scope {
+  readonly options: DrainOptions;
+  readonly timeoutSeconds: number;
+  readonly resume?: boolean;
+}
+
+/** A cluster, as one caller can change it. */
+interface Target {
+  readonly cluster: string;
   readonly contents: ClusterContents;
+  readonly tables: Tables;
   readonly call: DrainSite['call'];
 }
 
-const MAX_NAMES = 1_000;
+const MAX_NAMES = MAX_DRAINED_NODES;
 const MAX_NAME_LENGTH = 253;
 const MAX_TIMEOUT_SECONDS = 600;
 const MAX_CONCURRENT_PATCHES = 16;
@@ -93,27 +105,34 @@ export class NodeOperations {
     return this.patchAll(actor, names, { metadata: { labels: { [key]: joined ? value : null } } }, scope);
   }
 
-  async drain(actor: Actor, name: string, request: DrainRequest & Scope): Promise<NodesResult & DrainResult> {
-    const { timeoutSeconds } = request;
+  async drain(actor: Actor, names: readonly string[], args: DrainArguments): Promise<NodesResult & DrainResult> {
+    const { timeoutSeconds, dryRun, resume = false } = args;
     if (timeoutSeconds < 0 || timeoutSeconds > MAX_TIMEOUT_SECONDS) {
       throw new InputError(`"timeoutSeconds" must be from 0 to ${MAX_TIMEOUT_SECONDS}, and is ${timeoutSeconds}.`);
     }
-    checkDrainRules(request);
-    checkNames([name], request);
-    const cordoned = await this.patch(actor, name, { spec: { unschedulable: true } }, request);
-    if ('code' in cordoned) return { nodes: [], complete: false, pods: [], userErrors: [cordoned] };
+    const rules = drainRulesOf(args.options);
+    checkNames(names, args);
+    const nodeNames = [...new Set(names)];
+    const target = this.commonTarget(actor, nodeNames, args);
+    if (Array.isArray(target)) return { nodes: [], complete: false, pods: [], userErrors: target };
 
-    const { node, contents, call } = cordoned;
+    const { cluster, contents, tables, call } = target;
     const { fleet, settings } = this.options;
-    const podOf: DrainSite['podOf'] = (raw) => contents.previewPod(projectPod(raw, node.record.cluster, settings));
-    const mayUseCards: DrainSite['mayUseCards'] = (pod) => couldUseCards(pod, contents);
-    const result = await drainPods(
-      { nodeName: name, clock: fleet.clock, stopping: this.stopping.signal, call, podOf, mayUseCards },
-      request,
-    );
+    const site: DrainSite = {
+      nodeNames,
+      clock: fleet.clock,
+      stopping: this.stopping.signal,
+      disruptions: new Disruptions(tables, { charge() {} }),
+      call,
+      patch: (name, patch, isDry) => this.patch(target, name, patch, isDry),
+      looksSchedulable: (name) => contents.nodesByName.get(name)?.record.schedulable ?? false,
+      podOf: (raw) => contents.previewPod(projectPod(raw, cluster, settings)),
+      mayUseCards: (pod) => couldUseCards(pod, contents),
+    };
+    const { records, ...result } = await new Drain(site, { ...rules, timeoutSeconds, dryRun, resume }).run();
     const gone = result.pods.filter(({ outcome }) => outcome === 'GONE');
     await this.untilWatched(() => gone.every(({ pod }) => !contents.podsByUid.has(pod.record.uid)));
-    return { ...result, nodes: [request.dryRun ? node : contents.previewNode(node.record)] };
+    return { ...result, nodes: records.map((record) => contents.previewNode(record)) };
   }
 
   /** Leaves one audit entry, however `run` ends. */
@@ -123,7 +142,7 @@ export class NodeOperations {
     args: object,
     run: () => Promise<Result>,
   ): Promise<Result> {
-    const call = { user: caller.user, mutation, arguments: args };
+    const call = { user: caller.user, mutation, arguments: loggedArguments(args) };
     const result = await run().catch((error: unknown) => {
       this.options.audit(failureEntry(call, error));
       throw error;
@@ -139,35 +158,58 @@ export class NodeOperations {
 
   private async patchAll(actor: Actor, names: readonly string[], patch: NodePatch, scope: Scope): Promise<NodesResult> {
     checkNames(names, scope);
-    const results = await pLimit(MAX_CONCURRENT_PATCHES).map(new Set(names), (name) =>
-      this.patch(actor, name, patch, scope),
-    );
+    const results = await pLimit(MAX_CONCURRENT_PATCHES).map(new Set(names), async (name) => {
+      const target = this.targetOf(actor, name, scope);
+      if ('code' in target) return target;
+      return this.patch(target, name, patch, scope.dryRun).then(
+        (record) => target.contents.previewNode(record),
+        (error: unknown) => userErrorOf(error, name),
+      );
+    });
     return {
-      nodes: results.flatMap((result) => ('code' in result ? [] : result.node)),
+      nodes: results.flatMap((result) => ('code' in result ? [] : result)),
       userErrors: results.filter((result) => 'code' in result),
     };
   }
 
-  private async patch(actor: Actor, nodeName: string, patch: NodePatch, scope: Scope): Promise<Patched | UserError> {
+  private async patch(
+    { cluster, contents, call }: Target,
+    name: string,
+    patch: NodePatch,
+    dryRun: boolean,
+  ): Promise<NodeRecord> {
+    const raw = await call((operator, signal) => operator.patchNode(name, patch, dryRun, signal));
+    const record = projectNode(raw, cluster, this.options.settings);
+    if (!dryRun) await this.untilWatched(() => showsSameState(contents.nodesByName.get(name)?.record, record));
+    return record;
+  }
+
+  /** The one cluster that has all of the nodes, or else why there is none. */
+  private commonTarget(actor: Actor, names: readonly string[], scope: Scope): Target | UserError[] {
+    const found = names.map((name) => this.targetOf(actor, name, scope));
+    const errors = found.filter((each) => 'code' in each);
+    if (errors.length > 0) return errors;
+    const [first, ...others] = found.filter((each) => 'cluster' in each);
+    if (!first) throw new InputError('"names" must have at least one node.');
+    const other = others.find(({ cluster }) => cluster !== first.cluster);
+    if (!other) return first;
+    const message = `A drain is of one cluster, and these nodes are in ${first.cluster} and ${other.cluster}.`;
+    return [{ code: 'AMBIGUOUS', message, nodeName: null }];
+  }
+
+  private targetOf(actor: Actor, nodeName: string, scope: Scope): Target | UserError {
     const cluster = this.locate(actor, nodeName, scope);
     if (typeof cluster !== 'string') return { ...cluster, nodeName };
-    const { fleet, operators, settings } = this.options;
-    const [contents, token] = [contentsOf(fleet.cluster(cluster)), actor.caller.tokenFor(cluster)];
+    const { fleet, operators } = this.options;
+    const source = fleet.cluster(cluster);
+    const [contents, token] = [contentsOf(source), actor.caller.tokenFor(cluster)];
     const operator = token === undefined ? undefined : operators.get(cluster)?.(token);
-    if (!contents || !operator)
+    if (!contents || !source.data || !operator)
       return { code: 'UNAVAILABLE', message: `The cluster ${cluster} has not synced.`, nodeName };
 
     const limits = { clock: fleet.clock, ms: CALL_DEADLINE_MS, action: 'change the node' };
     const call: DrainSite['call'] = (run) => withDeadline(limits, ({ signal }) => run(operator, signal));
-    try {
-      const raw = await call((_, signal) => operator.patchNode(nodeName, patch, scope.dryRun, signal));
-      const record = projectNode(raw, cluster, settings);
-      if (!scope.dryRun)
-        await this.untilWatched(() => showsSameState(contents.nodesByName.get(nodeName)?.record, record));
-      return { node: contents.previewNode(record), contents, call };
-    } catch (error) {
-      return userErrorOf(error, nodeName);
-    }
+    return { cluster, contents, tables: source.data, call };
   }
 
   /** The cluster in which to change a node. Someone who may not list nodes does not learn which ones exist. */

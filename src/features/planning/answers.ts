@@ -81,10 +81,15 @@ export interface Pending extends Waiting {
 export interface PlannedEviction extends Verdict {
   readonly pod: Pod;
   readonly destination: Node | null;
+  readonly stranded: boolean;
   readonly unchecked: readonly string[];
 }
 
 export interface DrainPlan {
+  readonly nodes: readonly Node[];
   readonly blocked: boolean;
+  podUids(): readonly string[];
   pods(): Work<readonly PlannedEviction[]>;
+  strandedPods(): Work<number>;
+  unchecked(): Work<readonly string[]>;
 }

@@ -1,40 +1,113 @@
-import type { ClusterContents } from '../cards/derive/cluster-index.js';
-import { sharedWork, type Work } from '../../query/work.js';
+import { NONE } from '../../base/values.js';
+import { COSTS } from '../../query/budget.js';
+import { eachOf, sharedWork, type Work } from '../../query/work.js';
+import type { Tables } from '../../store/kind.js';
+import type { Node } from '../cards/model/node.js';
 import { isFinished, type Pod } from '../cards/model/pod.js';
 import type { DrainPlan, PlannedEviction } from './answers.js';
-import type { FitContext } from './demand.js';
-import { couldUseCards, inDrainOrder, verdictOn, type DrainRules } from './drain-rules.js';
-import { NONE } from '../../base/values.js';
+import { Disruptions } from './disruptions.js';
+import { DAEMON_SETS } from './drain-kinds.js';
+import { placeAll, type PlacementTools } from './drain-placement.js';
+import { blocks, couldUseCards, daemonSetOf, inDrainOrder, inEvictionOrder, isSkipped } from './drain-rules.js';
+import { verdictOn, type DrainRules, type Verdict } from './drain-rules.js';
 import type { WhatIf } from './what-if.js';
 
-/**
- * `pods` are those bound to the node, and `others` makes a what-if of the rest of its cluster, which the plan changes.
- * DaemonSets are not watched, and taken to exist.
- */
-export function planDrain(
-  { pods, others, contents }: { pods: Pod[]; others: () => Work<WhatIf>; contents: ClusterContents },
-  rules: DrainRules,
-  newContext: () => FitContext,
-): DrainPlan {
-  const verdicts = pods.sort(inDrainOrder).map((pod) => ({
-    pod,
-    ...verdictOn(pod.record, { usesCards: couldUseCards(pod, contents), daemonSetExists: true }, rules),
-  }));
+export interface PlanSite extends PlacementTools {
+  /** Of one cluster, which `contents` and `tables` are of too. */
+  readonly nodes: readonly Node[];
+  readonly tables: Tables;
+  /** Makes a what-if of the rest of the cluster, which the plan changes. */
+  others(): Work<WhatIf>;
+}
+
+interface Judged extends Verdict {
+  readonly pod: Pod;
+}
+
+/** About what it costs to sort a pod and judge it. */
+const VERDICT_COST = 10;
+const UNKNOWN_DAEMON_SET = 'It is evicted if its DaemonSet is gone, which is not known.';
+
+/** Budgets and places are worked out only when a field needs them. */
+export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
+  const { nodes, view, budget, contents, tables } = site;
+  const daemonSets = tables.of(DAEMON_SETS);
+  const knowsDaemonSets = daemonSets.status === 'read';
+  const disruptions = new Disruptions(tables, budget);
+
+  const judged: Judged[] = [];
+  for (const node of nodes) {
+    for (const pod of view.podsOn(node, {}).filter(({ record }) => record.nodeName === node.record.name)) {
+      budget.charge(VERDICT_COST);
+      const daemonSet = daemonSetOf(pod.record);
+      const daemonSetExists = !knowsDaemonSets || daemonSets.named(daemonSet ?? '', pod.record.namespace) !== undefined;
+      judged.push({
+        pod,
+        ...verdictOn(pod.record, { usesCards: couldUseCards(pod, contents), daemonSetExists }, rules),
+      });
+    }
+    yield;
+  }
+  const isInDoubt = ({ outcome }: Verdict): boolean => outcome === 'SKIPPED_DAEMON_SET' && !knowsDaemonSets;
+  // The drain itself asks the API server, and with `force` evicts such a pod.
+  const mayGo = (verdict: Verdict): boolean => isInDoubt(verdict) && rules.force === true;
+
+  const pods = sharedWork(function* () {
+    const inOrder: Judged[] = [];
+    yield* eachOf(
+      judged.toSorted((a, b) => inEvictionOrder(a.pod, b.pod)),
+      VERDICT_COST,
+      (each) => {
+        if (each.outcome === 'TO_EVICT') inOrder.push({ ...each, ...disruptions.evict(each.pod.record) });
+        else inOrder.push(mayGo(each) ? { ...each, message: UNKNOWN_DAEMON_SET } : each);
+      },
+    );
+    return (yield* withDestinations(inOrder, site)).sort((a, b) => inDrainOrder(a.pod, b.pod));
+  });
   return {
-    blocked: verdicts.some(({ outcome }) => outcome.startsWith('BLOCKS')),
-    pods: sharedWork(function* () {
-      const whatIf = yield* others();
-      const evictions: PlannedEviction[] = [];
-      for (const verdict of verdicts) {
-        const moves = verdict.outcome === 'TO_EVICT' && !isFinished(verdict.pod.record);
-        evictions.push({
-          ...verdict,
-          ...(moves
-            ? yield* whatIf.place(verdict.pod, contents, newContext())
-            : { destination: null, unchecked: NONE }),
-        });
-      }
-      return evictions;
+    nodes,
+    blocked: judged.some(blocks),
+    pods,
+    podUids() {
+      budget.charge(judged.length * COSTS.field);
+      return judged.filter((each) => !isSkipped(each) || mayGo(each)).map(({ pod }) => pod.record.uid);
+    },
+    strandedPods: sharedWork(function* () {
+      return (yield* pods()).filter(({ stranded }) => stranded).length;
+    }),
+    unchecked: sharedWork(function* () {
+      const ofPods = new Set((yield* pods()).flatMap(({ unchecked }) => unchecked));
+      const ofDaemonSets = judged.some(isInDoubt) ? ['whether DaemonSets still exist'] : NONE;
+      return [...disruptions.unchecked, ...ofDaemonSets, ...ofPods];
     }),
   };
+}
+
+/** Pods that wait for a budget or for their own end leave later, and get the room that the others have left. */
+function* withDestinations(inOrder: readonly Judged[], site: PlanSite): Work<PlannedEviction[]> {
+  const movers = inOrder.filter(needsPlace);
+  const podsThatGo = (atOnce: boolean): Pod[] =>
+    movers.filter(({ outcome }) => (outcome === 'TO_EVICT') === atOnce).map(({ pod }) => pod);
+  const whatIf = yield* site.others();
+  const first = yield* placeAll(podsThatGo(true), whatIf, site);
+  const later = yield* placeAll(podsThatGo(false), whatIf, site);
+  return inOrder.map(({ pod, outcome, blockers, message }) => {
+    const place = first.get(pod) ?? later.get(pod);
+    return {
+      pod,
+      outcome,
+      blockers,
+      message: message && place?.message ? `${message} ${place.message}` : (message ?? place?.message ?? null),
+      destination: place?.destination ?? null,
+      stranded: place?.destination === null,
+      unchecked: place?.unchecked ?? NONE,
+    };
+  });
+}
+
+/** Most controllers replace a pod as soon as it is terminating. A StatefulSet waits until it is gone. */
+function needsPlace({ outcome, pod: { record } }: Judged): boolean {
+  if (isFinished(record)) return false;
+  if (outcome === 'TERMINATING') return record.workload?.kind === 'StatefulSet';
+  return outcome === 'TO_EVICT' || outcome === 'REFUSED_BY_BUDGET';
 }

@@ -14,7 +14,8 @@ import type { Topology } from '../topology/model.js';
 import type { DrainPlan, Fit, Pending } from './answers.js';
 import { chargeForKey, type FitContext } from './demand.js';
 import { planDrain } from './drain-plan.js';
-import { checkDrainRules, type DrainRules } from './drain-rules.js';
+import { drainRulesOf } from './drain-rules.js';
+import { requireDrainRights } from './drain-scope.js';
 import { count } from './explain.js';
 import { fitOf, type PodFit } from './fit.js';
 import { demandOfGang, gangOfRequest, inFlavors, keyOfGang, lonePod } from './gang-demand.js';
@@ -24,7 +25,7 @@ import { checkCardNames, checkLevel, listOf } from './known-names.js';
 import { demandOfPod } from './pod-demand.js';
 import { useOf } from './node-summary.js';
 import { NodeTable } from './node-table.js';
-import type { FitRequest } from '../generated/schema.js';
+import type { DrainOptions, FitRequest } from '../generated/schema.js';
 import { demandOfRequest } from './request-demand.js';
 import { WhatIf } from './what-if.js';
 
@@ -41,7 +42,7 @@ interface Listed {
 export class Planner {
   private fits?: Map<string, () => Work<Fit>>;
   private podFits?: Map<string, () => Work<PodFit>>;
-  private plans?: Map<string, DrainPlan>;
+  private plans?: Map<string, () => Work<DrainPlan>>;
   private lists?: Map<string, Listed>;
 
   /** `fleet` is read unfiltered only for what names nobody: device classes, and how much of a card is in use. */
@@ -95,21 +96,21 @@ export class Planner {
     };
   }
 
-  drainPlan(node: Node, rules: DrainRules): DrainPlan | null {
-    const { cluster, name } = node.record;
-    checkDrainRules(rules);
-    const { seesNodes, seesAllPods } = this.view.rightsIn(cluster);
-    if (!seesNodes || !seesAllPods)
-      throw new Refusal('FORBIDDEN', `A drain plan needs the right to list nodes and all pods in ${cluster}.`);
-    const contents = this.contentsOf(cluster);
-    if (!contents) return null;
+  /** The nodes are of one cluster. */
+  drainPlan(nodes: readonly [Node, ...Node[]], options: Partial<DrainOptions>): Work<DrainPlan | null> {
+    const { cluster } = nodes[0].record;
+    const { view, budget } = this;
+    budget.charge(options.onlyPodUids?.length ?? 0);
+    const rules = drainRulesOf(options);
+    requireDrainRights(view, cluster);
+    const [contents, tables] = [this.contentsOf(cluster), this.fleet.cluster(cluster).data];
+    if (!contents || !tables) return ready(null);
 
-    const key = JSON.stringify([node.id, rules.force, rules.deleteEmptyDirData, rules.gpuPodsOnly]);
-    return remembered((this.plans ??= new Map<string, DrainPlan>()), key, () => {
-      const pods = this.view.podsOn(node, {}).filter(({ record }) => record.nodeName === name);
-      const others = (): Work<WhatIf> => this.whatIfWithout(cluster, [node]);
-      return planDrain({ pods, others, contents }, rules, () => this.newContext());
-    });
+    const others = (): Work<WhatIf> => this.whatIfWithout(cluster, nodes);
+    const site = { nodes, view, budget, contents, tables, others, newContext: () => this.newContext() };
+    const key = JSON.stringify([nodes.map(({ id }) => id), options]);
+    const plans = (this.plans ??= new Map<string, () => Work<DrainPlan>>());
+    return remembered(plans, key, () => sharedWork(() => planDrain(site, rules)))();
   }
 
   /** A waiting pod's fit, or a sentence that says why it has none. */

@@ -4,7 +4,6 @@ import { checkedFirst } from '../../query/page-size.js';
 export const planningResolvers: Resolvers = {
   Query: { fit: (_, { request }, { planner, budget }) => budget.run(planner.fit(request)) },
   Pod: { pending: (pod, _, { planner }) => planner.pending(pod) },
-  ClusterNode: { drainPlan: (node, { options }, { planner }) => planner.drainPlan(node, options) },
   GpuFit: {
     copies: (fit, _, { budget }) => budget.run(fit.copies()),
     candidates: (fit, { first }, { budget, limits }) => budget.run(fit.candidates(checkedFirst(first, limits))),
@@ -18,5 +17,4 @@ export const planningResolvers: Resolvers = {
     fit: (pending, _, { budget }) => budget.run(pending.fit()),
     explanation: (pending, _, { budget }) => budget.run(pending.explanation()),
   },
-  DrainPlan: { pods: (plan, _, { budget }) => budget.run(plan.pods()) },
 };

@@ -101,6 +101,6 @@ function* bestNode(
 }
 
 /** A pod without cards must not take the CPU that a later pod needs beside its cards. */
-function sparingCards({ freeTicksAt }: NodeTable, otherwise: Order): Order {
+export function sparingCards({ freeTicksAt }: NodeTable, otherwise: Order): Order {
   return (a, b) => (freeTicksAt[a.row] as number) - (freeTicksAt[b.row] as number) || otherwise(a, b);
 }

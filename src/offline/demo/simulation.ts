@@ -55,8 +55,9 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
     podsOn: (name) =>
       Promise.resolve(simulation.pods.filter(({ binding }) => binding?.node.name === name).map(podObject)),
     daemonSetExists: () => Promise.resolve(false),
-    evict({ metadata }) {
-      simulation.evict(metadata.uid, clock.now());
+    mayEvict: () => Promise.resolve(true),
+    evict({ metadata }, { dryRun }) {
+      if (!dryRun) simulation.evict(metadata.uid, clock.now());
       return Promise.resolve();
     },
   };

@@ -209,7 +209,7 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
     await kube.create(podOn('reborn', 'web'));
     const credentials = (await findKubeconfig({ path: kube.kubeconfig, env: {} })).credentials('test');
     await expect(
-      new HttpNodeOperator(credentials).evict(first, null, new AbortController().signal),
+      new HttpNodeOperator(credentials).evict(first, {}, new AbortController().signal),
     ).rejects.toMatchObject({ status: { code: 409 } });
     expect(await podsIn('reborn')).toEqual(['web']);
   });

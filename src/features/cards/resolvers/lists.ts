@@ -63,13 +63,15 @@ export const listResolvers: Resolvers = {
           const rights = view.rightsIn(name);
           const { seesNodes, seesAllPods, patchesNodes, searching } = rights;
           const isKnown = rights.decided && rights.coversEveryNamespace(POD.right) && view.cluster(name).synced;
+          const changesNodes = patchesNodes && operations.whyReadOnly(name, caller) === null;
           return {
             user: caller.user,
             seesNodes,
             seesAllPods,
             searching,
             namespaces: isKnown && !seesAllPods ? rights.namespacesFor(POD.right) : null,
-            changesNodes: patchesNodes && operations.whyReadOnly(name, caller) === null,
+            changesNodes,
+            drainsNodes: changesNodes && rights.evictsPods,
           };
         },
       },

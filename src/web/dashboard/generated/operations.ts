@@ -134,6 +134,16 @@ export type DeviceVendor =
   | 'NVIDIA'
   | 'OTHER';
 
+export type DrainBlocker =
+  /** `force` allows it. */
+  | 'DAEMON_SET_GONE'
+  /** It has an `emptyDir` volume. `deleteEmptyDirData` allows it. */
+  | 'LOCAL_DATA'
+  /** It is not in `onlyPodUids`. */
+  | 'NOT_AGREED'
+  /** `force` allows it. */
+  | 'NO_CONTROLLER';
+
 export type DrainOptions = {
   readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
   /** Evict pods that no controller would recreate. */
@@ -141,19 +151,25 @@ export type DrainOptions = {
   /** Leave pods without cards where they are. */
   readonly gpuPodsOnly?: Scalars['Boolean']['input'];
   readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** The UIDs of the pods that were agreed to, 20,000 at most. The drain is BLOCKED if it would have to evict another. */
+  readonly onlyPodUids?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
 export type DrainOutcome =
   | 'BLOCKS_LOCAL_DATA'
+  | 'BLOCKS_NOT_AGREED'
   | 'BLOCKS_UNMANAGED'
+  /** The API server did not or would not evict it, as when it has several disruption budgets. */
   | 'FAILED'
   | 'GONE'
+  /** The drain asks again for as long as it lasts. */
   | 'REFUSED_BY_BUDGET'
   | 'SKIPPED_DAEMON_SET'
   | 'SKIPPED_MIRROR'
   | 'SKIPPED_NO_CARDS'
+  /** It has been evicted or deleted, and the drain waits for it to stop. */
   | 'TERMINATING'
-  /** Not evicted yet: a dry run, or another pod blocks the drain. */
+  /** Not evicted yet: a plan or a dry run, another pod blocks the drain, or the drain was stopped. */
   | 'TO_EVICT';
 
 export type FitObstacleReason =
@@ -232,7 +248,9 @@ export type NodeActionErrorCode =
   | 'FORBIDDEN'
   | 'NOT_FOUND'
   | 'READ_ONLY'
-  | 'UNAVAILABLE';
+  | 'UNAVAILABLE'
+  /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
+  | 'UNCORDONED';
 
 export type NodeFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;

@@ -1,0 +1,90 @@
+// One pod's part in a drain.
+import type { Clock } from '../../base/clock.js';
+import { ApiError } from '../../kube/cluster-api.js';
+import type { EvictionOptions, NodeOperator, NodePatch } from '../../kube/node-operator.js';
+import type { RawPod } from '../../kube/objects.js';
+import type { NodeRecord } from '../cards/model/node-record.js';
+import type { Pod } from '../cards/model/pod.js';
+import type { DrainBlocker, DrainOutcome } from '../generated/schema.js';
+import type { Disruptions } from '../planning/disruptions.js';
+import { blocks, isSkipped } from '../planning/drain-rules.js';
+import { reasonOf, type UserError } from './user-error.js';
+
+/** Some nodes of one cluster, as one caller can change them. Calls fail with an `ApiError`. */
+export interface DrainSite {
+  readonly nodeNames: readonly string[];
+  readonly clock: Clock;
+  /** Ends the waiting early. */
+  readonly stopping: AbortSignal;
+  /** For a dry run, in which the API server uses up no allowance. */
+  readonly disruptions: Disruptions;
+  /** Makes one call to the cluster, under a deadline. */
+  call<T>(run: (operator: NodeOperator, signal: AbortSignal) => Promise<T>): Promise<T>;
+  patch(nodeName: string, patch: NodePatch, dryRun: boolean): Promise<NodeRecord>;
+  /** By the watch, which may be behind. */
+  looksSchedulable(nodeName: string): boolean;
+  podOf(raw: RawPod): Pod;
+  mayUseCards(pod: Pod): boolean;
+}
+
+export interface DrainedPod {
+  readonly pod: Pod;
+  readonly blockers: readonly DrainBlocker[];
+  outcome: DrainOutcome;
+  message: string | null;
+}
+
+export interface Eviction extends DrainedPod {
+  readonly raw: RawPod;
+  readonly nodeName: string;
+  /** When to ask for it, or null for never. */
+  dueAt: number | null;
+  denied: boolean;
+}
+
+/** A refused eviction is asked for again after as long as kubectl waits. */
+const RETRY_MS = 5_000;
+
+/** The pod has to go, and has not. */
+export function remains(pod: DrainedPod): boolean {
+  return pod.outcome !== 'GONE' && !isSkipped(pod);
+}
+
+/** Asks the API server, and notes its answer in `eviction`. */
+export async function evict(eviction: Eviction, site: DrainSite, options: EvictionOptions): Promise<void> {
+  try {
+    await site.call((operator, signal) => operator.evict(eviction.raw, options, signal));
+    if (!options.dryRun) Object.assign(eviction, { outcome: 'TERMINATING', message: null, dueAt: null });
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    const because = (reason: string): boolean => error.status?.causes.some((cause) => cause.reason === reason) ?? false;
+    const code = error.status?.code;
+    // A 404 or a 409 means that the pod is gone or replaced, which the next list confirms. A 500 is a pod under two budgets.
+    const retry =
+      code === undefined || [404, 409, 429, 502, 503, 504].includes(code) || because('NamespaceTerminating');
+    eviction.outcome = because('DisruptionBudget') && code === 429 ? 'REFUSED_BY_BUDGET' : 'FAILED';
+    eviction.message = reasonOf(error);
+    eviction.dueAt = retry ? site.clock.now() + RETRY_MS : null;
+    eviction.denied = !retry && (code === 401 || code === 403);
+  }
+}
+
+/** One error for each reason why pods stay. It names their node if they have only one. */
+export function errorsAmong(evictions: readonly Eviction[]): UserError[] {
+  const summary = (code: UserError['code'], what: string, matches: (each: Eviction) => boolean): UserError[] => {
+    const [first, ...others] = evictions.filter(matches);
+    if (!first) return [];
+    const nodeName = others.every((other) => other.nodeName === first.nodeName) ? first.nodeName : null;
+    return [{ code, nodeName, message: `${others.length === 0 ? 'One pod' : `${others.length + 1} pods`} ${what}.` }];
+  };
+  return [
+    ...summary('BLOCKED', 'must not be evicted with these options', (each) => blocks(each) && !isUnagreed(each)),
+    ...summary('BLOCKED', 'would have to be evicted beyond those that were agreed to', isUnagreed),
+    ...summary('FORBIDDEN', 'may not be evicted by you', ({ outcome, denied }) => outcome === 'FAILED' && denied),
+    ...summary('UNAVAILABLE', 'could not be evicted', ({ outcome, denied }) => outcome === 'FAILED' && !denied),
+  ];
+}
+
+function isUnagreed({ blockers }: Eviction): boolean {
+  return blockers.includes('NOT_AGREED');
+}
