@@ -134,7 +134,7 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
     expect(outcomesOf(planned).replica).toBe('TO_EVICT');
     const { clusterNode } = await gateway.query(`{ clusterNode(name: "ours") {
       drainPlan(options: { force: true, deleteEmptyDirData: true }) { pods { pod { name } outcome } } } }`);
-    // The plan cannot know that a DaemonSet is gone.
+    // This gateway may not read DaemonSets, so its plan cannot know that one is gone.
     expect(outcomesOf(clusterNode.drainPlan)).toEqual({ ...outcomesOf(planned), orphan: 'SKIPPED_DAEMON_SET' });
     expect([(await nodeOf('ours')).spec.unschedulable, (await podsIn('ours')).length]).toEqual([undefined, 9]);
 
@@ -314,5 +314,6 @@ describe.runIf(hasControlPlane)('mutations against a real API server', () => {
       { stays: 'FAILED' },
       ['stays'],
     ]);
+    expect((await nodeOf('safe')).spec.unschedulable).toBeUndefined();
   });
 });

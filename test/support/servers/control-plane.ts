@@ -107,8 +107,9 @@ export async function startControlPlane(extraFlags = {}) {
     await apiServer.until(async () => (await call('GET', '/readyz')) && call('GET', '/api/v1/namespaces/default'));
   }
   let scheduler: ReturnType<typeof startProcess>;
+  let controllers: ReturnType<typeof startProcess>;
   async function stop() {
-    await Promise.all([scheduler, apiServer, etcd].map((running) => running?.stop('SIGKILL')));
+    await Promise.all([controllers, scheduler, apiServer, etcd].map((running) => running?.stop('SIGKILL')));
     rmSync(folder, { recursive: true, force: true });
   }
   try {
@@ -217,6 +218,12 @@ export async function startControlPlane(extraFlags = {}) {
     return (scheduler = startProcess(join(dirname(programs.apiServer), 'kube-scheduler'), schedulerFlags));
   }
 
+  /** The real kube-controller-manager, with only these controllers. It stops with the rest, if not before. */
+  function startControllers(...names: string[]) {
+    const managerFlags = flags({ kubeconfig, 'leader-elect': false, 'secure-port': 0, controllers: names.join() });
+    return (controllers = startProcess(join(dirname(programs.apiServer), 'kube-controller-manager'), managerFlags));
+  }
+
   return {
     server,
     port,
@@ -237,6 +244,7 @@ export async function startControlPlane(extraFlags = {}) {
     stopApiServer: () => apiServer.stop('SIGKILL'),
     startApiServer,
     startScheduler,
+    startControllers,
     stop,
   };
 }

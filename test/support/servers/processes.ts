@@ -10,14 +10,16 @@ import { onTestFinished } from 'vitest';
 export function startProcess(
   command: string,
   args: string[],
-  options: { env?: NodeJS.ProcessEnv; input?: string | Buffer } = {},
+  options: { env?: NodeJS.ProcessEnv; input?: string | Buffer | null } = {},
 ) {
   // In a process group of its own, so that ../setup/reaper.js can end its children with it.
   const child = spawn(command, args, { env: options.env, detached: true });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
-  child.stdin.on('error', () => {}).end(options.input);
+  child.stdin.on('error', () => {});
+  // With null, the test writes to it later.
+  if (options.input !== null) child.stdin.end(options.input);
   let running = true;
   const exited = once(child, 'close').then(([code]) => {
     running = false;

@@ -1,0 +1,211 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { contentsOf } from '../../../src/features/cards/derive/cluster-index.js';
+import { CardView } from '../../../src/features/cards/view.js';
+import { placeAll } from '../../../src/features/planning/drain-placement.js';
+import { Planner } from '../../../src/features/planning/planner.js';
+import { Budget } from '../../../src/query/budget.js';
+import { ANYONE } from '../../../src/query/caller.js';
+import { finish } from '../../../src/query/work.js';
+import { memoryCluster, startGraph } from '../../support/graph.js';
+import { trimObject } from '../../support/kinds.js';
+import { ManualClock } from '../../support/manual-clock.js';
+import { daemonSet, disruptionBudget, ownedBy, READY } from '../../support/objects/drain-objects.js';
+import { gpuNode, gpuPod, container, node, pod } from '../../support/objects/objects.js';
+import { countedNode, podWith, tenant } from './support.js';
+
+const PLAN = `query ($nodes: NodeFilter! = { selector: "rack=a", gpuOnly: false }, $options: DrainOptions! = {}) {
+  drainPlan(nodes: $nodes, options: $options) { nodes { name } blocked strandedPods podUids unchecked
+    pods { pod { name cards } outcome blockers message stranded destination { name } } } }`;
+const planIn = async (graph, variables = {}) => (await graph.query(PLAN, variables)).drainPlan;
+const by = (field, { pods }) => Object.fromEntries(pods.map((it) => [it.pod.name, it[field]?.name ?? it[field]]));
+const inRack = { labels: { rack: 'a' } };
+const cardPod = (name, on, cards, options = {}) =>
+  podWith(name, { 'nvidia.com/gpu': String(cards) }, { on, metadata: ownedBy(), ...options });
+const asSaved = (objects) => objects.map((object) => ({ kind: object.kind, ...trimObject(object.kind, object) }));
+
+describe('a plan of several nodes', () => {
+  it('sends no pod to one of them, and gives no room twice', async () => {
+    const rack = [1, 2, 3, 4].flatMap((i) => [countedNode(`a${i}`, 8, inRack), cardPod(`p${i}`, `a${i}`, 8)]);
+    const plan = await planIn(await startGraph([...rack, countedNode('a5', 8, inRack), countedNode('b1', 8)]));
+    expect(by('destination', plan)).toEqual({ p1: 'b1', p2: null, p3: null, p4: null });
+    expect([plan.nodes.length, plan.strandedPods, plan.blocked]).toEqual([5, 3, false]);
+  });
+
+  it('places the largest pods first', async () => {
+    const graph = await startGraph([
+      countedNode('a1', 8, inRack),
+      ...[cardPod('a', 'a1', 1), cardPod('b', 'a1', 1), cardPod('z', 'a1', 4)],
+      countedNode('b1', 4),
+    ]);
+    expect(by('destination', await planIn(graph))).toEqual({ a: null, b: null, z: 'b1' });
+  });
+
+  it('places like pods together as it would one by one', async () => {
+    const size = fc.record({ cards: fc.integer({ min: 0, max: 3 }), cpu: fc.constantFrom(1, 6), shared: fc.boolean() });
+    const hosts = fc.array(fc.record({ size, copies: fc.integer({ min: 1, max: 3 }) }), { maxLength: 5 });
+    await fc.assert(
+      fc.asyncProperty(
+        hosts,
+        fc.uniqueArray(size, { selector: JSON.stringify, maxLength: 4 }),
+        async (others, sizes) => {
+          const spare = others.map(({ size: { cards, cpu, shared }, copies }, i) => {
+            const resources = { cpu: String(cpu * 3) };
+            const ids = Array.from({ length: cards + 1 }, (_, card) => `${i}-${card}`);
+            return shared ? gpuNode(`b${i}`, ids, { resources }) : countedNode(`b${i}`, cards * copies, { resources });
+          });
+          const objects = sizes.flatMap(({ cards, cpu, shared }, i) => {
+            const limits = { cpu: String(cpu), 'nvidia.com/gpu': String(cards) };
+            const share = { containers: [container('main', { ...limits, 'nvidia.com/gpumem': '15000' })] };
+            return [0, 1, 2, 3].map((copy) =>
+              shared && cards > 0
+                ? gpuPod(`p${i}-${copy}`, 'a1', [['a', 1, 0]], share)
+                : podWith(`p${i}-${copy}`, limits, { on: 'a1' }),
+            );
+          });
+          const { fleet } = await startGraph([gpuNode('a1', ['a']), ...spare, ...objects]);
+          const [budget, contents] = [new Budget(Infinity), contentsOf(fleet.cluster('test'))];
+          const view = new CardView(fleet, budget, ANYONE.callerFor());
+          const planner = new Planner(fleet, view, budget);
+          const whatIf = () => finish(planner.whatIfWithout('test', [view.node('test', 'a1')]));
+          const pods = objects.map(({ metadata }) => view.pod('test', metadata.uid));
+          const newContext = () => planner.newContext();
+
+          const together = finish(placeAll(pods, whatIf(), { view, budget, contents, newContext }));
+          const single = whatIf();
+          const outline = ({ destination, message }) => destination?.record.name ?? message;
+          expect(pods.map((each) => outline(together.get(each)))).toEqual(
+            pods.map((each) => outline(finish(single.place(each, contents, newContext())))),
+          );
+        },
+      ),
+      { numRuns: 60 },
+    );
+  });
+
+  it('fits a whole block of racks in the default budget, and refuses more than 1,000 nodes', async () => {
+    const block = Array.from({ length: 1001 }, (_, i) => [
+      countedNode(`a${i}`, 8, { labels: { rack: i < 1000 ? 'a' : 'b', block: 'x' } }),
+      countedNode(`spare${i}`, 8),
+      ...[4, 2, 1].map((cards) => cardPod(`p${i}-${cards}`, `a${i}`, cards)),
+    ]);
+    const graph = await startGraph(block.flat());
+    const plan = await planIn(graph);
+    expect([plan.pods.length, plan.strandedPods]).toEqual([3000, 0]);
+    const { errors } = await graph.request(PLAN, { nodes: { selector: 'block=x' } });
+    expect(errors[0].message).toBe('A drain is of at most 1000 nodes, and 1001 match.');
+  });
+
+  it('is refused, with the cause, unless the filter means some nodes of one cluster', async () => {
+    const clock = new ManualClock();
+    const sources = ['east', 'west'].map((name) => ({
+      name,
+      api: memoryCluster([countedNode(name, 1, inRack), node(`${name}-cpu`)], clock).api,
+    }));
+    const graph = await startGraph([], { clock, sources });
+    const errorOf = async (nodes, caller?) =>
+      (await graph.request(PLAN, { nodes }, undefined, caller)).errors?.[0].message;
+    expect(await errorOf({ selector: 'rack=a' })).toMatch(/one cluster, and nodes of .*east.*west.* match/);
+    expect(await errorOf({ selector: 'rack=a', clusters: ['west'] })).toBeUndefined();
+    expect(await errorOf({ selector: 'rack=z' })).toMatch(/^No node matches/);
+    expect(await errorOf({ names: ['east-cpu'] })).toMatch(/gpuOnly: false/);
+    expect(await errorOf({ names: ['east', 'eats'] })).toBe('There is no node "eats".');
+    expect(await errorOf({ clusters: ['north'] })).toMatch(/"north", which is no cluster/);
+    for (const seesNodes of [true, false])
+      for (const name of ['east', 'nowhere'])
+        expect(await errorOf({ names: [name] }, tenant('blue', { seesNodes }))).toMatch(/needs the right to list/);
+
+    sources[1].api.list = () => Promise.reject(new Error('down'));
+    const { errors } = await (await startGraph([], { clock, sources })).request(PLAN);
+    expect(errors[0].message).toMatch(/^The cluster west cannot be read/);
+  });
+});
+
+describe("a pod's fate", () => {
+  const hosts = [node('a1', inRack), node('a2', inRack), node('b1')];
+  const member = (name, labels, options = {}) =>
+    pod(name, { on: 'a1', labels, metadata: ownedBy(), status: READY, ...options });
+
+  it("follows the budgets, whose allowance the plan's pods use up across nodes", async () => {
+    const allowing = (disruptionsAllowed, currentHealthy = 3) => ({
+      disruptionsAllowed,
+      currentHealthy,
+      desiredHealthy: 2,
+    });
+    const budget = (app, status, spec = {}) =>
+      disruptionBudget(app, { selector: { matchLabels: { app } }, ...spec }, status);
+    const unready = { status: {} };
+    const graph = await startGraph(
+      asSaved([
+        ...hosts,
+        ...[budget('one', allowing(1)), member('one-1', { app: 'one' }), member('one-2', { app: 'one' }, { on: 'a2' })],
+        ...[
+          member('one-unready', { app: 'one' }, unready),
+          member('elsewhere', { app: 'sick' }, { namespace: 'other' }),
+        ],
+        ...[budget('sick', allowing(0, 1)), member('sick', { app: 'sick' }, unready)],
+        ...[
+          member('pending', { app: 'sick' }, { phase: 'Pending' }),
+          member('done', { app: 'sick' }, { phase: 'Failed' }),
+        ],
+        budget('lenient', allowing(0, 1), { unhealthyPodEvictionPolicy: 'AlwaysAllow' }),
+        ...[member('lenient', { app: 'lenient' }), member('lenient-unready', { app: 'lenient' }, unready)],
+        ...[budget('behind', { ...allowing(5), observedGeneration: 0 }), member('behind', { app: 'behind' })],
+        disruptionBudget(
+          'tiers',
+          { selector: { matchExpressions: [{ key: 'tier', operator: 'Exists' }] } },
+          allowing(9),
+        ),
+        member('twice', { app: 'one', tier: 'x' }),
+        disruptionBudget('of-nothing', {}, allowing(0)),
+        disruptionBudget('garbled', { selector: { matchExpressions: 7 } }, allowing(0)),
+        disruptionBudget('of-all', { selector: {} }, allowing(0), 'strict'),
+        member('strict', {}, { namespace: 'strict' }),
+      ]),
+    );
+    const plan = await planIn(graph);
+    const having = (outcome) => plan.pods.filter((it) => it.outcome === outcome).map(({ pod }) => pod.name);
+    expect(having('REFUSED_BY_BUDGET')).toEqual(['behind', 'lenient', 'one-2', 'sick', 'strict']);
+    expect(having('FAILED')).toEqual(['twice']);
+    expect(having('TO_EVICT')).toEqual(['done', 'lenient-unready', 'one-1', 'one-unready', 'pending', 'elsewhere']);
+    expect(by('message', plan)).toMatchObject({
+      'one-2': expect.stringContaining('one allows 1 at a time'),
+      twice: expect.stringContaining('one and tiers'),
+    });
+    expect(by('destination', plan)).toMatchObject({ 'one-2': 'b1', twice: null });
+    expect([plan.blocked, plan.strandedPods, plan.unchecked]).toEqual([false, 0, []]);
+  });
+
+  it('knows a DaemonSet that is gone, and says so where budgets and DaemonSets are not read', async () => {
+    const daemons = ['here', 'gone'].map((name) => pod(name, { on: 'a1', metadata: ownedBy('DaemonSet', name) }));
+    const knowing = await planIn(await startGraph(asSaved([...hosts, ...daemons, daemonSet('here')])));
+    expect(by('outcome', knowing)).toEqual({ here: 'SKIPPED_DAEMON_SET', gone: 'BLOCKS_UNMANAGED' });
+
+    const graph = await startGraph([...hosts, ...daemons]);
+    const [plain, forced] = [await planIn(graph), await planIn(graph, { options: { force: true } })];
+    expect([plain.unchecked, plain.podUids]).toEqual([['disruption budgets', 'whether DaemonSets still exist'], []]);
+    expect([forced.podUids.length, by('message', forced).gone]).toEqual([2, expect.stringContaining('not known')]);
+  });
+
+  it('has every blocker, and a terminating pod is not evicted again', async () => {
+    const leaving = { deletionTimestamp: '2026-01-01T00:00:00Z' };
+    const graph = await startGraph([
+      ...hosts,
+      pod('worst', { on: 'a1', spec: { volumes: [{ name: 's', emptyDir: {} }] } }),
+      ...[member('agreed', {}), member('new', {}), pod('leaving', { on: 'a1', metadata: leaving })],
+      member('stateful', {}, { metadata: { ...ownedBy('StatefulSet'), ...leaving } }),
+    ]);
+    const plan = await planIn(graph, { options: { onlyPodUids: ['uid-default-agreed'] } });
+    expect(
+      plan.pods.map(({ pod, outcome, blockers, destination }) => [pod.name, outcome, blockers, destination]),
+    ).toEqual([
+      ['agreed', 'TO_EVICT', [], { name: 'b1' }],
+      ['leaving', 'TERMINATING', [], null],
+      ['new', 'BLOCKS_NOT_AGREED', ['NOT_AGREED'], null],
+      ['stateful', 'TERMINATING', [], { name: 'b1' }],
+      ['worst', 'BLOCKS_LOCAL_DATA', ['LOCAL_DATA', 'NO_CONTROLLER', 'NOT_AGREED'], null],
+    ]);
+    const { errors } = await graph.request(PLAN, { options: { onlyPodUids: Array(20_001).fill('x') } });
+    expect(errors[0].message).toContain('at most 20000');
+  });
+});
