@@ -197,7 +197,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     // Each asks for a whole card, and oak has one to spare.
     await expect
       .poll(() => text('dialog'))
-      .toMatch(/2 pods evicted.*room for 1 of them.*bare 0.1 To be evicted oak.*owned 0.1 To be evicted Nowhere/);
+      .toMatch(/2 pods evicted.*room for 1 of them.*owned 0.1 To be evicted .* Nowhere.*bare 0.1 To be evicted oak/);
     expect([await isCordoned(), await podsOnElm()]).toEqual([false, 2]);
 
     await click('button', 'Cordon and drain');

@@ -12,8 +12,11 @@ export interface Mutation<Result, Variables> {
   readonly running: boolean;
   readonly payload: Result | null;
   readonly errors: readonly Failure[];
+  /** Forgets the last answer. */
+  readonly reset: () => void;
 }
 
+const IDLE = { running: false, payload: null, errors: [] };
 const NO_ANSWER = {
   message: 'The connection was lost before the answer. The change may still have been made, and is safe to repeat.',
 };
@@ -23,18 +26,15 @@ export function useMutation<Result extends Payload, Variables>(
   operation: Operation<{ readonly payload: Result }, Variables>,
 ): Mutation<Result, Variables> {
   const client = use(ClientContext);
-  const [state, setState] = useState<Omit<Mutation<Result, Variables>, 'run'>>({
-    running: false,
-    payload: null,
-    errors: [],
-  });
+  const [last, setState] = useState<Omit<Mutation<Result, Variables>, 'run' | 'reset'>>(IDLE);
+  const state = { ...last, reset: () => setState(IDLE) };
   if (state.running) return { ...state, run: null };
   // A dialog covers the banner that would say that the connection is lost.
   if (!client) return { ...state, run: null, errors: [...state.errors, { message: 'The gateway is out of reach.' }] };
   return {
     ...state,
     async run(variables) {
-      setState({ ...state, running: true, errors: [] });
+      setState({ ...last, running: true, errors: [] });
       const { data, errors: faults } = (await request(client, operation, variables)) ?? {
         data: null,
         errors: [NO_ANSWER],

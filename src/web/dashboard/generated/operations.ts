@@ -640,6 +640,35 @@ export type CardFailuresSubscriptionVariables = Exact<{
 
 export type CardFailuresSubscription = { readonly deviceChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly changedFields: ReadonlyArray<string>, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly node: { readonly id: string, readonly name: string, readonly capacity: { readonly cards: number, readonly unhealthyCards: number }, readonly cluster: { readonly name: string } } } } };
 
+export type DrainPodFragment = { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } };
+
+export type DrainPlanQueryVariables = Exact<{
+  nodes: NodeFilter;
+  options: DrainOptions;
+}>;
+
+
+export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly strandedPods: number, readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
+
+export type DomainNodesQueryVariables = Exact<{
+  level: Scalars['String']['input'];
+  filter: NodeFilter;
+  orderBy: NodeOrder;
+  offset: Scalars['Int']['input'];
+}>;
+
+
+export type DomainNodesQuery = { readonly nodesByDomain: { readonly groups: ReadonlyArray<{ readonly domain: { readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly name: string }> } } | null }> } | null };
+
+export type DrainMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  names: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+  options: DrainOptions;
+}>;
+
+
+export type DrainMutation = { readonly payload: { readonly complete: boolean, readonly nodes: ReadonlyArray<{ readonly name: string, readonly schedulable: boolean }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly userErrors: ReadonlyArray<{ readonly code: NodeActionErrorCode, readonly message: string }> } };
+
 export type WaitingFragment = { readonly nodeName: string | null, readonly waitingCards: number, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null };
 
 export type WaitingPodsQueryVariables = Exact<{
@@ -657,15 +686,6 @@ export type FitQueryVariables = Exact<{
 
 export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } | null };
 
-export type DrainPlanQueryVariables = Exact<{
-  cluster: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-  options: DrainOptions;
-}>;
-
-
-export type DrainPlanQuery = { readonly clusterNode: { readonly drainPlan: { readonly blocked: boolean, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly message: string | null, readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
-
 export type CordonMutationVariables = Exact<{
   cluster: Scalars['String']['input'];
   name: Scalars['String']['input'];
@@ -682,19 +702,10 @@ export type UncordonMutationVariables = Exact<{
 
 export type UncordonMutation = { readonly payload: { readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
 
-export type DrainMutationVariables = Exact<{
-  cluster: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-  options: DrainOptions;
-}>;
-
-
-export type DrainMutation = { readonly payload: { readonly complete: boolean, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly message: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
-
 export type ClustersQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly topologyLevels: ReadonlyArray<string>, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
+export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly topologyLevels: ReadonlyArray<string>, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly drainsNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
 
 export type ClusterStatesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -1123,6 +1134,22 @@ export const MapGroupFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"MapGroup"}) as unknown as TypedDocumentString<MapGroupFragment, unknown>;
+export const DrainPodFragmentDoc = new TypedDocumentString(`
+    fragment DrainPod on Pod {
+  ...PodName
+  uid
+  nodeName
+  phase
+  cards
+}
+    fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"DrainPod"}) as unknown as TypedDocumentString<DrainPodFragment, unknown>;
 export const WaitingFragmentDoc = new TypedDocumentString(`
     fragment Waiting on Pod {
   nodeName
@@ -2230,6 +2257,115 @@ export const CardFailuresDocument = new TypedDocumentString(`
     name
   }
 }`) as unknown as TypedDocumentString<CardFailuresSubscription, CardFailuresSubscriptionVariables>;
+export const DrainPlanDocument = new TypedDocumentString(`
+    query DrainPlan($nodes: NodeFilter!, $options: DrainOptions!) {
+  drainPlan(nodes: $nodes, options: $options) {
+    blocked
+    podUids
+    strandedPods
+    unchecked
+    nodes {
+      ...NodeName
+    }
+    pods {
+      outcome
+      blockers
+      message
+      stranded
+      pod {
+        ...DrainPod
+      }
+      destination {
+        ...NodeName
+      }
+    }
+  }
+}
+    fragment DrainPod on Pod {
+  ...PodName
+  uid
+  nodeName
+  phase
+  cards
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<DrainPlanQuery, DrainPlanQueryVariables>;
+export const DomainNodesDocument = new TypedDocumentString(`
+    query DomainNodes($level: String!, $filter: NodeFilter!, $orderBy: NodeOrder!, $offset: Int!) {
+  nodesByDomain(
+    level: $level
+    filter: $filter
+    orderBy: $orderBy
+    offset: $offset
+    first: 1
+  ) {
+    groups {
+      domain {
+        cluster {
+          name
+        }
+        path
+        nodes(filter: {gpuOnly: false}, first: 1000) {
+          totalCount
+          items {
+            name
+          }
+        }
+      }
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<DomainNodesQuery, DomainNodesQueryVariables>;
+export const DrainDocument = new TypedDocumentString(`
+    mutation Drain($cluster: String!, $names: [String!]!, $options: DrainOptions!) {
+  payload: nodesDrain(cluster: $cluster, names: $names, options: $options) {
+    complete
+    nodes {
+      name
+      schedulable
+    }
+    pods {
+      outcome
+      blockers
+      message
+      pod {
+        ...DrainPod
+      }
+    }
+    userErrors {
+      code
+      message
+    }
+  }
+}
+    fragment DrainPod on Pod {
+  ...PodName
+  uid
+  nodeName
+  phase
+  cards
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<DrainMutation, DrainMutationVariables>;
 export const WaitingPodsDocument = new TypedDocumentString(`
     query WaitingPods($filter: PodFilter!, $after: String) {
   pods(filter: $filter, orderBy: OLDEST, first: 20, after: $after) {
@@ -2319,42 +2455,6 @@ export const FitDocument = new TypedDocumentString(`
     name
   }
 }`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
-export const DrainPlanDocument = new TypedDocumentString(`
-    query DrainPlan($cluster: String!, $name: String!, $options: DrainOptions!) {
-  clusterNode(cluster: $cluster, name: $name) {
-    drainPlan(options: $options) {
-      blocked
-      pods {
-        outcome
-        message
-        unchecked
-        pod {
-          ...PodName
-          phase
-          cards
-        }
-        destination {
-          ...NodeName
-        }
-      }
-    }
-  }
-}
-    fragment NodeName on ClusterNode {
-  id
-  name
-  cluster {
-    name
-  }
-}
-fragment PodName on Pod {
-  id
-  namespace
-  name
-  cluster {
-    name
-  }
-}`) as unknown as TypedDocumentString<DrainPlanQuery, DrainPlanQueryVariables>;
 export const CordonDocument = new TypedDocumentString(`
     mutation Cordon($cluster: String!, $name: String!) {
   payload: nodeCordon(cluster: $cluster, name: $name) {
@@ -2373,30 +2473,6 @@ export const UncordonDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<UncordonMutation, UncordonMutationVariables>;
-export const DrainDocument = new TypedDocumentString(`
-    mutation Drain($cluster: String!, $name: String!, $options: DrainOptions!) {
-  payload: nodeDrain(cluster: $cluster, name: $name, options: $options) {
-    complete
-    pods {
-      outcome
-      message
-      pod {
-        ...PodName
-      }
-    }
-    userErrors {
-      message
-    }
-  }
-}
-    fragment PodName on Pod {
-  id
-  namespace
-  name
-  cluster {
-    name
-  }
-}`) as unknown as TypedDocumentString<DrainMutation, DrainMutationVariables>;
 export const ClustersDocument = new TypedDocumentString(`
     query Clusters {
   clusters {
@@ -2416,6 +2492,7 @@ export const ClustersDocument = new TypedDocumentString(`
       seesNodes
       seesAllPods
       changesNodes
+      drainsNodes
       namespaces
       searching
     }

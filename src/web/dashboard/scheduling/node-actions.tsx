@@ -5,21 +5,22 @@ import { useMutation } from '../gateway/use-mutation.js';
 import { CordonDocument, UncordonDocument, type NodeDetailsFragment } from '../generated/operations.js';
 import { Dialog } from '../ui/dialog.js';
 import { Failures } from '../ui/panel.js';
-import { DrainDialog } from './drain-dialog.js';
+import { named } from './drain-target.js';
+import { openDrain } from './drains.js';
 
 /** Shown only to a caller who may change the node. Nothing is sent before a dialog has said what will happen. */
 export function NodeActions({ node }: { readonly node: NodeDetailsFragment }): ReactNode {
   const access = useAccess(node.cluster.name);
-  const [open, setOpen] = useState<'Cordon' | 'Uncordon' | 'Drain' | null>(null);
+  const [open, setOpen] = useState<'Cordon' | 'Uncordon' | null>(null);
   if (!access?.changesNodes) return null;
   const toggle = node.schedulable ? 'Cordon' : 'Uncordon';
-  const close = (): void => setOpen(null);
+  const { name, cluster } = node;
+  const drain = (): void => openDrain({ title: `${name} in ${cluster.name}`, nodes: named(cluster.name, [name]) });
   return (
     <>
       <button onClick={() => setOpen(toggle)}>{toggle}…</button>
-      {access.seesAllPods && <button onClick={() => setOpen('Drain')}>Drain…</button>}
-      {open === 'Drain' && <DrainDialog cluster={node.cluster.name} name={node.name} onClose={close} />}
-      {open !== null && open !== 'Drain' && <CordonDialog action={open} node={node} onClose={close} />}
+      {access.drainsNodes && <button onClick={drain}>Drain…</button>}
+      {open !== null && <CordonDialog action={open} node={node} onClose={() => setOpen(null)} />}
     </>
   );
 }

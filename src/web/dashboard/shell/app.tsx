@@ -7,6 +7,7 @@ import { ClientContext, REFRESH_MS, useRefreshed, useStream } from '../gateway/h
 import { OutdatedContext } from '../gateway/outdated.js';
 import { ClustersDocument, ClusterStatesDocument } from '../generated/operations.js';
 import { RouteContext, useLocation } from '../navigation.js';
+import { Drains } from '../scheduling/drains.js';
 import { Loaded } from '../ui/panel.js';
 import { Banners } from './banners.js';
 import { Header, type ConnectionStatus } from './header.js';
@@ -97,6 +98,7 @@ function Session({ connection, updating, onSignOut }: SessionProps): ReactElemen
       <div className="top">
         <Header status={status()} onSignOut={onSignOut} />
         <Banners connection={connection} stale={stale} />
+        <Drains />
       </div>
       <main tabIndex={-1} data-outdated={lost || updating || undefined}>
         <Loaded answer={{ ...answer, loading: false }}>
