@@ -92,7 +92,6 @@ describe.runIf(hasControlPlane)('a real drain', () => {
       for (let next; (next = samples.shift());) await replay(next[1], `pool-${next[0]}`);
     };
     await Promise.all([lane(), lane(), lane()]);
-    console.log(totals);
     expect(Math.min(totals.moved, totals.stranded)).toBeGreaterThan(0);
   });
 });

@@ -51,9 +51,8 @@ describe.runIf(hasControlPlane && hasChromium)("the dashboard's drain", { timeou
 
     plans.isFrozen = false;
     await page.getByRole('button', { name: 'Plan the rest' }).dblclick({ delay: 100 });
-    await dialog().toMatch(/late 0 To be evicted|Blocks: no controller/);
+    await dialog().toMatch(/late 0 To be evicted/);
     expect([await pods(), await page.getByRole('dialog').getByRole('alert').count()]).toEqual([['late', 'shown'], 0]);
-    await page.getByLabel(FORCE).check();
     await expect.poll(() => confirm.isEnabled()).toBe(true);
 
     // The button is off in the very frame in which the plan grows.
@@ -68,7 +67,7 @@ describe.runIf(hasControlPlane && hasChromium)("the dashboard's drain", { timeou
     );
     await add('latest', 1, BARE);
     expect(await wasDisabled).toBe(true);
-    await dialog().toContain('New since this plan was first shown: latest.');
+    await dialog().toContain('New since this plan was first shown: late, latest.');
     await confirm.click();
     await dialog().toContain('The node is drained');
     expect(await pods()).toEqual([]);

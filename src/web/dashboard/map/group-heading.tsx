@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import { amount, counted } from '../format.js';
 import type { MapGroupFragment } from '../generated/operations.js';
 import { levelName } from '../levels.js';
+import { DrainDomain } from '../scheduling/map-drains.js';
+import type { NodeList } from './use-window.js';
 
 interface GroupHeadingProps {
   /** Missing until it has arrived. */
@@ -10,10 +12,13 @@ interface GroupHeadingProps {
   /** How many of its nodes the map shows. */
   readonly nodes: number;
   readonly showCluster: boolean;
+  /** The list that is grouped, and the place in it of the group's first node. */
+  readonly list: NodeList;
+  readonly offset: number;
 }
 
 /** A domain's path and totals, over its tiles. */
-export function GroupHeading({ group, level, nodes, showCluster }: GroupHeadingProps): ReactElement {
+export function GroupHeading({ group, level, nodes, showCluster, list, offset }: GroupHeadingProps): ReactElement {
   if (!group) return <header className="group-heading" />;
   const { domain, capacity } = group;
   const path = domain ? [...(showCluster ? [domain.cluster.name] : []), ...domain.path] : [];
@@ -26,6 +31,7 @@ export function GroupHeading({ group, level, nodes, showCluster }: GroupHeadingP
       <span className="muted" title={`${counted(nodes, 'node')} shown`}>
         {amount(capacity.emptyCards)} of {counted(capacity.cards, 'card')} empty
       </span>
+      {domain && <DrainDomain domain={domain} at={{ ...list, level, offset }} />}
     </header>
   );
 }

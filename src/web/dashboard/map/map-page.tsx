@@ -4,6 +4,7 @@ import { counted } from '../format.js';
 import type { NodeFilter, NodeOrder } from '../generated/operations.js';
 import { useParams } from '../navigation.js';
 import { cardKindOf, choiceOf } from '../routes.js';
+import { DrainMatching } from '../scheduling/map-drains.js';
 import { Dropdown, ModelPicker, Segments, SelectorFilter, TextFilter, textsOf } from '../ui/filters.js';
 import { Page } from '../ui/page.js';
 import { LevelPicker } from './level-picker.js';
@@ -42,8 +43,14 @@ export function MapPage(): ReactElement {
   };
   const density = choiceOf(DENSITIES, tiles);
   const measure = choiceOf(COLOURS, colour);
+  const actions = (
+    <>
+      <DrainMatching filter={filter} total={total} />
+      <LevelPicker />
+    </>
+  );
   return (
-    <Page title="Nodes" summary={total !== null && counted(total, 'node')} actions={<LevelPicker />}>
+    <Page title="Nodes" summary={total !== null && counted(total, 'node')} actions={actions}>
       <div className="filters">
         <TextFilter name="search" label="Name or address" />
         <SelectorFilter />

@@ -121,6 +121,8 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
                   group={groups.find(({ index }) => index === group)}
                   level={level ?? ''}
                   nodes={sizes?.[group] ?? 0}
+                  list={list}
+                  offset={first}
                   showCluster={several}
                 />
               ) : (

@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import { useEffect, useRef, type MouseEvent, type ReactElement, type ReactNode } from 'react';
 
 interface DialogProps {
   readonly title: string;
@@ -15,7 +15,7 @@ export function Dialog({ title, closeText, action, isDone = false, onClose, chil
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => (isDone ? dialog.current?.close() : dialog.current?.showModal()), [isDone]);
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={onClose} onClickCapture={ignoreRepeats}>
       <h2>{title}</h2>
       <div className="dialog-body">{children}</div>
       <div className="dialog-foot">
@@ -24,4 +24,9 @@ export function Dialog({ title, closeText, action, isDone = false, onClose, chil
       </div>
     </dialog>
   );
+}
+
+/** The first click of a double one can put another button under the pointer. */
+function ignoreRepeats(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest('button')) event.stopPropagation();
 }
