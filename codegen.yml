@@ -41,6 +41,7 @@ generates:
         TopologyDomain: ../topology/model.js#TopologyDomain
         GpuFit: ../planning/answers.js#Fit
         DomainFit: ../planning/answers.js#DomainFit
+        RoomPlan: ../planning/answers.js#RoomPlan
         FitCandidate: ../planning/answers.js#Candidate
         FitObstacle: ../planning/answers.js#Obstacle
         PodPending: ../planning/answers.js#Pending

@@ -8,7 +8,7 @@ import type { Page as PageModel } from '../../query/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../query/events.js';
 import type { NodeGrouping as NodeGroupingModel, IndexedGroup as IndexedGroupModel } from '../topology/view.js';
 import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js';
-import type { Fit as FitModel, DomainFit as DomainFitModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
+import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
 import type { Context } from '../context.js';
@@ -187,6 +187,7 @@ export type ResolversTypes = {
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   ResourceAmount: ResolverTypeWrapper<Schema.ResourceAmount>;
   ResourceRequest: ResolverTypeWrapper<Schema.ResourceRequest>;
+  RoomPlan: ResolverTypeWrapper<RoomPlanModel>;
   RuntimeContainer: ResolverTypeWrapper<Schema.RuntimeContainer>;
   RuntimeDrift: ResolverTypeWrapper<Schema.RuntimeDrift>;
   RuntimeDriftKind: Schema.RuntimeDriftKind;
@@ -285,6 +286,7 @@ export type ResolversParentTypes = {
   Query: Record<PropertyKey, never>;
   ResourceAmount: Schema.ResourceAmount;
   ResourceRequest: Schema.ResourceRequest;
+  RoomPlan: RoomPlanModel;
   RuntimeContainer: Schema.RuntimeContainer;
   RuntimeDrift: Schema.RuntimeDrift;
   RuntimePod: RuntimePodModel;
@@ -610,6 +612,7 @@ export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversP
   explanation?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   families?: Resolver<ReadonlyArray<ResolversTypes['FitFamily']>, ParentType, ContextType>;
   fits?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  makeRoom?: Resolver<Schema.Maybe<ResolversTypes['RoomPlan']>, ParentType, ContextType>;
   nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
   podsWithRoom?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -903,6 +906,13 @@ export type ResourceRequestResolvers<ContextType = Context, ParentType extends R
   resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
+export type RoomPlanResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RoomPlan'] = ResolversParentTypes['RoomPlan']> = {
+  movedCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  moves?: Resolver<ReadonlyArray<ResolversTypes['PlannedEviction']>, ParentType, ContextType>;
+  nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type RuntimeContainerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RuntimeContainer'] = ResolversParentTypes['RuntimeContainer']> = {
   assigned?: Resolver<Schema.Maybe<ResolversTypes['AssignedResources']>, ParentType, ContextType>;
   attempt?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -1042,6 +1052,7 @@ export type Resolvers<ContextType = Context> = {
   Query?: QueryResolvers<ContextType>;
   ResourceAmount?: ResourceAmountResolvers<ContextType>;
   ResourceRequest?: ResourceRequestResolvers<ContextType>;
+  RoomPlan?: RoomPlanResolvers<ContextType>;
   RuntimeContainer?: RuntimeContainerResolvers<ContextType>;
   RuntimeDrift?: RuntimeDriftResolvers<ContextType>;
   RuntimePod?: RuntimePodResolvers<ContextType>;

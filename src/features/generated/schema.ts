@@ -732,6 +732,8 @@ export type GpuFit = {
   readonly families: ReadonlyArray<FitFamily>;
   /** All of `pods` have room, within one domain if that was asked for. */
   readonly fits: Scalars['Boolean']['output'];
+  /** When there is too little room: which pods to move so that it fits. Null when it fits, or when a bounded search finds no moves that would do. Needs sight of all pods. */
+  readonly makeRoom?: Maybe<RoomPlan>;
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
@@ -1457,6 +1459,21 @@ export type ResourceRequest = {
   readonly __typename?: 'ResourceRequest';
   readonly quantity: Scalars['Float']['output'];
   readonly resource: Scalars['String']['output'];
+};
+
+/**
+ * Every pod that is moved has a place to go, taken in this order. Pods of gangs, pods without a controller, those that a
+ * drain would skip and those whose disruption budget allows no eviction are never moved. It prefers the fewest cards moved,
+ * and then the fewest pods.
+ */
+export type RoomPlan = {
+  readonly __typename?: 'RoomPlan';
+  readonly movedCards: Scalars['Float']['output'];
+  readonly moves: ReadonlyArray<PlannedEviction>;
+  /** Where the request would then start. */
+  readonly nodes: ReadonlyArray<ClusterNode>;
+  /** What was not evaluated for the plan as a whole. Each move has its own. */
+  readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
 export type RuntimeContainer = {

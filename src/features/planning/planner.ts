@@ -1,3 +1,4 @@
+import type { ClusterData } from '../../store/cluster-data.js';
 import type { Fleet } from '../../store/fleet.js';
 import { NODE } from '../cards/entities/node.js';
 import { contentsOf, type ClusterContents } from '../cards/derive/cluster-index.js';
@@ -5,7 +6,7 @@ import { Refusal } from '../../base/refusal.js';
 import type { CardView } from '../cards/view.js';
 import type { Budget } from '../../query/budget.js';
 import { InputError, quote } from '../../base/errors.js';
-import { ready, sharedWork, type Work } from '../../query/work.js';
+import { sharedWork, type Work } from '../../query/work.js';
 import type { Waiting } from '../cards/model/needs.js';
 import type { Node } from '../cards/model/node.js';
 import type { Pod } from '../cards/model/pod.js';
@@ -27,6 +28,9 @@ import { useOf } from './node-summary.js';
 import { NodeTable } from './node-table.js';
 import type { DrainOptions, FitRequest } from '../generated/schema.js';
 import { demandOfRequest } from './request-demand.js';
+import type { Residents } from './room/moving.js';
+import { residentsOf } from './room/residents.js';
+import { planRoom } from './room/room-plan.js';
 import { WhatIf } from './what-if.js';
 
 /** The nodes of some clusters. */
@@ -146,8 +150,16 @@ export class Planner {
           return sharedWork(() => fitOf(demand, table, context));
         })(),
       levelsOf: (key) => new Map([...this.topologiesOf(listed)].map(([name, topology]) => [name, topology.level(key)])),
-      planRoom: () => ready(null),
+      planRoom: (layout) => planRoom(layout, table, this.residentsOf(listed), this.newContext()),
     });
+  }
+
+  /** A plan names pods of any namespace, and one made from only some of them would mislead. */
+  private residentsOf({ clusters, unread = [] }: Listed): (cluster: string) => Residents {
+    const closed = clusters.filter((name) => !unread.includes(name) && !this.view.rightsIn(name).seesAllPods);
+    if (closed.length > 0)
+      throw new Refusal('FORBIDDEN', `Making room needs the right to list all pods in ${closed.join(', ')}.`);
+    return (name) => residentsOf(this.fleet.cluster(name).data as ClusterData, this.view, () => this.newContext());
   }
 
   private topologiesOf({ clusters }: Listed): Map<string, Topology> {

@@ -9,6 +9,7 @@ export const planningResolvers: Resolvers = {
     candidates: (fit, { first }, { budget, limits }) => budget.run(fit.candidates(checkedFirst(first, limits))),
     families: (fit, _, { budget }) => budget.run(fit.families()),
     domains: (fit, { first }, { budget, limits }) => budget.run(fit.domains(checkedFirst(first, limits))),
+    makeRoom: (fit, _, { budget }) => budget.run(fit.makeRoom()),
     obstacles: (fit) => fit.obstacles(),
   },
   FitCandidate: { devices: (candidate) => candidate.devices(), units: (candidate) => candidate.units() },

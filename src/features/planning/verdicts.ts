@@ -8,7 +8,7 @@ import { roomOnNode } from './node-room.js';
 import { ROW_COST } from './host-index.js';
 import { GPU_NODE, PLAIN_NODE, type NodeTable } from './node-table.js';
 import { nearestShortage } from './other-room.js';
-import { TableRoom } from './table-room.js';
+import { TableRoom, type Room } from './table-room.js';
 
 /** The row of a node that can take the pod, as kube-scheduler calls it, and how many copies it has room for. */
 export interface FeasibleNode {
@@ -103,6 +103,25 @@ export function* countCopies(
     }
     return row;
   });
+}
+
+/** The room in one row, as that row is when it is asked about. */
+export type RowTrial = (row: number) => Room;
+
+/** For trying a pod on rows of a `WhatIf` one at a time, between changes. `enough` is as for `countCopies`. */
+export function* trialOf(demand: Demand, table: NodeTable, context: FitContext, enough: number): Work<RowTrial> {
+  const { budget } = context;
+  const selected = yield* table.hosts.selectedBy(demand.rules, budget);
+  const obstacles = yield* obstaclesByTaintClass(demand, table, budget);
+  const namedRows = yield* table.hosts.rowsWithCards(demand.cards?.namedCards ?? [], budget);
+  const room = new TableRoom(demand, table, context, enough, namedRows);
+  const { roleAt, taintClassAt } = table;
+  const [role, mayBeAdmitted] = [demand.cards ? GPU_NODE : PLAIN_NODE, demand.cards?.asksFor !== undefined];
+  return (row) => {
+    if ((roleAt[row] as number) < role || selected?.[row] === 0) return -NODE_SELECTOR;
+    const verdict = obstacles[taintClassAt[row] as number] as number;
+    return verdict === FITS || (verdict === TAINT && mayBeAdmitted) ? room.onNode(row, verdict === TAINT) : -verdict;
+  };
 }
 
 /** `step` takes the rows from `from` on, until `to` or until the budget has spent `stopAt`, and returns the next row. */

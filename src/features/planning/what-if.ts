@@ -50,7 +50,7 @@ export class WhatIf {
   /** Takes a pod of the real state off its node. No pod may be taken twice. */
   take(pod: Pod): void {
     const row = this.table.hosts.rowOf(pod.record.cluster, hostNameOf(pod.record) ?? '', this.budget);
-    if (row !== undefined) this.replace(row, moveOut(this.table.nodeAt(row), pod));
+    if (row !== undefined) this.replace(row, moveOut(this.table.nodeAt(row), [pod]));
   }
 
   /** Puts the pod that would replace this one where it fits most tightly. `context` must be fresh: it gathers `unchecked`. */

@@ -1,0 +1,32 @@
+// Which of a cluster's pods a plan for room may move.
+import type { ClusterData } from '../../../store/cluster-data.js';
+import { ClusterIndex } from '../../cards/derive/cluster-index.js';
+import { isFinished, type Pod } from '../../cards/model/pod.js';
+import type { CardView } from '../../cards/view.js';
+import type { FitContext } from '../demand.js';
+import { Disruptions } from '../disruptions.js';
+import { inDrainOrder, verdictOn } from '../drain-rules.js';
+import { demandOfPod } from '../pod-demand.js';
+import type { Residents } from './moving.js';
+
+/** Pods move one at a time, so a disruption budget need only allow one eviction. The caller must see all pods. */
+export function residentsOf(data: ClusterData, view: CardView, newContext: () => FitContext): Residents {
+  const { budget } = newContext();
+  const contents = data.derived(ClusterIndex);
+  const disruptions = new Disruptions(data, budget);
+  const isMovable = (pod: Pod): boolean => {
+    const { record } = pod;
+    if (record.nodeName === null || record.terminating || isFinished(record)) return false;
+    const { outcome } = verdictOn(record, { usesCards: true, daemonSetExists: true }, { deleteEmptyDirData: true });
+    return outcome === 'TO_EVICT' && !disruptions.objectionTo(record);
+  };
+  return {
+    unchecked: disruptions.unchecked,
+    newContext,
+    movableOn: (node) => view.podsOn(node, {}).filter(isMovable).sort(inDrainOrder),
+    demandOf({ record }) {
+      const demand = demandOfPod(record, contents, budget);
+      return typeof demand === 'string' ? null : demand;
+    },
+  };
+}
