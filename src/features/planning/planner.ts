@@ -6,7 +6,7 @@ import { Refusal } from '../../base/refusal.js';
 import type { CardView } from '../cards/view.js';
 import type { Budget } from '../../query/budget.js';
 import { InputError, quote } from '../../base/errors.js';
-import { sharedWork, type Work } from '../../query/work.js';
+import { ready, sharedWork, type Work } from '../../query/work.js';
 import type { Waiting } from '../cards/model/needs.js';
 import type { Node } from '../cards/model/node.js';
 import type { Pod } from '../cards/model/pod.js';

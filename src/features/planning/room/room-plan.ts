@@ -1,4 +1,5 @@
 // Looks for the cheapest moves after which a gang fits, in one domain after another, for a bounded effort.
+import { NONE } from '../../../base/values.js';
 import type { Budget } from '../../../query/budget.js';
 import { COST_PER_CHUNK, type Work } from '../../../query/work.js';
 import { fromTicks, toTicks } from '../../cards/model/share.js';
@@ -31,6 +32,8 @@ interface Found {
 
 /** In the budget's units: what a search may spend until it has a plan, and what it may spend on a better one. */
 const [EFFORT_TO_FIND, EFFORT_TO_IMPROVE] = [80_000, 30_000];
+/** Few nodes leave few direct plans, so a search among them may spend this much divided by their number, if that is more. */
+const EFFORT_ON_ONE_NODE = 2_000_000;
 /** A search that has no plan yet may spend this much more for each move of its longest attempt. */
 const EFFORT_PER_MOVE = 1000;
 const MAX_MOVES = 2000;
@@ -62,6 +65,8 @@ export function* planRoom(
     moves: best.moves.map(({ pod, to, seeker }) => ({
       pod,
       outcome: 'TO_EVICT',
+      blockers: NONE,
+      stranded: false,
       destination: table.nodeAt(to),
       message: pod.record.needs.localData ? 'Its emptyDir data would be lost.' : null,
       unchecked: uncheckedOf(seeker.demand, seeker.context),
@@ -79,7 +84,7 @@ class RoomSearch {
   private readonly states = new Map<string, Moving>();
   /** What the search itself has spent. The budget also pays for the rest of the operation, while this is paused. */
   private spent = 0;
-  private limit = EFFORT_TO_FIND;
+  private limit: number;
   private mostMoves = 0;
 
   constructor(
@@ -89,6 +94,7 @@ class RoomSearch {
     private readonly context: FitContext,
   ) {
     this.budget = context.budget;
+    this.limit = Math.max(EFFORT_TO_FIND, EFFORT_ON_ONE_NODE / Math.max(4, table.size));
     this.estimators = gang.sets.map((set) => new Estimator(set, table, context));
   }
 
