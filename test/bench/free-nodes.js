@@ -7,7 +7,7 @@ import { seededRandom } from './random.js';
 import { tracedFleet } from './trace.js';
 
 const CARDS = 8;
-const WANTED = [1, 5, 10, 25, 50, 100];
+const WANTED = [1, 5, 10, 25, 50, 70, 100];
 /** The trace's tasks are packed tightly. A cluster fragments as some of them end. */
 const ENDED_PERCENTS = [0, 10, 30];
 
@@ -37,7 +37,11 @@ for (const percent of ENDED_PERCENTS) {
   const large = [...nodesByName.values()].filter(({ devices }) => devices.length === CARDS);
   const isEmpty = (node) => node.capacity.emptyCards === CARDS;
   const empty = large.filter(isEmpty);
-  const baseline = leastUsedFirst(operation, empty, large.filter((node) => !isEmpty(node)));
+  const baseline = leastUsedFirst(
+    operation,
+    empty,
+    large.filter((node) => !isEmpty(node)),
+  );
   const rounded = (cards) => (cards === undefined ? 'no plan' : Number(cards.toFixed(1)));
   const rows = WANTED.map((wanted) => {
     const { planner, budget } = operation();

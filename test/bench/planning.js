@@ -65,4 +65,3 @@ export function readFit(answer, budget) {
   for (const obstacle of answer.obstacles()) obstacle.nodes(5);
   return budget.run(answer.copies());
 }
-

@@ -1,5 +1,6 @@
 // Small clusters as plain numbers, with rules of their own that owe nothing to the planner.
 import fc from 'fast-check';
+import { ownedBy } from '../../support/objects/drain-objects.js';
 import { container, gpuNode, gpuPod } from '../../support/objects/objects.js';
 import { countedNode, podWith } from './support.js';
 
@@ -10,8 +11,6 @@ const MAX_PODS = 9;
 const oneOf = fc.constantFrom;
 const seldom = (usual, ...rare) => fc.oneof({ arbitrary: fc.constant(usual), weight: 5 }, oneOf(...rare));
 
-export const OWNED = { ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: 'rs', uid: 'rs', controller: true }] };
-
 /** `size` gives a pod's cards, and the quarters that it takes of each. */
 const anyCase = (cards, size, gangSize) =>
   fc
@@ -21,7 +20,13 @@ const anyCase = (cards, size, gangSize) =>
           rack: oneOf('a', 'b'),
           cards,
           pods: fc.array(
-            fc.record({ size, cpu: seldom(1, 4, 9), fixed: seldom(false, true), rack: seldom(null, 'a', 'b'), at: fc.nat(3) }),
+            fc.record({
+              size,
+              cpu: seldom(1, 4, 9),
+              fixed: seldom(false, true),
+              rack: seldom(null, 'a', 'b'),
+              at: fc.nat(3),
+            }),
             { minLength: 1, maxLength: 3 },
           ),
         }),
@@ -37,7 +42,11 @@ const whole = (...counts) => oneOf(...counts).map((cards) => ({ cards, quarters:
 const shares = (...sizes) => oneOf(...sizes).map(([cards, quarters]) => ({ cards, quarters }));
 export const CASES = {
   counted: anyCase(oneOf(4, 4, 8), whole(0, 1, 1, 1, 2, 2, 3, 4), whole(2, 3, 4, 4, 8)),
-  shared: anyCase(oneOf(2, 2, 3), shares([1, 1], [1, 1], [1, 2], [1, 2], [1, 3], [1, 4], [2, 1]), shares([1, 3], [1, 4], [2, 4], [2, 2])),
+  shared: anyCase(
+    oneOf(2, 2, 3),
+    shares([1, 1], [1, 1], [1, 2], [1, 2], [1, 3], [1, 4], [2, 1]),
+    shares([1, 3], [1, 4], [2, 4], [2, 2]),
+  ),
 };
 
 /** The gang does not fit, though enough is free and it would once the pods that can move had gone. */
@@ -65,15 +74,23 @@ export function objectsOf(kind, hosts) {
   return hosts.flatMap(({ name, rack, free, pods }) => {
     const options = { labels: { rack }, resources: { cpu: `${CPUS}` } };
     const podOf = ({ name: podName, cards, quarters, cpu, fixed, rack: only, on }) => {
-      const more = { on: name, metadata: fixed ? {} : OWNED, spec: only && { nodeSelector: { rack: only } } };
+      const more = { on: name, metadata: fixed ? {} : ownedBy(), spec: only && { nodeSelector: { rack: only } } };
       const limits = { [GPU]: `${cards}`, cpu: `${cpu}` };
       if (kind === 'counted') return podWith(podName, limits, more);
       const memory = (CARD_MIB * quarters) / 4;
       const containers = [container('main', { ...limits, [`${GPU}mem`]: `${memory}` })];
-      return gpuPod(podName, name, on.map((card) => [`${name}-${card}`, memory, 0]), { ...more, containers });
+      return gpuPod(
+        podName,
+        name,
+        on.map((card) => [`${name}-${card}`, memory, 0]),
+        { ...more, containers },
+      );
     };
     const ids = free.map((_, card) => `${name}-${card}`);
-    return [kind === 'counted' ? countedNode(name, free.length, options) : gpuNode(name, ids, options), ...pods.map(podOf)];
+    return [
+      kind === 'counted' ? countedNode(name, free.length, options) : gpuNode(name, ids, options),
+      ...pods.map(podOf),
+    ];
   });
 }
 
@@ -89,10 +106,16 @@ export const cardsOf = ({ cards, quarters }) => (cards * quarters) / 4;
 
 /** The host with the pod on its emptiest cards, as HAMi spreads them, or null. */
 function withPod(host, { cards, quarters, cpu, rack }) {
-  const open = [...host.free.keys()].filter((card) => host.free[card] >= quarters).sort((a, b) => host.free[b] - host.free[a]);
+  const open = [...host.free.keys()]
+    .filter((card) => host.free[card] >= quarters)
+    .sort((a, b) => host.free[b] - host.free[a]);
   if (open.length < cards || host.cpu < cpu || (rack && rack !== host.rack)) return null;
   const taken = open.slice(0, cards);
-  return { ...host, cpu: host.cpu - cpu, free: host.free.map((left, card) => left - (taken.includes(card) ? quarters : 0)) };
+  return {
+    ...host,
+    cpu: host.cpu - cpu,
+    free: host.free.map((left, card) => left - (taken.includes(card) ? quarters : 0)),
+  };
 }
 
 function withoutPod(host, pod) {
@@ -104,7 +127,14 @@ function withoutPod(host, pod) {
 export function afterMove(hosts, podName, toName) {
   const from = hosts.find(({ pods }) => pods.some(({ name }) => name === podName));
   const pod = from?.pods.find(({ name }) => name === podName);
-  const to = pod && !pod.fixed && from.name !== toName && withPod(hosts.find(({ name }) => name === toName), pod);
+  const to =
+    pod &&
+    !pod.fixed &&
+    from.name !== toName &&
+    withPod(
+      hosts.find(({ name }) => name === toName),
+      pod,
+    );
   if (!to) return null;
   return hosts.map((host) => (host === from ? withoutPod(from, pod) : host.name === toName ? to : host));
 }

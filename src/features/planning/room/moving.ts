@@ -155,7 +155,10 @@ export class Moving {
 
   /** Keeps a pod out of clearings, since it is about to move or is to stay. */
   holdBack(row: number, pod: Pod): Undo {
-    return this.setMovable(row, this.movableOn(row).filter((other) => other !== pod));
+    return this.setMovable(
+      row,
+      this.movableOn(row).filter((other) => other !== pod),
+    );
   }
 
   /** Lets a pod that was held back be moved after all. */

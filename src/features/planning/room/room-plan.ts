@@ -34,7 +34,7 @@ interface Found {
 const [EFFORT_TO_FIND, EFFORT_TO_IMPROVE] = [80_000, 30_000];
 /** Few nodes leave few direct plans, so a search among them may spend this much divided by their number, if that is more. */
 const EFFORT_ON_ONE_NODE = 2_000_000;
-/** A search that has no plan yet may spend this much more for each move of its longest attempt. */
+/** A search that has no plan yet may spend this much more for each move that has brought more of the gang's pods room. */
 const EFFORT_PER_MOVE = 1000;
 const MAX_MOVES = 2000;
 /** Each round tries every domain again. */
@@ -85,7 +85,8 @@ class RoomSearch {
   /** What the search itself has spent. The budget also pays for the rest of the operation, while this is paused. */
   private spent = 0;
   private limit: number;
-  private mostMoves = 0;
+  /** The most of the gang's pods that have had room, and the moves that have been paid for on the way there. */
+  private furthest = { pods: 0, moves: 0 };
 
   constructor(
     private readonly gang: Layout,
@@ -151,6 +152,7 @@ class RoomSearch {
     const judge: Judge = {
       admits: (ticks, pods) => this.admits(ticks, pods),
       deadEnd,
+      reached: (pods) => this.noteProgress(pods, state.moves.length),
       found: (starts) => {
         this.consider(domain.cluster, state.moves, starts);
         deadEnd();
@@ -167,16 +169,19 @@ class RoomSearch {
         steps.push(next());
       }
       this.spent += budget.spent - before;
-      if (!this.best && state.moves.length > this.mostMoves) {
-        this.mostMoves++;
-        this.limit += EFFORT_PER_MOVE;
-      }
       if (this.spent < pauseAt) continue;
       yield;
       pauseAt = this.spent + COST_PER_CHUNK;
     }
     state.reset();
     return steps.length === 0;
+  }
+
+  private noteProgress(pods: number, moves: number): void {
+    const { furthest } = this;
+    if (this.best || pods <= furthest.pods) return;
+    this.limit += Math.max(0, moves - furthest.moves) * EFFORT_PER_MOVE;
+    this.furthest = { pods, moves: Math.max(moves, furthest.moves) };
   }
 
   private admits(ticks: number, pods: number): boolean {

@@ -32,6 +32,8 @@ export interface Judge {
   admits(ticks: number, pods: number): boolean;
   /** The gang fits after the present moves. */
   found(starts: readonly Start[]): void;
+  /** So many of the gang's pods have room after the present moves. */
+  reached(pods: number): void;
   deadEnd(): void;
 }
 
@@ -66,7 +68,8 @@ export class Search {
     const goals = this.sets[this.starts.length];
     if (!goals) return this.judge.found(this.starts);
     for (const goal of goals)
-      if (yield* this.isWithinReach(goal)) yield () => this.reach(goal, this.thoroughness.chain, () => this.start(goal));
+      if (yield* this.isWithinReach(goal))
+        yield () => this.reach(goal, this.thoroughness.chain, () => this.start(goal));
   }
 
   private *isWithinReach({ seeker, count, rows }: Goal): Work<boolean> {
@@ -97,6 +100,8 @@ export class Search {
     const { state } = this;
     const missing = goal.count - state.roomIn(goal.rows, goal.seeker, goal.count);
     if (missing <= 0) return yield then;
+    if (this.sets[this.starts.length]?.includes(goal))
+      this.judge.reached(this.starts.reduce((sum, { rows }) => sum + rows.length, goal.count - missing));
     const cheapest = yield* this.cheapest(goal, missing);
     if (!cheapest) return this.judge.deadEnd();
     const { row, pods } = cheapest;
