@@ -18,6 +18,8 @@ const [FIT_TARGET, PAGE_TARGET] = [3, 6];
 const [WARM_UP_ROUNDS, ROUNDS] = [20, 31];
 /** The long cases run in every tenth round. */
 const SELDOM = 10;
+/** A node, a rack, a block, and the most that one plan takes. */
+const DRAINS = [1, 18, 288, 1000];
 const REQUESTS = {
   'a small share': { memoryMiB: 20_000, corePercent: 20 },
   'four shares with CPU': { cards: 4, memoryMiB: 10_000, cpuCores: 4 },
@@ -44,9 +46,9 @@ function explain(planner, budget, pods) {
   }).length;
 }
 
-/** Returns how many of a node's pods have somewhere to go. */
-function drain(planner, budget, node) {
-  const plan = budget.run(planner.drainPlan([node], { force: true, deleteEmptyDirData: true, gpuPodsOnly: false }));
+/** Returns how many of the nodes' pods have somewhere to go. */
+function drain(planner, budget, drained) {
+  const plan = budget.run(planner.drainPlan(drained, { force: true, deleteEmptyDirData: true, gpuPodsOnly: false }));
   return budget.run(plan.pods()).filter(({ destination }) => destination).length;
 }
 
@@ -65,11 +67,16 @@ async function measure(fleetName) {
     })),
     { name: '20 waiting pods', target: PAGE_TARGET, run: (planner, budget, at) => explain(planner, budget, page(at)) },
     { name: '1,000 waiting pods', seldom: true, run: (...tools) => explain(tools[0], tools[1], pods.slice(0, 1000)) },
-    {
-      name: 'a drain plan',
+    ...DRAINS.filter((size) => size < nodes / 2).map((size) => ({
+      name: size === 1 ? 'a drain plan' : `a drain plan of ${size} nodes`,
       seldom: true,
-      run: (...tools) => drain(tools[0], tools[1], contents.nodesByName.get(nodeName(2))),
-    },
+      run: (planner, budget) =>
+        drain(
+          planner,
+          budget,
+          times(size, (i) => contents.nodesByName.get(nodeName(2 + i))),
+        ),
+    })),
   ].map((each) => ({ ...each, times: [] }));
 
   // The cases take turns, so that they meet the same machine.

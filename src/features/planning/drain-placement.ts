@@ -19,19 +19,40 @@ export interface PlacementTools {
   newContext(): FitContext;
 }
 
-/** Pods of one shape are placed together, when the first of them has its turn. */
-export function* placeAll(pods: readonly Pod[], whatIf: WhatIf, tools: PlacementTools): Work<Map<Pod, Placement>> {
+/** Shapes times nodes: 600 shapes among 5,000 nodes, which leaves half of the default budget for the answer. */
+const MAX_TRIALS = 3_000_000;
+
+const NOT_TRIED: Placement = {
+  destination: null,
+  message: 'Where it fits is not known: the plan has too many shapes of pod. Plan fewer nodes at a time.',
+  unchecked: ['where the last pods would fit, since the plan has too many shapes of pod'],
+};
+
+/**
+ * Takes one round of pods after another. In each, pods of one shape are placed together, when the first of them has its
+ * turn. Past `maxTrials` it promises no room, so that a plan of any size still says what would be evicted.
+ */
+export function* placeAll(
+  rounds: readonly (readonly Pod[])[],
+  whatIf: WhatIf,
+  tools: PlacementTools,
+  maxTrials = MAX_TRIALS,
+): Work<Map<Pod, Placement>> {
   const placements = new Map<Pod, Placement>();
-  const shapes = new Map<string, { demand: Demand; alike: Pod[] }>();
-  for (const pod of pods) {
-    const demand = demandOfPod(pod.record, tools.contents, tools.budget);
-    if (typeof demand === 'string') placements.set(pod, { destination: null, message: demand, unchecked: NONE });
-    else if (!shapes.get(demand.key)?.alike.push(pod)) shapes.set(demand.key, { demand, alike: [pod] });
-    yield;
-  }
-  for (const { demand, alike } of shapes.values()) {
-    const places = yield* placeCopies(demand, alike.length, whatIf, tools);
-    for (const [i, pod] of alike.entries()) placements.set(pod, places[i] as Placement);
+  let trials = 0;
+  for (const pods of rounds) {
+    const shapes = new Map<string, { demand: Demand; alike: Pod[] }>();
+    for (const pod of pods) {
+      const demand = demandOfPod(pod.record, tools.contents, tools.budget);
+      if (typeof demand === 'string') placements.set(pod, { destination: null, message: demand, unchecked: NONE });
+      else if (!shapes.get(demand.key)?.alike.push(pod)) shapes.set(demand.key, { demand, alike: [pod] });
+      yield;
+    }
+    for (const { demand, alike } of shapes.values()) {
+      trials += whatIf.table.size;
+      const places = trials > maxTrials ? NONE : yield* placeCopies(demand, alike.length, whatIf, tools);
+      for (const [i, pod] of alike.entries()) placements.set(pod, places[i] ?? NOT_TRIED);
+    }
   }
   return placements;
 }

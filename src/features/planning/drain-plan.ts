@@ -88,11 +88,9 @@ function* withDestinations(inOrder: readonly Judged[], site: PlanSite): Work<Pla
   const movers = inOrder.filter(needsPlace);
   const podsThatGo = (atOnce: boolean): Pod[] =>
     movers.filter(({ outcome }) => (outcome === 'TO_EVICT') === atOnce).map(({ pod }) => pod);
-  const whatIf = yield* site.others();
-  const first = yield* placeAll(podsThatGo(true), whatIf, site);
-  const later = yield* placeAll(podsThatGo(false), whatIf, site);
+  const places = yield* placeAll([podsThatGo(true), podsThatGo(false)], yield* site.others(), site);
   return inOrder.map(({ pod, outcome, blockers, message }) => {
-    const place = first.get(pod) ?? later.get(pod);
+    const place = places.get(pod);
     return {
       pod,
       outcome,

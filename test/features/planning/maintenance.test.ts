@@ -24,6 +24,19 @@ const cardPod = (name, on, cards, options = {}) =>
   podWith(name, { 'nvidia.com/gpu': String(cards) }, { on, metadata: ownedBy(), ...options });
 const asSaved = (objects) => objects.map((object) => ({ kind: object.kind, ...trimObject(object.kind, object) }));
 
+/** What it takes to place the pods of the node `a1` without a graph. */
+async function placing(nodes, objects) {
+  const { fleet } = await startGraph([...nodes, ...objects]);
+  const [budget, contents] = [new Budget(Infinity), contentsOf(fleet.cluster('test'))];
+  const view = new CardView(fleet, budget, ANYONE.callerFor());
+  const planner = new Planner(fleet, view, budget);
+  return {
+    pods: objects.map(({ metadata }) => view.pod('test', metadata.uid)),
+    whatIf: () => finish(planner.whatIfWithout('test', [view.node('test', 'a1')])),
+    tools: { view, budget, contents, newContext: () => planner.newContext() },
+  };
+}
+
 describe('a plan of several nodes', () => {
   it('sends no pod to one of them, and gives no room twice', async () => {
     const rack = [1, 2, 3, 4].flatMap((i) => [countedNode(`a${i}`, 8, inRack), cardPod(`p${i}`, `a${i}`, 8)]);
@@ -63,24 +76,25 @@ describe('a plan of several nodes', () => {
                 : podWith(`p${i}-${copy}`, limits, { on: 'a1' }),
             );
           });
-          const { fleet } = await startGraph([gpuNode('a1', ['a']), ...spare, ...objects]);
-          const [budget, contents] = [new Budget(Infinity), contentsOf(fleet.cluster('test'))];
-          const view = new CardView(fleet, budget, ANYONE.callerFor());
-          const planner = new Planner(fleet, view, budget);
-          const whatIf = () => finish(planner.whatIfWithout('test', [view.node('test', 'a1')]));
-          const pods = objects.map(({ metadata }) => view.pod('test', metadata.uid));
-          const newContext = () => planner.newContext();
-
-          const together = finish(placeAll(pods, whatIf(), { view, budget, contents, newContext }));
+          const { pods, whatIf, tools } = await placing([gpuNode('a1', ['a']), ...spare], objects);
+          const together = finish(placeAll([pods], whatIf(), tools));
           const single = whatIf();
           const outline = ({ destination, message }) => destination?.record.name ?? message;
           expect(pods.map((each) => outline(together.get(each)))).toEqual(
-            pods.map((each) => outline(finish(single.place(each, contents, newContext())))),
+            pods.map((each) => outline(finish(single.place(each, tools.contents, tools.newContext())))),
           );
         },
       ),
       { numRuns: 60 },
     );
+  });
+
+  it('promises no room past its limit on shapes, and says so', async () => {
+    const objects = [4, 2, 1].map((cards) => cardPod(`p${cards}`, 'a1', cards));
+    const { pods, whatIf, tools } = await placing([countedNode('a1', 8), countedNode('b1', 8)], objects);
+    const places = [...finish(placeAll([pods], whatIf(), tools, 4)).values()];
+    expect(places.map(({ destination }) => destination?.record.name)).toEqual(['b1', 'b1', undefined]);
+    expect(places[2].unchecked).toEqual([expect.stringContaining('too many shapes')]);
   });
 
   it('fits a whole block of racks in the default budget, and refuses more than 1,000 nodes', async () => {

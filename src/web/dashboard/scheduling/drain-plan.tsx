@@ -42,7 +42,8 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
       {several && (
         <details>
           <summary>
-            {counted(nodes.length, 'node')}, on which {counted(pods.length - rows.length, 'pod')} would stay
+            The {counted(nodes.length, 'node')}
+            {pods.length > rows.length && `, on which ${counted(pods.length - rows.length, 'pod')} would stay`}
           </summary>
           <p>{nodes.map(({ name }) => name).join(', ')}</p>
         </details>
