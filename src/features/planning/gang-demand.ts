@@ -44,7 +44,7 @@ export interface Gang extends Bounds {
 export interface SetDemand extends Bounds {
   readonly demand: Demand;
   readonly count: number;
-  /** Of each pod, in whole cards. */
+  /** Of each pod, in whole cards. A request for shares counts none, since their size depends on the card. */
   readonly cards: number;
 }
 
@@ -63,7 +63,9 @@ export function lonePod(demand: Demand, cards: number): GangDemand {
 }
 
 /** Throws an `InputError` that names the field at fault. */
-export function gangOfRequest({ pods = 1, cards = 1, within = null }: FitRequest, demand: Demand): GangDemand {
+export function gangOfRequest(request: FitRequest, demand: Demand): GangDemand {
+  const { pods = 1, within = null } = request;
+  const cards = request.memoryMiB == null && request.corePercent == null ? (request.cards ?? 1) : 0;
   if (pods < 1 || pods > MAX_PODS) throw new InputError(`"pods" must be from 1 to ${MAX_PODS}, and is ${pods}.`);
   if (within !== null && !isLabelKey(within))
     throw new InputError(`"within" must be a level, such as a label key, and is ${quote(within)}.`);

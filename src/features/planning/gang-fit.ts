@@ -95,6 +95,7 @@ function* choiceOf({ within, placedOn }: Omit<GangDemand, 'sets'>, site: Site): 
   const { hosts } = site.table;
   const { budget } = site.context;
   const domains = yield* domainsOf(hosts, within === null ? null : site.levelsOf(within), budget);
+  if (within === null) return { domains, fixed: null };
   budget.charge(placedOn.length);
   // Only a gang of one cluster has placed pods.
   const cluster = domains.list[0]?.cluster ?? '';
@@ -102,7 +103,7 @@ function* choiceOf({ within, placedOn }: Omit<GangDemand, 'sets'>, site: Site): 
     placedOn.map((name) => domains.domainAt[hosts.rowOf(cluster, name, budget) ?? -1] ?? NO_DOMAIN),
   );
   fixed.delete(NO_DOMAIN);
-  return { domains, fixed: within !== null && fixed.size > 0 ? fixed : null };
+  return { domains, fixed: fixed.size > 0 ? fixed : null };
 }
 
 /** How many of the pods have room in one cluster, but for the levels. */

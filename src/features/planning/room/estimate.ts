@@ -55,6 +55,7 @@ export class Estimator {
   /** Puts first the rows that are nearest to having room for one more pod. */
   nearestFirst(rows: readonly number[]): number[] {
     const { freeTicksAt } = this.table;
+    this.context.budget.charge(rows.length);
     return rows
       .map((row) => ({ row, shortfall: this.shortfallAt(row), free: freeTicksAt[row] as number }))
       .sort((a, b) => a.shortfall - b.shortfall || b.free - a.free)

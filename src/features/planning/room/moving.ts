@@ -1,6 +1,7 @@
 // One cluster while pods are moved about in it. Each change gives the way to undo it.
 import type { Work } from '../../../query/work.js';
 import { COSTS } from '../../../query/budget.js';
+import { partitionPoint } from '../../../query/paging.js';
 import type { Node } from '../../cards/model/node.js';
 import type { Pod } from '../../cards/model/pod.js';
 import { toTicks } from '../../cards/model/share.js';
@@ -117,7 +118,7 @@ export class Moving {
     const { tightestFirst: rows, base } = this;
     // Rows with less free come last. They may have been cleared since, or have larger cards.
     const ticks = toTicks(pod.cards);
-    const start = firstWhere(rows, (row) => (base.freeTicksAt[row] as number) >= ticks);
+    const start = partitionPoint(rows, (row) => (base.freeTicksAt[row] as number) < ticks);
     const nextFrom = (first: number): number => {
       let step = first;
       while (step < rows.length && trial(rows[(start + step) % rows.length] as number) <= 0) step++;
@@ -196,15 +197,4 @@ export class Moving {
   private clearerAt(row: number, { demand, enough }: Seeker): NodeClearer {
     return new NodeClearer(this.whatIf.table.nodeAt(row), demand, enough, this.context);
   }
-}
-
-/** The place of the first row that passes a test which all later ones pass too. */
-function firstWhere(rows: readonly number[], passes: (row: number) => boolean): number {
-  let [low, high] = [0, rows.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(rows[middle] as number)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -11,6 +11,7 @@ import type { Moving, Seeker } from './moving.js';
  * resumed. It yields nothing where it may pause. Steps are run from a list, since a plan is deeper than the call stack.
  */
 export type Step = () => Choices;
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- A `Work` that it delegates to yields void.
 export type Choices = Generator<Step | void, void, void>;
 
 /** Room for some copies of a pod, among some rows. The rows that are likely to be cheapest come first. */
@@ -66,8 +67,8 @@ export class Search {
 
   *nextSet(): Choices {
     const goals = this.sets[this.starts.length];
-    if (!goals) return this.judge.found(this.starts);
-    for (const goal of goals)
+    if (!goals) this.judge.found(this.starts);
+    for (const goal of goals ?? [])
       if (yield* this.isWithinReach(goal))
         yield () => this.reach(goal, this.thoroughness.chain, () => this.start(goal));
   }
@@ -103,7 +104,10 @@ export class Search {
     if (this.sets[this.starts.length]?.includes(goal))
       this.judge.reached(this.starts.reduce((sum, { rows }) => sum + rows.length, goal.count - missing));
     const cheapest = yield* this.cheapest(goal, missing);
-    if (!cheapest) return this.judge.deadEnd();
+    if (!cheapest) {
+      this.judge.deadEnd();
+      return;
+    }
     const { row, pods } = cheapest;
     // If one has nowhere to go, the others are not to be moved for nothing.
     const stuck = pods.length > 1 ? yield* this.firstStuck(pods, row) : undefined;
