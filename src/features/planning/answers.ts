@@ -14,10 +14,10 @@ export interface NodeFit {
   readonly nodeCount: number;
   readonly unchecked: readonly string[];
   readonly explanation: string | null;
-  copies(): Work<number>;
-  candidates(first: number): Work<Candidate[]>;
-  families(): Work<readonly FamilyFit[]>;
-  obstacles(): readonly Obstacle[];
+  readonly copies: () => Work<number>;
+  readonly candidates: (first: number) => Work<Candidate[]>;
+  readonly families: () => Work<readonly FamilyFit[]>;
+  readonly obstacles: () => readonly Obstacle[];
 }
 
 /** With several sets of pods, the fields of `NodeFit` are of a set that fits nowhere, or else of the most demanding. */

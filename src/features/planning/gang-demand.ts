@@ -59,7 +59,7 @@ const MAX_POD_SETS = 1000;
 const UNBOUNDED: Bounds = { within: null, placedOn: NONE };
 
 export function lonePod(demand: Demand, cards: number): GangDemand {
-  return { sets: [{ demand, count: 1, cards, ...UNBOUNDED }], ...UNBOUNDED };
+  return { sets: [{ demand, count: 1, cards, within: null, placedOn: NONE }], within: null, placedOn: NONE };
 }
 
 /** Throws an `InputError` that names the field at fault. */

@@ -29,55 +29,70 @@ export interface Layout {
 
 const OTHER_PACKINGS = 'other ways to pack its sets of pods on the nodes';
 
+const noDomains = (): Work<readonly DomainFit[]> => ready(NONE);
+const noPlan = (): Work<null> => ready(null);
+
 export function* gangFitOf(gang: GangDemand, site: Site): Work<Fit> {
   const { sets, within } = gang;
   const podFits: PodFit[] = [];
   for (const { demand } of sets) podFits.push(yield* site.fitOf(demand));
+  const pods = podsIn(sets);
+  if (pods === 1 && within === null) return loneFitOf(gang, podFits[0] as PodFit, site);
+
+  const layout = yield* layoutOf(gang, podFits, site);
+  const room = new GangRoom(layout.sets, site.table, site.context);
+  const prospects = yield* room.prospects(layout.choice);
+  const best = yield* room.best(prospects);
+  const { pods: podsWithRoom = 0, shortCards = sets.reduce((sum, set) => sum + set.count * set.cards, 0) } = best ?? {};
+  const fits = podsWithRoom === pods;
+  const levels = [...new Set([within, ...sets.map((set) => set.within)])].filter((level) => level !== null);
+  const anywhere = fits || levels.length === 0 ? podsWithRoom : yield* roomAnywhere(layout, site);
+  const doubts = !fits && prospects[0]?.pods === pods ? [OTHER_PACKINGS] : [];
   const lead = Math.max(
     0,
     podFits.findIndex(({ nodeCount }) => nodeCount === 0),
   );
   const podFit = podFits[lead] as PodFit;
-  const pods = podsIn(sets);
-  const laidOut = sharedWork(() => layoutOf(gang, podFits, site));
-  const makeRoom = sharedWork(function* () {
-    return yield* site.planRoom(yield* laidOut());
-  });
-  const verdict = (podsWithRoom: number, shortCards: number): Omit<Fit, 'fitsAnywhere' | 'domains'> => ({
+  return {
     ...podFit,
-    fits: podsWithRoom === pods,
+    fits,
     podsWithRoom,
     shortCards,
-    makeRoom: podsWithRoom === pods ? () => ready(null) : makeRoom,
-  });
-  if (pods === 1 && within === null) {
-    const fits = podFit.nodeCount > 0;
-    return { ...verdict(Number(fits), fits ? 0 : sets[0].cards), fitsAnywhere: fits, domains: () => ready(NONE) };
-  }
-
-  const layout = yield* laidOut();
-  const room = new GangRoom(layout.sets, site.table, site.context);
-  const prospects = yield* room.prospects(layout.choice);
-  const best = yield* room.best(prospects);
-  const answer = verdict(
-    best?.pods ?? 0,
-    best?.shortCards ?? sets.reduce((sum, set) => sum + set.count * set.cards, 0),
-  );
-  const levels = [...new Set([within, ...sets.map((set) => set.within)])].filter((level) => level !== null);
-  const anywhere = answer.fits || levels.length === 0 ? answer.podsWithRoom : yield* roomAnywhere(layout, site);
-  const doubts = !answer.fits && prospects[0]?.pods === pods ? [OTHER_PACKINGS] : [];
-  return {
-    ...answer,
     fitsAnywhere: anywhere === pods,
     unchecked: [...new Set([...podFits.flatMap(({ unchecked }) => unchecked), ...doubts])].sort(),
-    explanation: answer.fits
+    explanation: fits
       ? null
       : podFit.explanation === null
-        ? explainShortage(answer, layout, levels, anywhere)
+        ? explainShortage({ podsWithRoom, shortCards }, layout, levels, anywhere)
         : explainSet(podFit.explanation, sets[lead] as SetDemand, pods),
-    domains: (first) =>
-      within === null ? ready(NONE) : domainFitsOf(layout, prospects, { best, within, first }, site),
+    domains: within === null ? noDomains : (first) => domainFitsOf(layout, prospects, { best, within, first }, site),
+    makeRoom: fits ? noPlan : sharedWork(() => site.planRoom(layout)),
   };
+}
+
+/** One pod needs no counting. Its fields are written out, since a page of waiting pods would notice a spread. */
+function loneFitOf(gang: GangDemand, podFit: PodFit, site: Site): Fit {
+  const { nodeCount, unchecked, explanation, copies, candidates, families, obstacles } = podFit;
+  const fits = nodeCount > 0;
+  return {
+    nodeCount,
+    unchecked,
+    explanation,
+    copies,
+    candidates,
+    families,
+    obstacles,
+    fits,
+    podsWithRoom: Number(fits),
+    shortCards: fits ? 0 : gang.sets[0].cards,
+    fitsAnywhere: fits,
+    domains: noDomains,
+    makeRoom: fits ? noPlan : sharedWork(() => roomForLonePod(gang, podFit, site)),
+  };
+}
+
+function* roomForLonePod(gang: GangDemand, podFit: PodFit, site: Site): Work<RoomPlan | null> {
+  return yield* site.planRoom(yield* layoutOf(gang, [podFit], site));
 }
 
 function* layoutOf(gang: GangDemand, podFits: readonly PodFit[], site: Site): Work<Layout> {
