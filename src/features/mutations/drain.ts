@@ -4,9 +4,11 @@ import { groupBy } from '../../base/values.js';
 import { ApiError } from '../../kube/cluster-api.js';
 import type { RawPod } from '../../kube/objects.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
+import type { PodRecord } from '../cards/model/pod.js';
 import { blockersOf, blocks, daemonSetOf, inDrainOrder, inEvictionOrder } from '../planning/drain-rules.js';
 import { verdictOn, type DrainRules } from '../planning/drain-rules.js';
 import { errorsAmong, evict, remains, type DrainedPod, type DrainSite, type Eviction } from './evictions.js';
+import { expectReplacements } from './replacements.js';
 import { userErrorOf, type UserError } from './user-error.js';
 
 export interface DrainRequest extends DrainRules {
@@ -25,8 +27,8 @@ export interface DrainResult {
 const POLL_MS = 1_000;
 /** Each poll lists the pods of every node that still has some, so those of many nodes are further apart. */
 const POLL_MS_PER_NODE = 20;
-/** The start that the replacements of larger pods get on those of smaller ones. */
-const HEAD_START_MS = 1_000;
+/** Smaller pods wait at most this long for the replacements of larger ones to be made, and look this often. */
+const [HEAD_START_MS, LOOK_MS] = [5_000, 250];
 /** At most this many evictions follow one look at their nodes' cordons. */
 const BATCH_SIZE = 64;
 /** Evictions that are due are still asked for this long after the timeout, so that a timeout of 0 starts them all. */
@@ -171,17 +173,29 @@ export class Drain {
     const suspects = (): string[] => site.nodeNames.filter((name) => site.looksSchedulable(name));
     const due = this.evictions.filter(({ dueAt }) => dueAt !== null && dueAt <= clock.now());
     if (due.length === 0) await this.checkCordons(suspects());
-    let hasEvicted = false;
-    for (const alike of groupBy(due, ({ pod }) => Math.ceil(pod.cards)).values()) {
-      if (hasEvicted) await this.wait(HEAD_START_MS);
+    const waves = [...groupBy(due, ({ pod }) => Math.ceil(pod.cards)).values()];
+    for (const alike of waves) {
+      const headStart = alike === waves.at(-1) ? null : this.headStartFor(alike);
       for (let from = 0; from < alike.length; from += BATCH_SIZE) {
         const batch = alike.slice(from, from + BATCH_SIZE);
         if (stopping.aborted || clock.now() > this.endsAt + OVERRUN_MS) return;
         if (!(await this.checkCordons(new Set([...batch.map(({ nodeName }) => nodeName), ...suspects()])))) return;
         await this.limit.map(batch, (eviction) => evict(eviction, site, this.request));
       }
-      hasEvicted = alike.some(({ outcome }) => outcome === 'TERMINATING');
+      await headStart?.();
     }
+  }
+
+  /** Call it before the evictions, and its result after them. A scheduler takes pods of one priority as they were made. */
+  private headStartFor(wave: readonly Eviction[]): () => Promise<void> {
+    const { clock, stopping, watchedPods } = this.site;
+    const recordsOf = (some: readonly Eviction[]): PodRecord[] => some.map(({ pod }) => pod.record);
+    const haveCome = expectReplacements(watchedPods, recordsOf(wave));
+    return async () => {
+      const evicted = recordsOf(wave.filter(({ outcome }) => outcome === 'TERMINATING'));
+      const until = Math.min(clock.now() + HEAD_START_MS, this.endsAt);
+      while (!haveCome(evicted) && clock.now() < until && !stopping.aborted) await this.wait(LOOK_MS);
+    };
   }
 
   /** Resolves to the number of nodes that were asked about. */

@@ -3,8 +3,9 @@ import type { Clock } from '../../base/clock.js';
 import { ApiError } from '../../kube/cluster-api.js';
 import type { EvictionOptions, NodeOperator, NodePatch } from '../../kube/node-operator.js';
 import type { RawPod } from '../../kube/objects.js';
+import type { Table } from '../../store/kind.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
-import type { Pod } from '../cards/model/pod.js';
+import type { Pod, PodRecord } from '../cards/model/pod.js';
 import type { DrainBlocker, DrainOutcome } from '../generated/schema.js';
 import type { Disruptions } from '../planning/disruptions.js';
 import { blocks, isSkipped } from '../planning/drain-rules.js';
@@ -18,6 +19,7 @@ export interface DrainSite {
   readonly stopping: AbortSignal;
   /** For a dry run, in which the API server uses up no allowance. */
   readonly disruptions: Disruptions;
+  readonly watchedPods: Table<PodRecord>;
   /** Makes one call to the cluster, under a deadline. */
   call<T>(run: (operator: NodeOperator, signal: AbortSignal) => Promise<T>): Promise<T>;
   patch(nodeName: string, patch: NodePatch, dryRun: boolean): Promise<NodeRecord>;

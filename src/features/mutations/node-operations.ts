@@ -4,6 +4,7 @@ import type { Caller } from '../../query/caller.js';
 import { contentsOf, type ClusterContents } from '../cards/derive/cluster-index.js';
 import type { Fleet } from '../../store/fleet.js';
 import type { Tables } from '../../store/kind.js';
+import { PODS } from '../cards/kinds/pods.js';
 import type { CardView } from '../cards/view.js';
 import { withDeadline } from '../../kube/deadline.js';
 import { InputError, quote } from '../../base/errors.js';
@@ -123,6 +124,7 @@ export class NodeOperations {
       clock: fleet.clock,
       stopping: this.stopping.signal,
       disruptions: new Disruptions(tables, { charge() {} }),
+      watchedPods: tables.of(PODS),
       call,
       patch: (name, patch, isDry) => this.patch(target, name, patch, isDry),
       looksSchedulable: (name) => contents.nodesByName.get(name)?.record.schedulable ?? false,

@@ -22,8 +22,8 @@ const host = (maxLength) =>
     state: fc.integer({ min: 0, max: 9 }),
   });
 const cluster = fc.record({
-  drained: fc.array(host(5), { minLength: 2, maxLength: 3 }),
-  others: fc.array(host(1), { minLength: 2, maxLength: 5 }),
+  drained: fc.array(host(6), { minLength: 3, maxLength: 4 }),
+  others: fc.array(host(1), { minLength: 3, maxLength: 5 }),
 });
 
 /** Each cluster is a pool of nodes, to which the pods of its namespace keep. A ReplicaSet adopts the pods made for it. */
