@@ -99,7 +99,8 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       path: ['["oak"]'],
       uuid: ['"GPU-a"'],
       nodeName: ['"oak"'],
-      request: ['{}', '{ memoryMiB: 1 }'],
+      nodes: ['{ names: ["oak"] }'],
+      request: ['{}', '{ memoryMiB: 1 }', '{ pods: 99, within: "kubernetes.io/hostname" }'],
       from: ['"2026-01-01T00:00:00Z"'],
       to: ['"2026-01-02T00:00:00Z"'],
     };
