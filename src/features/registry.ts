@@ -3,8 +3,7 @@ import { cards } from './cards/index.js';
 import type { Feature } from './feature.js';
 import { mutationResolvers } from './mutations/resolvers.js';
 import { DRAIN_KINDS } from './planning/drain-kinds.js';
-import { drainResolvers } from './planning/drain-resolvers.js';
-import { planningResolvers } from './planning/resolvers.js';
+import { drainResolvers, planningResolvers } from './planning/resolvers.js';
 import { telemetryResolvers } from './telemetry/resolvers.js';
 import { topology } from './topology/index.js';
 

@@ -1,5 +1,6 @@
 import type { Resolvers } from '../generated/resolvers.js';
 import { checkedFirst } from '../../query/page-size.js';
+import { nodesToDrain } from './drain-scope.js';
 
 export const planningResolvers: Resolvers = {
   Query: { fit: (_, { request }, { planner, budget }) => budget.run(planner.fit(request)) },
@@ -17,5 +18,21 @@ export const planningResolvers: Resolvers = {
   PodPending: {
     fit: (pending, _, { budget }) => budget.run(pending.fit()),
     explanation: (pending, _, { budget }) => budget.run(pending.explanation()),
+  },
+};
+
+export const drainResolvers: Resolvers = {
+  Query: {
+    drainPlan: (_, { nodes, options }, { planner, view, budget }) =>
+      budget.run(planner.drainPlan(nodesToDrain(view, nodes), options)),
+  },
+  ClusterNode: {
+    drainPlan: (node, { options }, { planner, budget }) => budget.run(planner.drainPlan([node], options)),
+  },
+  DrainPlan: {
+    pods: (plan, _, { budget }) => budget.run(plan.pods()),
+    podUids: (plan) => plan.podUids(),
+    strandedPods: (plan, _, { budget }) => budget.run(plan.strandedPods()),
+    unchecked: (plan, _, { budget }) => budget.run(plan.unchecked()),
   },
 };

@@ -25,7 +25,7 @@ export function DrainMatching({
   readonly total: number | null;
 }): ReactNode {
   const mayDrain = useChosenClusters().some(({ access }) => access.drainsNodes);
-  const narrows = Object.entries(filter).some(([field, value]) => field !== 'clusters' && value !== undefined);
+  const narrows = Object.entries<unknown>(filter).some(([field, value]) => field !== 'clusters' && value !== undefined);
   if (!mayDrain || !narrows || !total) return null;
   return (
     <button onClick={() => openDrain({ title: 'the nodes that match', nodes: filter })}>
