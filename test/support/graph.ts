@@ -20,7 +20,7 @@ const SCHEMA = buildClientSchema();
 /** Two groups can have kinds of one name. */
 function resourceOf({ kind, apiVersion = '' }) {
   const named = KINDS.filter((resource) => resource.kind === kind);
-  return named.find(({ group }) => apiVersion.startsWith(`${group}/`)) ?? named[0];
+  return named.find(({ group }) => String(apiVersion).startsWith(`${group}/`)) ?? named[0];
 }
 /** As a client would get it. */
 const overTheWire = (value: unknown) => JSON.parse(JSON.stringify(value));
