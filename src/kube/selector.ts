@@ -1,5 +1,5 @@
 import { InputError, quote } from '../base/errors.js';
-import { own, type StringMap } from './objects.js';
+import { own, stringMap, type StringMap } from './objects.js';
 
 export type Requirement =
   | { readonly key: string; readonly operator: 'exists' | 'absent' }
@@ -47,6 +47,31 @@ export function meets(requirement: Requirement, value: string | undefined): bool
     case '<':
       return value !== undefined && INTEGER.test(value) && BigInt(value) < requirement.bound;
   }
+}
+
+/** A selector as an object's spec has it. */
+export interface RawLabelSelector {
+  matchLabels?: StringMap | undefined;
+  matchExpressions?: { key?: unknown; operator?: unknown; values?: unknown[] | undefined }[] | undefined;
+}
+
+/** Throws for one that the API server would not accept. */
+export function selectorIn({ matchLabels, matchExpressions }: RawLabelSelector): Selector {
+  return [
+    ...Object.entries(stringMap(matchLabels)).map(([key, value]): Requirement => ({
+      key,
+      operator: 'in',
+      values: [value],
+    })),
+    ...(matchExpressions ?? []).map(({ key, operator, values }): Requirement => {
+      if (typeof key !== 'string') throw new Error('an expression of its selector has no key');
+      if (operator === 'Exists') return { key, operator: 'exists' };
+      if (operator === 'DoesNotExist') return { key, operator: 'absent' };
+      if (operator !== 'In' && operator !== 'NotIn')
+        throw new Error('an operator of its selector is not In, NotIn, Exists or DoesNotExist');
+      return { key, operator: operator === 'In' ? 'in' : 'notin', values: (values ?? []).map(String) };
+    }),
+  ];
 }
 
 /** Reads a selector as `kubectl -l` does. Throws an `InputError` that says where it went wrong. */

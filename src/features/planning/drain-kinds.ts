@@ -1,11 +1,10 @@
 // What decides a pod's eviction, beside the pod itself.
 import type { V1LabelSelector } from '@kubernetes/client-node';
-import { stringMap, type RawObject } from '../../kube/objects.js';
-import type { Requirement, Selector } from '../../kube/selector.js';
+import { type RawObject } from '../../kube/objects.js';
+import { selectorIn, type Selector } from '../../kube/selector.js';
 import { watchedKind, type StoredRecord } from '../../store/kind.js';
 import { IDENTITY, keep, skip } from '../../store/shape.js';
 import { projectSafely } from '../cards/providers/project.js';
-import { compile } from './node-rules.js';
 
 type RawBudget = RawObject & {
   spec?: { selector?: V1LabelSelector; unhealthyPodEvictionPolicy?: string };
@@ -61,23 +60,10 @@ function projectBudget({ metadata, spec, status }: RawBudget, problems: readonly
     uid,
     name,
     namespace,
-    selector: spec?.selector ? selectorOf(spec.selector) : null,
+    selector: spec?.selector ? selectorIn(spec.selector) : null,
     allowed: observedGeneration < generation ? 0 : Math.max(0, disruptionsAllowed | 0),
     releasesUnready:
       spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow' || (desiredHealthy > 0 && currentHealthy >= desiredHealthy),
     problems,
   };
-}
-
-function selectorOf({ matchLabels, matchExpressions }: V1LabelSelector): Selector {
-  return [
-    ...Object.entries(stringMap(matchLabels)).map(([key, value]): Requirement => ({
-      key,
-      operator: 'in',
-      values: [value],
-    })),
-    ...(matchExpressions ?? []).map(({ key, operator, values }) =>
-      compile({ key, operator, values: (values ?? []).map(String) }),
-    ),
-  ];
 }

@@ -1,16 +1,11 @@
 // Volcano's HyperNodes. Each is one domain, which names its members.
 import { messageOf, quote } from '../../../base/errors.js';
 import { stringMap, type RawObject, type StringMap } from '../../../kube/objects.js';
-import type { Requirement, Selector } from '../../../kube/selector.js';
+import { selectorIn, type RawLabelSelector, type Selector } from '../../../kube/selector.js';
 import { watchedKind, type StoredRecord } from '../../../store/kind.js';
 import { IDENTITY, keep } from '../../../store/shape.js';
 import { problemCollector, projectSafely, textOrNull } from '../../cards/providers/project.js';
 import { nameMatcher } from '../name-pattern.js';
-
-interface RawLabelSelector {
-  matchLabels?: StringMap;
-  matchExpressions?: { key?: unknown; operator?: unknown; values?: unknown[] }[];
-}
 
 interface RawMember {
   type?: unknown;
@@ -71,7 +66,7 @@ function memberOf({ type, selector }: RawMember): Member {
   const [name, pattern] = [textOrNull(selector?.exactMatch?.name), textOrNull(selector?.regexMatch?.pattern)];
   if (name !== null) return { type, name };
   if (pattern !== null) return { type, pattern: runnable(pattern) };
-  if (selector?.labelMatch) return { type, selector: selectorOf(selector.labelMatch) };
+  if (selector?.labelMatch) return { type, selector: selectorIn(selector.labelMatch) };
   throw new Error('it has no exactMatch, regexMatch or labelMatch');
 }
 
@@ -82,22 +77,4 @@ function runnable(pattern: string): string {
   } catch (cause) {
     throw new Error(`the pattern ${quote(pattern)} cannot be run, since ${messageOf(cause)}`, { cause });
   }
-}
-
-function selectorOf({ matchLabels, matchExpressions }: RawLabelSelector): Selector {
-  return [
-    ...Object.entries(stringMap(matchLabels)).map(([key, value]): Requirement => ({
-      key,
-      operator: 'in',
-      values: [value],
-    })),
-    ...(matchExpressions ?? []).map(({ key, operator, values }): Requirement => {
-      if (typeof key !== 'string') throw new Error('an expression of its labelMatch has no key');
-      if (operator === 'Exists') return { key, operator: 'exists' };
-      if (operator === 'DoesNotExist') return { key, operator: 'absent' };
-      if (operator !== 'In' && operator !== 'NotIn')
-        throw new Error('an operator of its labelMatch is not In, NotIn, Exists or DoesNotExist');
-      return { key, operator: operator === 'In' ? 'in' : 'notin', values: (values ?? []).map(String) };
-    }),
-  ];
 }
