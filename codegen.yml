@@ -39,6 +39,13 @@ generates:
         NodeGrouping: ../topology/view.js#NodeGrouping
         NodeGroup: ../topology/view.js#IndexedGroup
         TopologyDomain: ../topology/model.js#TopologyDomain
+        GpuJob: ../jobs/model/job.js#Job
+        GpuJobConnection: ../../query/paging.js#Page<JobModel>
+        GpuJobEvent: ../../query/events.js#EntityEvent<JobModel>
+        GpuJobWaiting: ../planning/waiting/job-waiting.js#JobWaiting
+        GpuQueue: ../queues/model.js#Queue
+        GpuQueueConnection: ../../query/paging.js#Page<QueueModel>
+        GpuQuota: ../queues/model.js#Quota
         GpuFit: ../planning/answers.js#Fit
         DomainFit: ../planning/answers.js#DomainFit
         RoomPlan: ../planning/answers.js#RoomPlan

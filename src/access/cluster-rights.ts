@@ -112,6 +112,10 @@ export class ClusterRights implements Rights {
     return everywhere || this.decisionOn(resource, namespace) === true;
   }
 
+  knows(resource: Resource): boolean {
+    return this.decisionOn(resource, EVERYWHERE) !== undefined;
+  }
+
   rulesOut({ id }: Resource, namespace: string): boolean {
     const { search, findings, decisions } = this.listings.get(id) ?? {};
     if (!search || !findings) return false;

@@ -34,6 +34,7 @@ const NO_RIGHTS: Rights = {
   searching: false,
   coversEveryNamespace: () => true,
   mayList: () => false,
+  knows: () => true,
   rulesOut: () => true,
   namespacesFor: () => NONE,
 };

@@ -16,6 +16,9 @@ import { Loaders } from './cards/loaders.js';
 import { TelemetryView } from './telemetry/view.js';
 import { TopologyView } from './topology/view.js';
 import type { RunningFolds } from '../query/running-folds.js';
+import { JobView } from './jobs/view.js';
+import { Waits } from './planning/waiting/waits.js';
+import { QueueView } from './queues/view.js';
 
 /** What is the same for every operation. */
 export interface Environment extends Pick<QueryContext, 'limits' | 'onEventSent'> {
@@ -34,7 +37,10 @@ export interface Context extends QueryContext<CardView> {
   readonly operations: NodeOperations;
   readonly loaders: Loaders;
   readonly topology: TopologyView;
+  readonly jobs: JobView;
+  readonly queues: QueueView;
   readonly planner: Planner;
+  readonly waits: Waits;
   readonly runtime: RuntimeView;
   readonly telemetry: TelemetryView;
   readonly warnings: FilterWarnings;
@@ -51,6 +57,9 @@ export function createContext(
   const view = new CardView(fleet, budget, caller, folds);
   const warnings = new FilterWarnings(view, budget);
   for (const sentence of caller.warnings()) warnings.sentences.add(sentence);
+  const jobs = new JobView(fleet, view, budget);
+  const queues = new QueueView(fleet, view, budget);
+  const planner = new Planner(fleet, view, budget);
   return {
     operations,
     limits,
@@ -65,7 +74,10 @@ export function createContext(
     incompleteMutations: [],
     loaders: new Loaders(view),
     topology: new TopologyView(fleet, view, budget),
-    planner: new Planner(fleet, view, budget),
+    jobs,
+    queues,
+    planner,
+    waits: new Waits(fleet, { jobs, queues, planner }, budget),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),
   };

@@ -38,7 +38,10 @@ export function resolversOfAll(features: readonly Feature[]): FieldResolvers {
 /** Gives a schema of ours what no resolver may forget: its fields' traits, their costs, and warnings of misspelt values. */
 export function finished(schema: GraphQLSchema, features: readonly Feature[]): GraphQLSchema {
   const resolvers = resolversOfAll(features);
-  const rights = new Map(features.flatMap(({ entities = [] }) => entities).map(({ name, right }) => [name, right]));
+  const rights = new Map([
+    ...features.flatMap(({ entities = [] }) => entities).map(({ name, right }) => [name, [right]] as const),
+    ...features.flatMap(({ keyedTypes = [] }) => keyedTypes).map((type) => [type.name, type.rights] as const),
+  ]);
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
     for (const field of Object.values(type.getFields())) {
       const declared = resolvers[type.name]?.[field.name]?.extensions?.traits;

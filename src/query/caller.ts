@@ -20,6 +20,8 @@ export interface Rights {
   coversEveryNamespace(resource: Resource): boolean;
   /** Whether the caller may list a resource in a namespace, or without one, everywhere. */
   mayList(resource: Resource, namespace?: string): boolean;
+  /** Whether the right has been asked about, as it is for any that an operation's fields declare. */
+  knows(resource: Resource): boolean;
   /** Whether a namespace is known to be closed to the caller, so that `inquire` would ask nothing about it. */
   rulesOut(resource: Resource, namespace: string): boolean;
   /** Where a caller who may not list a resource everywhere may, in order. It is the same array while that stays so. */
@@ -81,6 +83,7 @@ const FULL_RIGHTS: Rights = {
   searching: false,
   coversEveryNamespace: () => true,
   mayList: () => true,
+  knows: () => true,
   rulesOut: () => false,
   namespacesFor: () => NONE,
 };

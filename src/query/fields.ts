@@ -16,7 +16,7 @@ import type { FleetView } from './view.js';
 /** What every resolver has. It lasts for one operation, or for one event, so that nothing cached in it can grow old. */
 export interface QueryContext<View extends FleetView = FleetView> {
   readonly view: View;
-  readonly live: Pick<LiveViews<View>, 'list' | 'value'>;
+  readonly live: Pick<LiveViews<View>, 'list' | 'compared' | 'value'>;
   readonly budget: Budget;
   readonly limits: OperationLimits;
   /** Set while an event stream is being opened again, for a subscriber who already has the events up to here. */

@@ -3,7 +3,7 @@ import type { ChangeLog, EntityChange } from '../store/change-log.js';
 import { comparerOf, type EntityFilter, type EntityType, type Touched } from './entity.js';
 import type { FleetView, Staleness } from './view.js';
 import { eachOf, type Work } from './work.js';
-import { COSTS } from './budget.js';
+import { COSTS, type Budget } from './budget.js';
 
 export interface Batch<T> extends Staleness {
   readonly reset: boolean;
@@ -101,6 +101,34 @@ export function listRounds<T, Filter extends EntityFilter>(
       synced: true,
       upserted,
       removedIds: first ? delta.removedIds : NONE,
+      ...staleness,
+    }));
+  };
+}
+
+/** Gives the way to make each round of a list that is compared with what was last sent. */
+export function comparingRounds<View extends FleetView, T extends { readonly id: string }>(
+  read: (view: View, budget: Budget) => readonly T[],
+): (view: View, budget: Budget) => Work<Iterable<Batch<T>>> {
+  let sent: ReadonlyMap<string, T> | null = null;
+  let lastStaleness: Staleness = { staleClusters: NONE, staleFeatures: NONE };
+  return function* (view, budget) {
+    const [known, synced, staleness] = [sent, view.hasSynced(), view.staleness()];
+    const items = synced ? read(view, budget) : NONE;
+    const upserted: T[] = [];
+    yield* eachOf(items, COSTS.grouping, (item) => {
+      if (!equal(item, known?.get(item.id))) upserted.push(item);
+    });
+    const now = new Map(items.map((item) => [item.id, item]));
+    const removedIds = [...(known?.keys() ?? NONE)].filter((id) => !now.has(id));
+    const isNews = upserted.length + removedIds.length > 0 || (synced && !known) || !equal(staleness, lastStaleness);
+    [sent, lastStaleness] = [synced ? now : null, staleness];
+    if (!isNews) return [];
+    return pieces(upserted, PIECE_SIZE, (piece, first, last) => ({
+      reset: first && !known,
+      synced: synced && (last || known !== null),
+      upserted: piece,
+      removedIds: first ? removedIds : NONE,
       ...staleness,
     }));
   };

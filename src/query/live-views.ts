@@ -8,7 +8,7 @@ import { Budget } from './budget.js';
 import { whenSettled, type Caller } from './caller.js';
 import type { EntityFilter, EntityType } from './entity.js';
 import type { Feed } from './events.js';
-import { listRounds, type Batch } from './live-list.js';
+import { comparingRounds, listRounds, type Batch } from './live-list.js';
 import type { FleetView } from './view.js';
 import type { Work } from './work.js';
 
@@ -38,6 +38,14 @@ export class LiveViews<View extends FleetView = FleetView> {
     return this.inRounds(scope, throttleMs, listRounds(this.fleet.log, type, filter, pageSize, touched));
   }
 
+  /** The same for a short list whose items are not in the change log. Each round reads all of it, and sends what differs. */
+  compared<T extends { readonly id: string }>(
+    throttleMs: number,
+    read: (view: View, budget: Budget) => readonly T[],
+  ): Feed<Batch<T>> {
+    return this.inRounds('gpu', throttleMs, comparingRounds(read));
+  }
+
   /** A value, whenever it, or what `changesWith` makes of it, or what is stale differs. Null is not sent. */
   value<T>(
     interest: Interest,
@@ -59,7 +67,11 @@ export class LiveViews<View extends FleetView = FleetView> {
    * Runs `round` at once, and again after each change, but at most once per `throttleMs`. The next round waits until
    * the last one's results have been read, so whatever happens meanwhile is merged, and nothing queues.
    */
-  private inRounds<T>(interest: Interest, throttleMs: number, round: (view: View) => Work<Iterable<T>>): Feed<T> {
+  private inRounds<T>(
+    interest: Interest,
+    throttleMs: number,
+    round: (view: View, budget: Budget) => Work<Iterable<T>>,
+  ): Feed<T> {
     if (throttleMs < 0 || throttleMs > MAX_THROTTLE_MS) {
       throw new InputError(`"throttleMs" must be from 0 to ${MAX_THROTTLE_MS}, and is ${throttleMs}.`);
     }
@@ -69,7 +81,10 @@ export class LiveViews<View extends FleetView = FleetView> {
       while (!signal.aborted) {
         const { changed, results } = await whenSettled(caller, null, async () => {
           const budget = new Budget(cost, turns);
-          return { changed: fleet.log.changed(interest, signal), results: await budget.run(round(newView(budget))) };
+          return {
+            changed: fleet.log.changed(interest, signal),
+            results: await budget.run(round(newView(budget), budget)),
+          };
         });
         for (const result of results) {
           yield result;

@@ -1,4 +1,5 @@
 import { Refusal } from '../base/refusal.js';
+import { NONE } from '../base/values.js';
 import { PODS, type Resource } from '../kube/cluster-api.js';
 import { BEHIND_MS } from '../kube/watch-lag.js';
 import type { EntityChange, Revision } from '../store/change-log.js';
@@ -115,10 +116,15 @@ export class FleetView {
 
   /** An id that finds nothing is refused where the caller's namespaces are not all known, since it may be in another. */
   withId<T>(type: EntityType<T>, id: string): T | undefined {
+    const item = this.linked(type, id);
+    if (!item && !this.caller.namesNamespaces) this.requireEveryNamespace([partsOfId(id)[0] ?? ''], type.right);
+    return item;
+  }
+
+  /** The item that another names by its id, if it exists and the caller sees it. */
+  linked<T>(type: EntityType<T>, id: string): T | undefined {
     const item = this.lookUp(type, id);
-    if (item && this.sees(type, item)) return item;
-    if (!this.caller.namesNamespaces) this.requireEveryNamespace([partsOfId(id)[0] ?? ''], type.right);
-    return undefined;
+    return item && this.sees(type, item) ? item : undefined;
   }
 
   /** Clusters that were cloned can share a UID. */
@@ -130,12 +136,15 @@ export class FleetView {
     return found;
   }
 
-  /** Gives the way to find the current versions of the items that a change to another type touches. */
+  /** Gives the way to find the current versions of the items that a change to another type touches. No list is given twice. */
   touchedBy<T>(type: EntityType<T>, find: Touched<T>): (change: EntityChange) => readonly T[] {
     const dataOf = (cluster: string): ClusterData | null => this.dataOf(cluster);
+    const given = new Set<readonly T[]>();
     return (change) => {
       const items = find(change, dataOf);
-      return items.length === 0 ? items : items.filter((item) => this.sees(type, item));
+      if (items.length === 0 || given.has(items)) return NONE;
+      given.add(items);
+      return items.filter((item) => this.sees(type, item));
     };
   }
 

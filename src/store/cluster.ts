@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { every } from '../base/clock.js';
 import { equal, NONE } from '../base/values.js';
 import { ApiError, type ClusterApi } from '../kube/cluster-api.js';
@@ -90,6 +91,8 @@ export class WatchedCluster implements Cluster {
     private readonly onSynced: (cluster: WatchedCluster) => void,
   ) {
     const { name, api, simulated = false, snapshot } = source;
+    // Discovery asks about every group and version at once, and each call listens for the end.
+    setMaxListeners(0, this.stopping.signal);
     this.name = name;
     this.simulated = simulated;
     this.settled = new Promise((resolve) => (this.settle = resolve));

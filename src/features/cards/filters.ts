@@ -77,6 +77,7 @@ export function podMatcher(filter: PodFilter): Predicate<Pod> {
     oneOf(filter.clusters, ({ record }) => record.cluster),
     oneOf(filter.namespaces, ({ record }) => record.namespace),
     oneOf(filter.nodeNames, ({ record }) => hostNameOf(record)),
+    oneOf(filter.jobIds, ({ jobId }) => jobId),
     oneOf(filter.phases, ({ record }) => record.phase),
     filter.gpuOnly ? isGpuPod : null,
     isVendor && (({ vendors }) => vendors.some(isVendor)),

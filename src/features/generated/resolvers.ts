@@ -8,6 +8,9 @@ import type { Page as PageModel } from '../../query/paging.js';
 import type { EntityEvent as EntityEventModel } from '../../query/events.js';
 import type { NodeGrouping as NodeGroupingModel, IndexedGroup as IndexedGroupModel } from '../topology/view.js';
 import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js';
+import type { Job as JobModel } from '../jobs/model/job.js';
+import type { JobWaiting as JobWaitingModel } from '../planning/waiting/job-waiting.js';
+import type { Queue as QueueModel, Quota as QuotaModel } from '../queues/model.js';
 import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
@@ -140,8 +143,27 @@ export type ResolversTypes = {
   FitUnits: ResolverTypeWrapper<Schema.FitUnits>;
   Float: ResolverTypeWrapper<Schema.Scalars['Float']['output']>;
   GpuCapacity: ResolverTypeWrapper<Schema.GpuCapacity>;
+  GpuDemand: ResolverTypeWrapper<Schema.GpuDemand>;
   GpuFit: ResolverTypeWrapper<FitModel>;
   GpuHolding: ResolverTypeWrapper<Schema.GpuHolding>;
+  GpuJob: ResolverTypeWrapper<JobModel>;
+  GpuJobBatch: ResolverTypeWrapper<Omit<Schema.GpuJobBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['GpuJob']> }>;
+  GpuJobConnection: ResolverTypeWrapper<PageModel<JobModel>>;
+  GpuJobEdge: ResolverTypeWrapper<Omit<Schema.GpuJobEdge, 'node'> & { node: ResolversTypes['GpuJob'] }>;
+  GpuJobEvent: ResolverTypeWrapper<EntityEventModel<JobModel>>;
+  GpuJobFilter: Schema.GpuJobFilter;
+  GpuJobOrder: Schema.GpuJobOrder;
+  GpuJobState: Schema.GpuJobState;
+  GpuJobWaitReason: Schema.GpuJobWaitReason;
+  GpuJobWaiting: ResolverTypeWrapper<JobWaitingModel>;
+  GpuQueue: ResolverTypeWrapper<QueueModel>;
+  GpuQueueBatch: ResolverTypeWrapper<Omit<Schema.GpuQueueBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['GpuQueue']> }>;
+  GpuQueueConnection: ResolverTypeWrapper<PageModel<QueueModel>>;
+  GpuQueueEdge: ResolverTypeWrapper<Omit<Schema.GpuQueueEdge, 'node'> & { node: ResolversTypes['GpuQueue'] }>;
+  GpuQueueFilter: Schema.GpuQueueFilter;
+  GpuQueueSystem: Schema.GpuQueueSystem;
+  GpuQuota: ResolverTypeWrapper<QuotaModel>;
+  GpuStateDemand: ResolverTypeWrapper<Schema.GpuStateDemand>;
   HoldingKey: Schema.HoldingKey;
   ID: ResolverTypeWrapper<Schema.Scalars['ID']['output']>;
   IdleDevice: ResolverTypeWrapper<Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
@@ -245,8 +267,23 @@ export type ResolversParentTypes = {
   FitUnits: Schema.FitUnits;
   Float: Schema.Scalars['Float']['output'];
   GpuCapacity: Schema.GpuCapacity;
+  GpuDemand: Schema.GpuDemand;
   GpuFit: FitModel;
   GpuHolding: Schema.GpuHolding;
+  GpuJob: JobModel;
+  GpuJobBatch: Omit<Schema.GpuJobBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['GpuJob']> };
+  GpuJobConnection: PageModel<JobModel>;
+  GpuJobEdge: Omit<Schema.GpuJobEdge, 'node'> & { node: ResolversParentTypes['GpuJob'] };
+  GpuJobEvent: EntityEventModel<JobModel>;
+  GpuJobFilter: Schema.GpuJobFilter;
+  GpuJobWaiting: JobWaitingModel;
+  GpuQueue: QueueModel;
+  GpuQueueBatch: Omit<Schema.GpuQueueBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['GpuQueue']> };
+  GpuQueueConnection: PageModel<QueueModel>;
+  GpuQueueEdge: Omit<Schema.GpuQueueEdge, 'node'> & { node: ResolversParentTypes['GpuQueue'] };
+  GpuQueueFilter: Schema.GpuQueueFilter;
+  GpuQuota: QuotaModel;
+  GpuStateDemand: Schema.GpuStateDemand;
   ID: Schema.Scalars['ID']['output'];
   IdleDevice: Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
   Int: Schema.Scalars['Int']['output'];
@@ -605,6 +642,14 @@ export type GpuCapacityResolvers<ContextType = Context, ParentType extends Resol
   usableCards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
+export type GpuDemandResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuDemand'] = ResolversParentTypes['GpuDemand']> = {
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  jobs?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  states?: Resolver<ReadonlyArray<ResolversTypes['GpuStateDemand']>, ParentType, ContextType>;
+  waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  waitingJobs?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
 export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuFit'] = ResolversParentTypes['GpuFit']> = {
   candidates?: Resolver<ReadonlyArray<ResolversTypes['FitCandidate']>, ParentType, ContextType, RequireFields<Schema.GpuFitCandidatesArgs, 'first'>>;
   copies?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -631,6 +676,129 @@ export type GpuHoldingResolvers<ContextType = Context, ParentType extends Resolv
   pods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   workload?: Resolver<Schema.Maybe<ResolversTypes['PodWorkload']>, ParentType, ContextType>;
+};
+
+export type GpuJobResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJob'] = ResolversParentTypes['GpuJob']> = {
+  apiGroup?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  createdAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  families?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  minPods?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  nodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<Schema.GpuJobNodesArgs, 'first'>>;
+  owner?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  placedPods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<Schema.GpuJobPodsArgs, 'first'>>;
+  priority?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  queue?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  startedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['GpuJobState'], ParentType, ContextType>;
+  team?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  usage?: Resolver<Schema.Maybe<ResolversTypes['AllocationUsage']>, ParentType, ContextType>;
+  waiting?: Resolver<Schema.Maybe<ResolversTypes['GpuJobWaiting']>, ParentType, ContextType>;
+  waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type GpuJobBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobBatch'] = ResolversParentTypes['GpuJobBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  staleFeatures?: Resolver<ReadonlyArray<ResolversTypes['StaleFeature']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
+};
+
+export type GpuJobConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobConnection'] = ResolversParentTypes['GpuJobConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['GpuJobEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type GpuJobEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobEdge'] = ResolversParentTypes['GpuJobEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['GpuJob'], ParentType, ContextType>;
+};
+
+export type GpuJobEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobEvent'] = ResolversParentTypes['GpuJobEvent']> = {
+  changedFields?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  job?: Resolver<ResolversTypes['GpuJob'], ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  reason?: Resolver<Schema.Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type GpuJobWaitingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobWaiting'] = ResolversParentTypes['GpuJobWaiting']> = {
+  cardsAhead?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  explanation?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  fit?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType>;
+  lastEviction?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  position?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  reason?: Resolver<ResolversTypes['GpuJobWaitReason'], ParentType, ContextType>;
+  shortCards?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  since?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+};
+
+export type GpuQueueResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQueue'] = ResolversParentTypes['GpuQueue']> = {
+  active?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  children?: Resolver<ReadonlyArray<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  parent?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  quotas?: Resolver<ReadonlyArray<ResolversTypes['GpuQuota']>, ParentType, ContextType>;
+  system?: Resolver<ResolversTypes['GpuQueueSystem'], ParentType, ContextType>;
+  waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  waitingJobCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  waitingJobs?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType, RequireFields<Schema.GpuQueueWaitingJobsArgs, 'first'>>;
+};
+
+export type GpuQueueBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQueueBatch'] = ResolversParentTypes['GpuQueueBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  staleFeatures?: Resolver<ReadonlyArray<ResolversTypes['StaleFeature']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+};
+
+export type GpuQueueConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQueueConnection'] = ResolversParentTypes['GpuQueueConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['GpuQueueEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type GpuQueueEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQueueEdge'] = ResolversParentTypes['GpuQueueEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['GpuQueue'], ParentType, ContextType>;
+};
+
+export type GpuQuotaResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQuota'] = ResolversParentTypes['GpuQuota']> = {
+  available?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  borrowed?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  cardsPerUnit?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  flavor?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  limit?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  nominal?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  resource?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  used?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type GpuStateDemandResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuStateDemand'] = ResolversParentTypes['GpuStateDemand']> = {
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  jobs?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  state?: Resolver<ResolversTypes['GpuJobState'], ParentType, ContextType>;
+  waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
 };
 
 export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
@@ -799,6 +967,7 @@ export type PodResolvers<ContextType = Context, ParentType extends ResolversPare
   finishedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   initializedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  job?: Resolver<Schema.Maybe<ResolversTypes['GpuJob']>, ParentType, ContextType>;
   label?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType, RequireFields<Schema.PodLabelArgs, 'key'>>;
   labels?: Resolver<ReadonlyArray<ResolversTypes['KubeLabel']>, ParentType, ContextType>;
   name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -807,6 +976,8 @@ export type PodResolvers<ContextType = Context, ParentType extends ResolversPare
   nodeName?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   pending?: Resolver<Schema.Maybe<ResolversTypes['PodPending']>, ParentType, ContextType>;
   phase?: Resolver<ResolversTypes['PodPhase'], ParentType, ContextType>;
+  rank?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  role?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   runtime?: Resolver<Schema.Maybe<ResolversTypes['RuntimePod']>, ParentType, ContextType>;
   scheduledAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   statusMessage?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -885,6 +1056,11 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   discoveredNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<Schema.QueryDiscoveredNodesArgs, 'first'>>;
   drainPlan?: Resolver<Schema.Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<Schema.QueryDrainPlanArgs, 'nodes' | 'options'>>;
   fit?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<Schema.QueryFitArgs, 'request'>>;
+  gpuDemand?: Resolver<ResolversTypes['GpuDemand'], ParentType, ContextType, RequireFields<Schema.QueryGpuDemandArgs, 'filter'>>;
+  gpuJob?: Resolver<Schema.Maybe<ResolversTypes['GpuJob']>, ParentType, ContextType, Partial<Schema.QueryGpuJobArgs>>;
+  gpuJobs?: Resolver<ResolversTypes['GpuJobConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuJobsArgs, 'filter' | 'first' | 'orderBy'>>;
+  gpuQueue?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType, RequireFields<Schema.QueryGpuQueueArgs, 'id'>>;
+  gpuQueues?: Resolver<ResolversTypes['GpuQueueConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuQueuesArgs, 'filter' | 'first'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
   nodesByDomain?: Resolver<Schema.Maybe<ResolversTypes['NodeGrouping']>, ParentType, ContextType, RequireFields<Schema.QueryNodesByDomainArgs, 'filter' | 'first' | 'level' | 'offset' | 'orderBy'>>;
@@ -959,9 +1135,12 @@ export type StaleFeatureResolvers<ContextType = Context, ParentType extends Reso
 
 export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
   deviceChanged?: SubscriptionResolver<ResolversTypes['DeviceEvent'], "deviceChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionDeviceChangedArgs, 'filter'>>;
+  gpuJobChanged?: SubscriptionResolver<ResolversTypes['GpuJobEvent'], "gpuJobChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionGpuJobChangedArgs, 'filter'>>;
   liveCapacity?: SubscriptionResolver<ResolversTypes['CapacityUpdate'], "liveCapacity", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveCapacityArgs, 'filter' | 'throttleMs'>>;
   liveClusters?: SubscriptionResolver<ReadonlyArray<ResolversTypes['Cluster']>, "liveClusters", ParentType, ContextType>;
   liveDevices?: SubscriptionResolver<ResolversTypes['DeviceBatch'], "liveDevices", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveDevicesArgs, 'filter' | 'throttleMs'>>;
+  liveGpuJobs?: SubscriptionResolver<ResolversTypes['GpuJobBatch'], "liveGpuJobs", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveGpuJobsArgs, 'filter' | 'throttleMs'>>;
+  liveGpuQueues?: SubscriptionResolver<ResolversTypes['GpuQueueBatch'], "liveGpuQueues", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveGpuQueuesArgs, 'filter' | 'throttleMs'>>;
   liveNodes?: SubscriptionResolver<ResolversTypes['NodeBatch'], "liveNodes", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveNodesArgs, 'filter' | 'throttleMs'>>;
   livePods?: SubscriptionResolver<ResolversTypes['PodBatch'], "livePods", ParentType, ContextType, RequireFields<Schema.SubscriptionLivePodsArgs, 'filter' | 'throttleMs'>>;
   nodeChanged?: SubscriptionResolver<ResolversTypes['NodeEvent'], "nodeChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionNodeChangedArgs, 'filter'>>;
@@ -1016,8 +1195,21 @@ export type Resolvers<ContextType = Context> = {
   FitObstacle?: FitObstacleResolvers<ContextType>;
   FitUnits?: FitUnitsResolvers<ContextType>;
   GpuCapacity?: GpuCapacityResolvers<ContextType>;
+  GpuDemand?: GpuDemandResolvers<ContextType>;
   GpuFit?: GpuFitResolvers<ContextType>;
   GpuHolding?: GpuHoldingResolvers<ContextType>;
+  GpuJob?: GpuJobResolvers<ContextType>;
+  GpuJobBatch?: GpuJobBatchResolvers<ContextType>;
+  GpuJobConnection?: GpuJobConnectionResolvers<ContextType>;
+  GpuJobEdge?: GpuJobEdgeResolvers<ContextType>;
+  GpuJobEvent?: GpuJobEventResolvers<ContextType>;
+  GpuJobWaiting?: GpuJobWaitingResolvers<ContextType>;
+  GpuQueue?: GpuQueueResolvers<ContextType>;
+  GpuQueueBatch?: GpuQueueBatchResolvers<ContextType>;
+  GpuQueueConnection?: GpuQueueConnectionResolvers<ContextType>;
+  GpuQueueEdge?: GpuQueueEdgeResolvers<ContextType>;
+  GpuQuota?: GpuQuotaResolvers<ContextType>;
+  GpuStateDemand?: GpuStateDemandResolvers<ContextType>;
   IdleDevice?: IdleDeviceResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;

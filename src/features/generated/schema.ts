@@ -718,6 +718,19 @@ export type GpuCapacity = {
   readonly usableCards: Scalars['Int']['output'];
 };
 
+export type GpuDemand = {
+  readonly __typename?: 'GpuDemand';
+  /** Held now, in whole cards. */
+  readonly cards: Scalars['Float']['output'];
+  readonly jobs: Scalars['Int']['output'];
+  /** Each state that some job is in. */
+  readonly states: ReadonlyArray<GpuStateDemand>;
+  /** What those ask for and do not hold. */
+  readonly waitingCards: Scalars['Float']['output'];
+  /** Those that are queued, pending or partial. A suspended job waits for nobody but its owner. */
+  readonly waitingJobs: Scalars['Int']['output'];
+};
+
 export type GpuFit = {
   readonly __typename?: 'GpuFit';
   /** Tightest fit first. */
@@ -769,6 +782,269 @@ export type GpuHolding = {
   /** What its waiting pods ask for, in whole cards. */
   readonly waitingCards: Scalars['Float']['output'];
   readonly workload?: Maybe<PodWorkload>;
+};
+
+/**
+ * What somebody launched: a training run, a model server, a notebook. It is the top of its pods' owners. Pods without one are a
+ * job each, or one together if they form a gang. A job exists while it is queued, suspended or refused and has no pods.
+ */
+export type GpuJob = {
+  readonly __typename?: 'GpuJob';
+  /** Empty for the core group. */
+  readonly apiGroup: Scalars['String']['output'];
+  /** Held now, in whole cards. */
+  readonly cards: Scalars['Float']['output'];
+  readonly cluster: Cluster;
+  readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  /** Of the cards that it holds. */
+  readonly families: ReadonlyArray<Scalars['String']['output']>;
+  /** The same on every replica, and whether it is queued, running or suspended. */
+  readonly id: Scalars['ID']['output'];
+  readonly kind: Scalars['String']['output'];
+  /** For a gang, the fewest pods with which it can start. */
+  readonly minPods?: Maybe<Scalars['Int']['output']>;
+  readonly name: Scalars['String']['output'];
+  readonly namespace: Scalars['String']['output'];
+  /** Those of its placed pods. Empty for a caller who may not list nodes. */
+  readonly nodes: NodeConnection;
+  /** From the labels and annotations that the configuration names. */
+  readonly owner?: Maybe<Scalars['String']['output']>;
+  /** Unfinished pods that have a node, with or without cards. */
+  readonly placedPods: Scalars['Int']['output'];
+  /** All of them by name, finished ones and those without cards too. */
+  readonly pods: PodConnection;
+  readonly priority?: Maybe<Scalars['Int']['output']>;
+  /** The queue that it was submitted to: under Kueue, the LocalQueue. In none, the tightest ResourceQuota that applies. */
+  readonly queue?: Maybe<GpuQueue>;
+  /** When its first pod was placed. */
+  readonly startedAt?: Maybe<Scalars['DateTime']['output']>;
+  readonly state: GpuJobState;
+  readonly team?: Maybe<Scalars['String']['output']>;
+  /** Over its allocations: utilisation is averaged by share, and memory summed. */
+  readonly usage?: Maybe<AllocationUsage>;
+  /** Set while any of it waits. */
+  readonly waiting?: Maybe<GpuJobWaiting>;
+  /** Asked for and not held, whether or not there are pods. */
+  readonly waitingCards: Scalars['Float']['output'];
+};
+
+
+/**
+ * What somebody launched: a training run, a model server, a notebook. It is the top of its pods' owners. Pods without one are a
+ * job each, or one together if they form a gang. A job exists while it is queued, suspended or refused and has no pods.
+ */
+export type GpuJobNodesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
+};
+
+
+/**
+ * What somebody launched: a training run, a model server, a notebook. It is the top of its pods' owners. Pods without one are a
+ * job each, or one together if they form a gang. A job exists while it is queued, suspended or refused and has no pods.
+ */
+export type GpuJobPodsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
+};
+
+export type GpuJobBatch = {
+  readonly __typename?: 'GpuJobBatch';
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  readonly reset: Scalars['Boolean']['output'];
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<GpuJob>;
+};
+
+export type GpuJobConnection = {
+  readonly __typename?: 'GpuJobConnection';
+  readonly edges: ReadonlyArray<GpuJobEdge>;
+  readonly items: ReadonlyArray<GpuJob>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type GpuJobEdge = {
+  readonly __typename?: 'GpuJobEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: GpuJob;
+};
+
+export type GpuJobEvent = {
+  readonly __typename?: 'GpuJobEvent';
+  readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  readonly job: GpuJob;
+  readonly observedAt: Scalars['DateTime']['output'];
+  readonly reason?: Maybe<DeletionReason>;
+  readonly revision: Scalars['WatchRevision']['output'];
+  readonly type: WatchEventType;
+};
+
+export type GpuJobFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
+  readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
+  /** Part of `namespace/name`, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly states?: ReadonlyArray<GpuJobState>;
+  readonly teams?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+};
+
+export type GpuJobOrder =
+  | 'LONGEST_WAITING'
+  | 'MOST_CARDS'
+  | 'NAME'
+  | 'NEWEST';
+
+export type GpuJobState =
+  | 'FINISHED'
+  /** Some of its pods have a node while others wait. */
+  | 'PARTIAL'
+  /** It may be scheduled, and none of its pods has a node. */
+  | 'PENDING'
+  /** A queue or a quota has not let it in, for whichever reason. */
+  | 'QUEUED'
+  | 'RUNNING'
+  /** Held by its owner, and in no line. */
+  | 'SUSPENDED';
+
+/** Where several hold, the one that would still hold if the line were empty. */
+export type GpuJobWaitReason =
+  | 'ADMISSION_CHECK'
+  /** It would fit the quota, and an earlier job blocks the line. */
+  | 'BEHIND_OTHERS'
+  /** There is too little room for its pods, or for all of its gang at once. */
+  | 'NO_ROOM'
+  /** The queue is missing, stopped or does not take this job. */
+  | 'QUEUE_UNAVAILABLE'
+  /** Waiting can help. */
+  | 'QUOTA_IN_USE'
+  /** It asks for more than its queue could ever have. */
+  | 'QUOTA_TOO_SMALL'
+  | 'SUSPENDED'
+  /** There is room, but not in one domain. */
+  | 'TOPOLOGY'
+  | 'UNKNOWN';
+
+export type GpuJobWaiting = {
+  readonly __typename?: 'GpuJobWaiting';
+  /** What those before it ask for. */
+  readonly cardsAhead?: Maybe<Scalars['Float']['output']>;
+  /** One sentence, with figures. It names nothing that the caller may not see. */
+  readonly explanation: Scalars['String']['output'];
+  /** Whether the nodes have room for what waits, quota aside. Null without the right to list nodes, and when it cannot be judged. */
+  readonly fit?: Maybe<GpuFit>;
+  /** Why Kueue stopped it, such as `Preempted`, if it has run and has not been let in again. */
+  readonly lastEviction?: Maybe<Scalars['String']['output']>;
+  /** The queue's or the scheduler's own words. */
+  readonly message?: Maybe<Scalars['String']['output']>;
+  /** Its place among the waiting jobs of the queue that holds the quota, from 1. An estimate. */
+  readonly position?: Maybe<Scalars['Int']['output']>;
+  readonly reason: GpuJobWaitReason;
+  /** How many more cards of quota, or of room, all of it would take. Worked out now, since a queue's message goes stale. */
+  readonly shortCards?: Maybe<Scalars['Float']['output']>;
+  readonly since?: Maybe<Scalars['DateTime']['output']>;
+};
+
+/** A Kueue Cohort, ClusterQueue or LocalQueue, a Volcano or KAI Queue, or a ResourceQuota. A cohort needs no object to be one. */
+export type GpuQueue = {
+  readonly __typename?: 'GpuQueue';
+  readonly active: Scalars['Boolean']['output'];
+  readonly children: ReadonlyArray<GpuQueue>;
+  readonly cluster: Cluster;
+  readonly id: Scalars['ID']['output'];
+  readonly kind: Scalars['String']['output'];
+  /** Why it is not active, or why one of its limits has no effect. */
+  readonly message?: Maybe<Scalars['String']['output']>;
+  readonly name: Scalars['String']['output'];
+  readonly namespace?: Maybe<Scalars['String']['output']>;
+  /** Null at the top, and when the caller may not see it. */
+  readonly parent?: Maybe<GpuQueue>;
+  /** For accelerator resources only. A parent's `used` includes its children's, and so does a cohort's `nominal`. */
+  readonly quotas: ReadonlyArray<GpuQuota>;
+  readonly system: GpuQueueSystem;
+  /** What the jobs that have no quota yet ask for. One that awaits an admission check is in `used` instead. */
+  readonly waitingCards: Scalars['Float']['output'];
+  /** How many such jobs there are, whether or not the caller may see them. */
+  readonly waitingJobCount: Scalars['Int']['output'];
+  /** Next in line first, of those that the caller may see. */
+  readonly waitingJobs: ReadonlyArray<GpuJob>;
+};
+
+
+/** A Kueue Cohort, ClusterQueue or LocalQueue, a Volcano or KAI Queue, or a ResourceQuota. A cohort needs no object to be one. */
+export type GpuQueueWaitingJobsArgs = {
+  first?: Scalars['Int']['input'];
+};
+
+export type GpuQueueBatch = {
+  readonly __typename?: 'GpuQueueBatch';
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  readonly reset: Scalars['Boolean']['output'];
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<GpuQueue>;
+};
+
+export type GpuQueueConnection = {
+  readonly __typename?: 'GpuQueueConnection';
+  readonly edges: ReadonlyArray<GpuQueueEdge>;
+  readonly items: ReadonlyArray<GpuQueue>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+export type GpuQueueEdge = {
+  readonly __typename?: 'GpuQueueEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: GpuQueue;
+};
+
+export type GpuQueueFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly systems?: InputMaybe<ReadonlyArray<GpuQueueSystem>>;
+};
+
+export type GpuQueueSystem =
+  | 'KAI'
+  | 'KUEUE'
+  | 'RESOURCE_QUOTA'
+  | 'VOLCANO';
+
+/** In the resource's own units, which are cards only where a unit is a whole card. */
+export type GpuQuota = {
+  readonly __typename?: 'GpuQuota';
+  /** What a job at the head of the line could be given now without preempting, after every limit above it. 0 when it is not active. Null when nothing limits it, or a limit cannot be read. */
+  readonly available?: Maybe<Scalars['Float']['output']>;
+  readonly borrowed?: Maybe<Scalars['Float']['output']>;
+  /** What one unit comes to in whole cards. Null for an amount of memory or compute. */
+  readonly cardsPerUnit?: Maybe<Scalars['Float']['output']>;
+  readonly flavor?: Maybe<Scalars['String']['output']>;
+  /** Its own ceiling, with borrowing. Null where it sets none. Those above it may allow less. */
+  readonly limit?: Maybe<Scalars['Float']['output']>;
+  /** The queue's own share. A ResourceQuota's is its hard limit, and a LocalQueue has none. */
+  readonly nominal?: Maybe<Scalars['Float']['output']>;
+  /** Without `requests.` or `limits.`. */
+  readonly resource: Scalars['String']['output'];
+  readonly used: Scalars['Float']['output'];
+};
+
+export type GpuStateDemand = {
+  readonly __typename?: 'GpuStateDemand';
+  readonly cards: Scalars['Float']['output'];
+  readonly jobs: Scalars['Int']['output'];
+  readonly state: GpuJobState;
+  readonly waitingCards: Scalars['Float']['output'];
 };
 
 export type HoldingKey =
@@ -1112,6 +1388,8 @@ export type Pod = {
   readonly finishedAt?: Maybe<Scalars['DateTime']['output']>;
   readonly id: Scalars['ID']['output'];
   readonly initializedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** Null for a pod whose job has nothing to do with cards. `workload` stays the nearest controller. */
+  readonly job?: Maybe<GpuJob>;
   readonly label?: Maybe<Scalars['String']['output']>;
   readonly labels: ReadonlyArray<KubeLabel>;
   readonly name: Scalars['String']['output'];
@@ -1123,6 +1401,10 @@ export type Pod = {
   /** Set while the pod waits for a node. A subscription does not send the pod again when only the room elsewhere changes. */
   readonly pending?: Maybe<PodPending>;
   readonly phase: PodPhase;
+  /** Its index within its role, as its framework labels it. */
+  readonly rank?: Maybe<Scalars['Int']['output']>;
+  /** Its part in the job, such as `worker` or `head`. */
+  readonly role?: Maybe<Scalars['String']['output']>;
   /** With its stopped sandboxes and exited containers. Null without an agent, or when the node does not have the pod. */
   readonly runtime?: Maybe<RuntimePod>;
   readonly scheduledAt?: Maybe<Scalars['DateTime']['output']>;
@@ -1193,6 +1475,8 @@ export type PodFilter = {
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Keep only pods that ask for or hold a card, or carry the task label. */
   readonly gpuOnly?: Scalars['Boolean']['input'];
+  /** Pods of one of these jobs. Those without cards need `gpuOnly: false` too. */
+  readonly jobIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** The node that a pod is bound to, or until then the assigned one. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -1275,6 +1559,16 @@ export type Query = {
   readonly drainPlan?: Maybe<DrainPlan>;
   /** Where a pod with this request could start now. */
   readonly fit?: Maybe<GpuFit>;
+  /** What the jobs that match hold and ask for, in all. */
+  readonly gpuDemand: GpuDemand;
+  /** `kind` and `cluster` may be left out when the name is unique in its namespace. */
+  readonly gpuJob?: Maybe<GpuJob>;
+  /** Jobs that hold or ask for cards. A job is seen by whoever may list pods in its namespace. */
+  readonly gpuJobs: GpuJobConnection;
+  /** A queue is seen by whoever may list its own kind. */
+  readonly gpuQueue?: Maybe<GpuQueue>;
+  /** Those that limit or hold cards, by cluster, kind, namespace and name. */
+  readonly gpuQueues: GpuQueueConnection;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
   /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
@@ -1389,6 +1683,40 @@ export type QueryDrainPlanArgs = {
 
 export type QueryFitArgs = {
   request: FitRequest;
+};
+
+
+export type QueryGpuDemandArgs = {
+  filter?: GpuJobFilter;
+};
+
+
+export type QueryGpuJobArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+  kind?: InputMaybe<Scalars['String']['input']>;
+  name?: InputMaybe<Scalars['String']['input']>;
+  namespace?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryGpuJobsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: GpuJobFilter;
+  first?: Scalars['Int']['input'];
+  orderBy?: GpuJobOrder;
+};
+
+
+export type QueryGpuQueueArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryGpuQueuesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: GpuQueueFilter;
+  first?: Scalars['Int']['input'];
 };
 
 
@@ -1557,10 +1885,16 @@ export type StaleFeature = {
 export type Subscription = {
   readonly __typename?: 'Subscription';
   readonly deviceChanged: DeviceEvent;
+  /** A job's own changes. Its place in line, and what is left to its queue, change without an event. */
+  readonly gpuJobChanged: GpuJobEvent;
   readonly liveCapacity: CapacityUpdate;
   /** Sent on opening and whenever a cluster's state changes. */
   readonly liveClusters: ReadonlyArray<Cluster>;
   readonly liveDevices: DeviceBatch;
+  /** With `waiting`, a job is sent again when its line or its queue's quota changes, but not when only the room on nodes does. */
+  readonly liveGpuJobs: GpuJobBatch;
+  /** The queues that match, and then those that have changed. */
+  readonly liveGpuQueues: GpuQueueBatch;
   readonly liveNodes: NodeBatch;
   readonly livePods: PodBatch;
   /** A heartbeat alone is no change, nor are requested CPU and memory; a change in the node's cards or their totals is. */
@@ -1602,6 +1936,21 @@ export type SubscriptionDeviceChangedArgs = {
  * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
  * allocations or its totals change, but not for a change in telemetry or behind another link.
  */
+export type SubscriptionGpuJobChangedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  filter?: GpuJobFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
 export type SubscriptionLiveCapacityArgs = {
   filter?: CapacityFilter;
   throttleMs?: Scalars['Int']['input'];
@@ -1619,6 +1968,36 @@ export type SubscriptionLiveCapacityArgs = {
  */
 export type SubscriptionLiveDevicesArgs = {
   filter?: DeviceFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveGpuJobsArgs = {
+  filter?: GpuJobFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveGpuQueuesArgs = {
+  filter?: GpuQueueFilter;
   throttleMs?: Scalars['Int']['input'];
 };
 

@@ -4,7 +4,6 @@ import { nodesToDrain } from './drain-scope.js';
 
 export const planningResolvers: Resolvers = {
   Query: { fit: (_, { request }, { planner, budget }) => budget.run(planner.fit(request)) },
-  Pod: { pending: (pod, _, { planner }) => planner.pending(pod) },
   GpuFit: {
     copies: (fit, _, { budget }) => budget.run(fit.copies()),
     candidates: (fit, { first }, { budget, limits }) => budget.run(fit.candidates(checkedFirst(first, limits))),

@@ -23,8 +23,6 @@ const uuidOf = ({ card }: Device, identity?: CardIdentity): string | null => ide
 const aliasOf = ({ card }: Device, identity?: CardIdentity): string | null => (identity?.uuid ? card.uuid : null);
 const driverOf = (_: Device, identity?: CardIdentity): string | null => identity?.driverVersion ?? null;
 
-const sharedUsage = { utilizationPercent: current('UTILIZATION_PERCENT'), memoryUsedMiB: current('MEMORY_USED_MIB') };
-
 export const telemetryResolvers: Resolvers = {
   Query: {
     async idleDevices(_, { filter, belowPercent, windowSeconds, first }, { telemetry, limits }) {
@@ -50,10 +48,21 @@ export const telemetryResolvers: Resolvers = {
   },
   DeviceAllocation: measured,
   DeviceUsage: {
-    ...sharedUsage,
+    utilizationPercent: current('UTILIZATION_PERCENT'),
+    memoryUsedMiB: current('MEMORY_USED_MIB'),
     temperatureCelsius: current('TEMPERATURE_CELSIUS'),
     powerWatts: current('POWER_WATTS'),
     lastErrorCode: current('LAST_ERROR_CODE'),
   },
-  AllocationUsage: sharedUsage,
+  GpuJob: {
+    async usage(job, _, { jobs, telemetry, budget }) {
+      const pods = job.cards > 0 ? await budget.run(jobs.podsOf(job)) : [];
+      const holds = pods.flatMap((pod) => pod.allocations.map((allocation) => ({ pod, allocation })));
+      return holds.some((hold) => telemetry.covers(hold)) ? { holds } : null;
+    },
+  },
+  AllocationUsage: {
+    utilizationPercent: (usage, _, { telemetry }) => telemetry.currentOf(usage, 'UTILIZATION_PERCENT'),
+    memoryUsedMiB: (usage, _, { telemetry }) => telemetry.currentOf(usage, 'MEMORY_USED_MIB'),
+  },
 };

@@ -30,7 +30,7 @@ import { checkWindow, gridOf, periodOf } from './ranges.js';
 
 /** A usage's fields are read one by one, so that only the metrics that are selected are asked for. */
 export type DeviceUsage = Device | Node;
-export type AllocationUsage = Hold;
+export type AllocationUsage = Hold | { readonly holds: readonly Hold[] };
 
 /** Each namespace can take one access review. */
 const MAX_PAST_NAMESPACES = 200;
@@ -78,6 +78,21 @@ export class TelemetryView {
   async current(subject: Subject, measure: Measure): Promise<number | null> {
     const loader = this.loader(subject, measure, COSTS.reading, ({ sensors }, all) => sensors.read(all, measure, null));
     return (await loader.load(subject))?.[0] ?? null;
+  }
+
+  /** Over several holds, utilisation is averaged by share. Memory is summed, and unknown if any of it is. */
+  async currentOf(usage: AllocationUsage, measure: 'UTILIZATION_PERCENT' | 'MEMORY_USED_MIB'): Promise<number | null> {
+    if (!('holds' in usage)) return this.current(usage, measure);
+    const { holds } = usage;
+    this.budget.charge(holds.length * COSTS.field);
+    const values = await Promise.all(holds.map((hold) => this.current(hold, measure)));
+    const known = holds.flatMap(({ allocation: { cards } }, at) =>
+      values[at] == null ? [] : { cards, value: values[at] },
+    );
+    if (measure === 'MEMORY_USED_MIB')
+      return known.length === holds.length ? known.reduce((total, { value }) => total + value, 0) : null;
+    const shares = known.reduce((total, { cards }) => total + cards, 0);
+    return shares > 0 ? known.reduce((total, { cards, value }) => total + cards * value, 0) / shares : null;
   }
 
   history(subject: Subject, metric: DeviceMetric, range: MetricRange): Samples | Promise<Samples> {

@@ -38,6 +38,7 @@ export const POD_FIELDS = {
   },
   cards: (pod) => pod.cards,
   waitingCards: (pod) => pod.waitingCards,
+  job: { changesWith: (pod) => pod.jobId },
   pending: { changesWith: ({ record }) => record.waiting },
 } satisfies OwnFields<Pod>;
 

@@ -29,8 +29,9 @@ export const POD: EntityType<Pod, PodFilter, PodOrder> = {
   withId: (data, [uid = '']) => data.derived(ClusterIndex).podsByUid.get(uid),
   uidOf: ({ record }) => record.uid,
   withUid: (data, uid) => data.derived(ClusterIndex).podsByUid.get(uid),
-  candidates(data, { nodeNames, namespaces, gpuOnly }) {
+  candidates(data, { jobIds, nodeNames, namespaces, gpuOnly }) {
     const index = data.derived(ClusterIndex);
+    if (jobIds) return [...new Set(jobIds)].map((id) => index.jobs?.podsOf(id) ?? []);
     if (nodeNames) return [...new Set(nodeNames)].map((name) => index.podsOn(name));
     const all = gpuOnly ? index.gpuPods : index.podsByUid;
     const named = [...new Set(namespaces)].flatMap((name) => data.of(PODS).byNamespace.get(name) ?? []);

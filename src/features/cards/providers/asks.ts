@@ -27,6 +27,12 @@ export function cardsOfRequests(requests: readonly ResourceRequest[]): number {
   return (cards * Math.min(100, Math.max(memory, percentIn(CORE_PERCENT)))) / 100;
 }
 
+/** What one unit of a resource comes to. Null for a resource that says how much of each card is wanted. */
+export function cardsPerUnit(resource: string): number | null {
+  if (resource === NEURON_CORE) return 1 / FEWEST_NEURON_CORES;
+  return AMOUNT.test(resource) || isShareResource(resource) ? null : cardsOfUnits({ resource, quantity: 1 });
+}
+
 export function cardsOfShare(share: ShareRequest): number {
   const { count, profile, memoryPercent, memoryMiB, memoryUnits, corePercent } = share;
   if (profile !== null) return count * (migSliceOf(profile, null)?.cards ?? 1);

@@ -27,7 +27,7 @@ export function problemCollector(known: readonly string[] = NONE): {
  * Reads an object, or failing that its identity alone, with a problem that says so. An API server never sends an
  * object of the wrong shape, but a file can hold anything. The result's problems must start with the `known` ones.
  */
-export function projectSafely<Raw extends RawObject, Result extends { readonly problems: readonly string[] }>(
+export function projectSafely<Raw extends RawObject, Result extends { readonly problems: readonly string[] } | null>(
   raw: Raw,
   project: (raw: Raw | RawObject, known: readonly string[]) => Result,
 ): Result {

@@ -15,7 +15,7 @@ import { taintKindOf } from '../model/taints.js';
 // Links go through the view, and so lead to the current state. One that cannot be null falls back on what was last known.
 
 /** Every field but those that other features add, so that a field of the schema cannot be left without a resolver. */
-type Own<Fields> = Required<Omit<Fields, 'places' | 'runtime' | 'pending' | 'drainPlan' | 'usage' | 'history'>>;
+type Own<Fields> = Required<Omit<Fields, 'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'usage' | 'history'>>;
 
 const MAX_INT = 2 ** 31 - 1;
 
@@ -32,7 +32,7 @@ const Device: Own<Schema.DeviceResolvers> = {
   allocations: (device, _, { view }) => view.holdsOn(device),
 };
 
-const Pod: Own<Schema.PodResolvers> = {
+const Pod: Own<Omit<Schema.PodResolvers, 'role' | 'rank'>> = {
   ...resolversOf(POD_FIELDS),
   label: ({ record }, { key }) => own(record.labels, key),
   cluster: ({ record }, _, { view }) => view.cluster(record.cluster),

@@ -224,6 +224,70 @@ export type FitResourceInput = {
   readonly resource: Scalars['String']['input'];
 };
 
+export type GpuJobFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
+  readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
+  /** Part of `namespace/name`, in any letter case. */
+  readonly search?: InputMaybe<Scalars['String']['input']>;
+  readonly states?: ReadonlyArray<GpuJobState>;
+  readonly teams?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+};
+
+export type GpuJobOrder =
+  | 'LONGEST_WAITING'
+  | 'MOST_CARDS'
+  | 'NAME'
+  | 'NEWEST';
+
+export type GpuJobState =
+  | 'FINISHED'
+  /** Some of its pods have a node while others wait. */
+  | 'PARTIAL'
+  /** It may be scheduled, and none of its pods has a node. */
+  | 'PENDING'
+  /** A queue or a quota has not let it in, for whichever reason. */
+  | 'QUEUED'
+  | 'RUNNING'
+  /** Held by its owner, and in no line. */
+  | 'SUSPENDED';
+
+/** Where several hold, the one that would still hold if the line were empty. */
+export type GpuJobWaitReason =
+  | 'ADMISSION_CHECK'
+  /** It would fit the quota, and an earlier job blocks the line. */
+  | 'BEHIND_OTHERS'
+  /** There is too little room for its pods, or for all of its gang at once. */
+  | 'NO_ROOM'
+  /** The queue is missing, stopped or does not take this job. */
+  | 'QUEUE_UNAVAILABLE'
+  /** Waiting can help. */
+  | 'QUOTA_IN_USE'
+  /** It asks for more than its queue could ever have. */
+  | 'QUOTA_TOO_SMALL'
+  | 'SUSPENDED'
+  /** There is room, but not in one domain. */
+  | 'TOPOLOGY'
+  | 'UNKNOWN';
+
+export type GpuQueueFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly systems?: InputMaybe<ReadonlyArray<GpuQueueSystem>>;
+};
+
+export type GpuQueueSystem =
+  | 'KAI'
+  | 'KUEUE'
+  | 'RESOURCE_QUOTA'
+  | 'VOLCANO';
+
 export type HoldingKey =
   | 'CLUSTER'
   /** A pod counts under each family that it holds, and under null while it holds none. */
@@ -296,6 +360,8 @@ export type PodFilter = {
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Keep only pods that ask for or hold a card, or carry the task label. */
   readonly gpuOnly?: Scalars['Boolean']['input'];
+  /** Pods of one of these jobs. Those without cards need `gpuOnly: false` too. */
+  readonly jobIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** The node that a pod is bound to, or until then the assigned one. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;

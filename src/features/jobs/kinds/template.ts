@@ -1,0 +1,85 @@
+import type { V1PodSpec } from '@kubernetes/client-node';
+import { compact, NONE } from '../../../base/values.js';
+import type { Report } from '../../../kube/amounts.js';
+import type { RawMetadata, RawPod } from '../../../kube/objects.js';
+import { containersOf, peakDemand, requestOf } from '../../../kube/pod-requests.js';
+import { trim, type Shape } from '../../../store/shape.js';
+import { waitingCardsOf } from '../../cards/derive/resolve/waiting.js';
+import { METADATA } from '../../cards/kinds/metadata.js';
+import { POD_SPEC } from '../../cards/kinds/pods.js';
+import { BoundedMap } from '../../cards/providers/interning.js';
+import { projectPod } from '../../cards/providers/pod-record.js';
+import { textOrNull } from '../../cards/providers/project.js';
+import type { ProviderSettings } from '../../cards/providers/provider.js';
+import { isPlacementAnnotation, isReadAnnotation, vendorOfResource } from '../../cards/providers/registry.js';
+import type { PodTemplate } from '../model/records.js';
+
+export interface RawTemplate {
+  metadata?: Partial<RawMetadata>;
+  spec?: V1PodSpec;
+}
+
+export const TEMPLATE: Shape = {
+  metadata: { labels: true, annotations: METADATA.annotations ?? false },
+  spec: POD_SPEC,
+};
+
+/** What a kind's `project` has for reading the templates of one object. */
+export interface Reading {
+  readonly cluster: string;
+  readonly settings: ProviderSettings;
+  readonly report: Report;
+}
+
+const templates = new BoundedMap<string, PodTemplate>(5_000);
+
+/** A quick look, so that the many objects without cards are not read any further. */
+export function mayAskForCards({ metadata, spec }: RawTemplate = {}, settings: ProviderSettings): boolean {
+  if (spec?.resourceClaims?.length || Object.keys(metadata?.annotations ?? {}).some(isReadAnnotation)) return true;
+  return [...(spec?.initContainers ?? NONE), ...(spec?.containers ?? NONE)].some(({ resources }) =>
+    Object.keys({ ...resources?.requests, ...resources?.limits }).some((name) => vendorOfResource(name, settings)),
+  );
+}
+
+export function hasCards({ cards, claimTemplates }: PodTemplate): boolean {
+  return cards > 0 || claimTemplates.length > 0;
+}
+
+export function templateOf(raw: RawTemplate | undefined, { cluster, settings, report }: Reading): PodTemplate {
+  const spec = trim(raw?.spec ?? {}, POD_SPEC) as NonNullable<RawPod['spec']>;
+  // Jobs differ most in their images, which make no difference to where they fit.
+  for (const { spec: container } of containersOf({ spec } as RawPod)) delete container.image;
+  const annotations = Object.entries(raw?.metadata?.annotations ?? {}).filter(
+    ([name]) => isReadAnnotation(name) || isPlacementAnnotation(name),
+  );
+  const key = JSON.stringify([cluster, settings.resourceNames, spec, annotations]);
+  let template = templates.get(key);
+  if (!template) {
+    const pod = { metadata: { name: '', uid: '', annotations: Object.fromEntries(annotations) }, spec };
+    templates.set(key, (template = read(pod, cluster, settings)));
+  }
+  for (const problem of template.pod.problems) report(problem);
+  return template;
+}
+
+function read(raw: RawPod, cluster: string, settings: ProviderSettings): PodTemplate {
+  const pod = projectPod(raw, cluster, settings);
+  const containers = containersOf(raw);
+  const names = containers.flatMap(({ spec: { resources } }) =>
+    Object.keys({ ...resources?.limits, ...resources?.requests }),
+  );
+  const amountOf = (name: string): number => {
+    if (name === 'cpu') return pod.requests.milliCpu;
+    if (name === 'memory') return 1000 * pod.requests.memoryBytes;
+    return 1000 * peakDemand(containers, ({ spec }) => requestOf(spec, name, () => {}));
+  };
+  const requests = [...new Set(['cpu', 'memory', ...names])].map((name) => [name, amountOf(name)] as const);
+  return {
+    pod,
+    cards: waitingCardsOf(pod, NONE, NONE),
+    requests: Object.fromEntries(requests.filter(([, amount]) => amount > 0)),
+    claimTemplates: compact(
+      (raw.spec?.resourceClaims ?? []).flatMap((it) => textOrNull(it.resourceClaimTemplateName) ?? []),
+    ),
+  };
+}
