@@ -65,6 +65,10 @@ it('moves a pod without cards that holds what else is needed', async () => {
 it.each([
   ['has no controller', { metadata: {} }],
   ['is of a DaemonSet', { metadata: ownedBy('DaemonSet') }],
+  [
+    'is of a gang',
+    { labels: { 'kueue.x-k8s.io/pod-group-name': 'g' }, annotations: { 'kueue.x-k8s.io/pod-group-total-count': '2' } },
+  ],
   ['is a mirror', { annotations: { 'kubernetes.io/config.mirror': 'x' } }],
   ['is already going', { metadata: { ...ownedBy(), deletionTimestamp: '2026-01-01T00:00:00Z' } }],
   ['may run nowhere else', { spec: { nodeSelector: { rack: 'a' } } }],

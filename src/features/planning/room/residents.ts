@@ -3,6 +3,7 @@ import type { ClusterData } from '../../../store/cluster-data.js';
 import { ClusterIndex } from '../../cards/derive/cluster-index.js';
 import { isFinished, type Pod } from '../../cards/model/pod.js';
 import type { CardView } from '../../cards/view.js';
+import { JobIndex } from '../../jobs/derive/job-index.js';
 import type { FitContext } from '../demand.js';
 import { Disruptions } from '../disruptions.js';
 import { inDrainOrder, verdictOn } from '../drain-rules.js';
@@ -13,12 +14,13 @@ import type { Residents } from './moving.js';
 export function residentsOf(data: ClusterData, view: CardView, newContext: () => FitContext): Residents {
   const { budget } = newContext();
   const contents = data.derived(ClusterIndex);
+  const jobs = data.derived(JobIndex);
   const disruptions = new Disruptions(data, budget);
   const isMovable = (pod: Pod): boolean => {
     const { record } = pod;
     if (record.nodeName === null || record.terminating || isFinished(record)) return false;
     const { outcome } = verdictOn(record, { usesCards: true, daemonSetExists: true }, { deleteEmptyDirData: true });
-    return outcome === 'TO_EVICT' && !disruptions.objectionTo(record);
+    return outcome === 'TO_EVICT' && !jobs.isInGang(pod) && !disruptions.objectionTo(record);
   };
   return {
     unchecked: disruptions.unchecked,
