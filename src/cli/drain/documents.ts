@@ -13,7 +13,15 @@ export interface PlannedFate extends PodFate {
   readonly stranded: boolean;
 }
 
+export interface StoppedJob extends Readonly<Record<'namespace' | 'name' | 'kind', string>> {
+  readonly owner: string | null;
+  readonly cards: number;
+  readonly placedPods: number;
+  readonly minPods: number | null;
+}
+
 export interface Plan {
+  readonly jobs: readonly StoppedJob[];
   readonly nodes: readonly { readonly name: string; readonly cluster: { readonly name: string } }[];
   readonly blocked: boolean;
   readonly pods: readonly PlannedFate[];
@@ -44,6 +52,7 @@ const FATE = 'pod { uid namespace name nodeName cards } outcome blockers message
 export const PLAN = `query DrainPlan($nodes: NodeFilter!, $options: DrainOptions!) {
   drainPlan(nodes: $nodes, options: $options) {
     nodes { name cluster { name } }
+    jobs { namespace name kind owner cards placedPods minPods }
     blocked podUids strandedPods unchecked
     pods { ${FATE} stranded destination { name } }
   }

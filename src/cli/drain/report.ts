@@ -41,7 +41,7 @@ const WHY = {
 };
 
 /** Every pod that may be evicted has a line. The totals come last, next to the question. */
-export function planLines({ nodes, blocked, pods, podUids, strandedPods, unchecked }: Plan): string[] {
+export function planLines({ nodes, jobs, blocked, pods, podUids, strandedPods, unchecked }: Plan): string[] {
   const agreed = new Set(podUids);
   const going = pods.filter(({ pod }) => agreed.has(pod.uid));
   const staying = pods.filter(({ pod }) => !agreed.has(pod.uid));
@@ -60,6 +60,14 @@ export function planLines({ nodes, blocked, pods, podUids, strandedPods, uncheck
         cell: ({ destination, stranded }: PlannedFate) => (stranded ? 'nowhere' : (destination?.name ?? null)),
       },
       WHY,
+    ]),
+    table(jobs, [
+      { title: 'JOB', cell: ({ namespace, name }) => `${namespace}/${name}` },
+      { title: 'KIND', cell: ({ kind }) => kind },
+      { title: 'OWNER', rank: 0, cell: ({ owner }) => owner },
+      { title: 'PODS', alignRight: true, cell: ({ placedPods }) => String(placedPods) },
+      { title: 'CARDS', alignRight: true, cell: (job) => amount(job.cards, '', 2) },
+      { title: 'STOPS', cell: ({ minPods }) => ((minPods ?? 1) > 1 ? 'as a whole' : 'on these nodes') },
     ]),
     text(
       `To go: ${counted(going.length, 'pod')}, with ${counted(cards, 'card')}.`,

@@ -582,6 +582,7 @@ export type DrainPayloadResolvers<ContextType = Context, ParentType extends Reso
 
 export type DrainPlanResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPlan'] = ResolversParentTypes['DrainPlan']> = {
   blocked?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  jobs?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   podUids?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['PlannedEviction']>, ParentType, ContextType>;

@@ -573,6 +573,8 @@ export type DrainPlan = {
   readonly __typename?: 'DrainPlan';
   /** Some pod has `blockers`, so the drain would evict none. A disruption budget holds up only its own pods. */
   readonly blocked: Scalars['Boolean']['output'];
+  /** Those that lose a pod, the largest first. A gang stops as a whole. */
+  readonly jobs: ReadonlyArray<GpuJob>;
   /** By name. */
   readonly nodes: ReadonlyArray<ClusterNode>;
   /** The pods that the drain may evict. To agree to this plan, pass them as `onlyPodUids`. */

@@ -1,6 +1,7 @@
 import type { Device, Node } from '../cards/model/node.js';
 import type { Waiting } from '../cards/model/needs.js';
 import type { Pod } from '../cards/model/pod.js';
+import type { Job } from '../jobs/model/job.js';
 import type { Work } from '../../query/work.js';
 import type { TopologyDomain } from '../topology/model.js';
 import type { Reason } from './demand.js';
@@ -91,5 +92,6 @@ export interface DrainPlan {
   podUids(): readonly string[];
   pods(): Work<readonly PlannedEviction[]>;
   strandedPods(): Work<number>;
+  jobs(): Work<readonly Job[]>;
   unchecked(): Work<readonly string[]>;
 }

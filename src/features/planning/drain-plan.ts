@@ -1,11 +1,14 @@
-import { NONE } from '../../base/values.js';
+import { compareText, NONE } from '../../base/values.js';
 import { COSTS } from '../../query/budget.js';
 import { eachOf, sharedWork, type Work } from '../../query/work.js';
-import type { Tables } from '../../store/kind.js';
+import type { ClusterData } from '../../store/cluster-data.js';
 import type { Node } from '../cards/model/node.js';
 import { isFinished, type Pod } from '../cards/model/pod.js';
+import { JobIndex } from '../jobs/derive/job-index.js';
+import { JOB } from '../jobs/entity.js';
 import type { DrainPlan, PlannedEviction } from './answers.js';
 import { Disruptions } from './disruptions.js';
+import { uncheckedOfGang } from './drain-gangs.js';
 import { DAEMON_SETS } from './drain-kinds.js';
 import { placeAll, type PlacementTools } from './drain-placement.js';
 import { blocks, couldUseCards, daemonSetOf, inDrainOrder, inEvictionOrder, isSkipped } from './drain-rules.js';
@@ -15,7 +18,7 @@ import type { WhatIf } from './what-if.js';
 export interface PlanSite extends PlacementTools {
   /** Of one cluster, which `contents` and `tables` are of too. */
   readonly nodes: readonly Node[];
-  readonly tables: Tables;
+  readonly tables: ClusterData;
   /** Makes a what-if of the rest of the cluster, which the plan changes. */
   others(): Work<WhatIf>;
 }
@@ -75,6 +78,11 @@ export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
     strandedPods: sharedWork(function* () {
       return (yield* pods()).filter(({ stranded }) => stranded).length;
     }),
+    jobs: sharedWork(function* () {
+      const ids = new Set((yield* pods()).filter(isInterrupted).flatMap(({ pod }) => pod.jobId ?? []));
+      const jobs = [...ids].flatMap((id) => view.linked(JOB, id) ?? []);
+      return jobs.sort((a, b) => b.cards - a.cards || compareText(a.id, b.id));
+    }),
     unchecked: sharedWork(function* () {
       const ofPods = new Set((yield* pods()).flatMap(({ unchecked }) => unchecked));
       const ofDaemonSets = judged.some(isInDoubt) ? ['whether DaemonSets still exist'] : NONE;
@@ -98,14 +106,19 @@ function* withDestinations(inOrder: readonly Judged[], site: PlanSite): Work<Pla
       message: message && place?.message ? `${message} ${place.message}` : (message ?? place?.message ?? null),
       destination: place?.destination ?? null,
       stranded: place?.destination === null,
-      unchecked: place?.unchecked ?? NONE,
+      unchecked: place ? [...place.unchecked, ...uncheckedOfGang(pod, site.tables.derived(JobIndex))] : NONE,
     };
   });
 }
 
+/** It is at work, and the drain ends that. */
+function isInterrupted({ outcome, pod }: Judged): boolean {
+  return (outcome === 'TO_EVICT' || outcome === 'REFUSED_BY_BUDGET') && !isFinished(pod.record);
+}
+
 /** Most controllers replace a pod as soon as it is terminating. A StatefulSet waits until it is gone. */
-function needsPlace({ outcome, pod: { record } }: Judged): boolean {
-  if (isFinished(record)) return false;
-  if (outcome === 'TERMINATING') return record.workload?.kind === 'StatefulSet';
-  return outcome === 'TO_EVICT' || outcome === 'REFUSED_BY_BUDGET';
+function needsPlace(judged: Judged): boolean {
+  return (
+    isInterrupted(judged) || (judged.outcome === 'TERMINATING' && judged.pod.record.workload?.kind === 'StatefulSet')
+  );
 }

@@ -30,6 +30,7 @@ export const drainResolvers: Resolvers = {
   },
   DrainPlan: {
     pods: (plan, _, { budget }) => budget.run(plan.pods()),
+    jobs: (plan, _, { budget }) => budget.run(plan.jobs()),
     podUids: (plan) => plan.podUids(),
     strandedPods: (plan, _, { budget }) => budget.run(plan.strandedPods()),
     unchecked: (plan, _, { budget }) => budget.run(plan.unchecked()),

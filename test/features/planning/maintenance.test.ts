@@ -45,6 +45,34 @@ describe('a plan of several nodes', () => {
     expect([plan.nodes.length, plan.strandedPods, plan.blocked]).toEqual([5, 3, false]);
   });
 
+  it('lists the jobs that lose a pod, and does not vouch for a gang or its domain', async () => {
+    const ofJob = (name) => ({ metadata: ownedBy('Job', name, 'batch/v1') });
+    const inGang = { ...ofJob('train'), annotations: { 'pod-group-name': 'train' } };
+    const graph = await startGraph([
+      ...[countedNode('a1', 8, inRack), countedNode('a2', 8, inRack), countedNode('b1', 8), countedNode('c1', 8)],
+      {
+        apiVersion: 'scheduling.run.ai/v2alpha2',
+        kind: 'PodGroup',
+        metadata: { name: 'train', namespace: 'default', uid: 'group', ...ofJob('train').metadata },
+        spec: { minMember: 3, topologyConstraint: { requiredTopologyLevel: 'block' } },
+      },
+      ...['a1', 'a2', 'b1'].map((on) => cardPod(`train-${on}`, on, 2, inGang)),
+      cardPod('small', 'a1', 1, ofJob('small')),
+      cardPod('done', 'a1', 1, { ...ofJob('done'), phase: 'Succeeded' }),
+      cardPod('elsewhere', 'b1', 1, ofJob('elsewhere')),
+    ]);
+    const { drainPlan } = await graph.query(`{ drainPlan(nodes: { selector: "rack=a" }) {
+      jobs { name cards } pods { pod { name } unchecked } } }`);
+    expect(drainPlan.jobs).toEqual([
+      { name: 'train', cards: 6 },
+      { name: 'small', cards: 1 },
+    ]);
+    expect(by('unchecked', drainPlan)).toMatchObject({
+      small: [],
+      'train-a1': ['that a gang starts again as a whole', 'that a gang keeps to one domain of block'],
+    });
+  });
+
   it('places the largest pods first', async () => {
     const graph = await startGraph([
       countedNode('a1', 8, inRack),

@@ -714,7 +714,7 @@ export type DrainPlanQueryVariables = Exact<{
 }>;
 
 
-export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly strandedPods: number, readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
+export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly strandedPods: number, readonly unchecked: ReadonlyArray<string>, readonly jobs: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly owner: string | null, readonly cards: number, readonly minPods: number | null }>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
 
 export type DomainNodesQueryVariables = Exact<{
   level: Scalars['String']['input'];
@@ -2330,6 +2330,14 @@ export const DrainPlanDocument = new TypedDocumentString(`
     podUids
     strandedPods
     unchecked
+    jobs {
+      id
+      namespace
+      name
+      owner
+      cards
+      minPods
+    }
     nodes {
       ...NodeName
     }

@@ -12,7 +12,7 @@ export type Plan = NonNullable<DrainPlanQuery['drainPlan']>;
 type Planned = Plan['pods'][number];
 
 export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
-  const { nodes, pods, podUids, blocked } = plan;
+  const { nodes, jobs, pods, podUids, blocked } = plan;
   const [atFirst] = useState(() => new Set([...nodes, ...pods.map(({ pod }) => pod)].map(({ id }) => id)));
   const agreed = new Set(podUids);
   const isNew = ({ pod }: Planned): boolean => agreed.has(pod.uid) && !atFirst.has(pod.id);
@@ -47,6 +47,17 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
           </summary>
           <p>{nodes.map(({ name }) => name).join(', ')}</p>
         </details>
+      )}
+      {jobs.length > 0 && (
+        <Table
+          rows={jobs}
+          columns={[
+            { title: 'Job', cell: ({ namespace, name }) => `${namespace}/${name}` },
+            jobs.some(({ owner }) => owner !== null) && { title: 'Owner', minor: true, cell: ({ owner }) => owner },
+            { title: 'Cards held', numeric: true, cell: ({ cards }) => amount(cards) },
+            { title: 'Stops', cell: ({ minPods }) => ((minPods ?? 1) > 1 ? 'As a whole' : 'Only its pods below') },
+          ]}
+        />
       )}
       <Table
         rows={rows.sort((a, b) => rankOf(a) - rankOf(b))}
