@@ -1,11 +1,12 @@
 // Holds the answers from a table of classes equal to those from trying every node.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { groupBy } from '../../../src/base/values.js';
 import { contentsOf } from '../../../src/features/cards/derive/cluster-index.js';
 import { isFinished } from '../../../src/features/cards/model/pod.js';
 import { CardView } from '../../../src/features/cards/view.js';
 import { REASONS, uncheckedOf } from '../../../src/features/planning/demand.js';
-import { inDrainOrder } from '../../../src/features/planning/drain-rules.js';
+import { inEvictionOrder } from '../../../src/features/planning/drain-rules.js';
 import { explain } from '../../../src/features/planning/explain.js';
 import { moveIn, roomOnNode } from '../../../src/features/planning/node-room.js';
 import { Planner } from '../../../src/features/planning/planner.js';
@@ -72,14 +73,18 @@ function actualFit(fit) {
 
 function expectedMoves(drained, pods, contents) {
   const nodes = [...contents.nodesByName.values()].filter((node) => node !== drained);
-  return pods.toSorted(inDrainOrder).map(({ record }) => {
-    const demand = demandOfPod(record, contents, new Budget(Infinity));
+  const demandOf = ({ record }) => demandOfPod(record, contents, new Budget(Infinity));
+  const move = (demand) => {
     if (typeof demand === 'string') return [null, demand, []];
     const { feasible, unchecked, explanation, context } = tryEachNode(demand, nodes, contents, 1);
     const [best] = feasible.sort((a, b) => (demand.cards ? 0 : byFreeCards(a, b)) || byTightness(a, b));
     if (best) nodes[nodes.indexOf(best.node)] = moveIn(best.node, demand, context).after;
     return [best ? nameOf(best.node) : null, explanation, unchecked];
-  });
+  };
+  // Pods of one shape move together, when the first of them has its turn.
+  const inTurn = [...groupBy(pods.toSorted(inEvictionOrder), (pod) => demandOf(pod).key ?? pod).values()].flat();
+  const moves = new Map(inTurn.map((pod) => [pod, move(demandOf(pod))]));
+  return pods.map((pod) => moves.get(pod));
 }
 
 /** Compares the requests, every waiting pod and a drain of each of some nodes. Returns the fits. */
@@ -98,7 +103,7 @@ function expectAgreement({ fleet }, requests, drains) {
     return actual;
   });
   for (const node of [...contents.nodesByName.values()].slice(0, drains)) {
-    const moves = finish(planner.drainPlan(node, DRAIN).pods()).filter(
+    const moves = finish(finish(planner.drainPlan([node], DRAIN)).pods()).filter(
       ({ outcome, pod }) => outcome === 'TO_EVICT' && !isFinished(pod.record),
     );
     const pods = moves.map(({ pod }) => pod);
