@@ -9,6 +9,8 @@ describe("a HyperNode's pattern", () => {
     ['^n[[:digit:]]+$', 'n12', 'nd'],
     ['^[^[:digit:]]$', 'a', '1'],
     ['^[]a]$', 'a', 'b'],
+    [String.raw`^\pL\Q.\E$`, 'a.', 'ab'],
+    ['^(ab+){20}$', 'ab'.repeat(20), 'ab'.repeat(19)],
     [String.raw`(?i)^GPU-[A-C]\D$`, 'gpu-bx', 'gpu-b1'],
     [String.raw`^(?P<rack>r\d)-(a|b)$`, 'r1-b', 'r1-c'],
     [String.raw`^(\d+-)+i-[0-9a-f]{17}$`, '1-2-i-0123456789abcdef0', '1-2-i-0123456789abcdef'],
@@ -29,12 +31,11 @@ describe("a HyperNode's pattern", () => {
   });
 
   it.each([
-    ['gpu-(', 'not a valid regular expression'],
-    ['gpu-[0', 'not a valid regular expression'],
-    [String.raw`(a)\1`, String.raw`\1 is not supported`],
-    [String.raw`\pL`, String.raw`\p is not supported`],
-    ['a(?=b)', 'kind of group that is not supported'],
-    ['(ab+){100}', 'repeats a group too many times'],
+    ['gpu-(', 'missing closing )'],
+    ['gpu-[0', 'missing closing ]'],
+    [String.raw`(a)\1`, 'invalid escape sequence'],
+    ['a(?=b)', 'unsupported Perl syntax'],
+    ['(abc+){1000}', 'counts are too large'],
     ['a'.repeat(1025), 'longer than 1024'],
   ])('is refused with the reason (%#)', (pattern, reason) => {
     expect(() => nameMatcher(pattern)).toThrow(reason);
