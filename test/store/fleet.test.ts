@@ -134,16 +134,21 @@ describe('DRA', () => {
     expect(await graph.query(STATE)).toEqual(state(1));
   });
 
+  const ofDra = (answer) => async (path) => (path.startsWith('/apis/resource.k8s.io/') ? answer(path) : []);
+
   it('works when only an older version cannot be asked', async () => {
-    const resourcesAt = async (path) =>
-      path.endsWith('/v1') ? ['resourceslices', 'resourceclaims'] : refuse('unavailable')();
+    const resourcesAt = ofDra(async (path) =>
+      path.endsWith('/v1') ? ['resourceslices', 'resourceclaims'] : refuse('unavailable')(),
+    );
     expect(await (await start({ test: [[node('d'), ...dra], { resourcesAt }] })).query(STATE)).toEqual(
       state(1, 'resource.k8s.io'),
     );
   });
 
   it('that cannot be discovered is a problem at first, and is not taken for absent later', async () => {
-    const graph = await start({ test: [[...objects(0), node('d'), ...dra], { resourcesAt: refuse('unavailable') }] });
+    const graph = await start({
+      test: [[...objects(0), node('d'), ...dra], { resourcesAt: ofDra(refuse('unavailable')) }],
+    });
     expect(await graph.query(STATE)).toEqual(state(1, 'resource.k8s.io'));
     graph.test.api.resourcesAt = async () => ['resourceslices', 'resourceclaims'];
     await graph.clock.advance(5000);

@@ -213,8 +213,8 @@ describe('a fault of our own', () => {
   it('in derivation is logged with its stack, costs no relist, and holds up no other object', async () => {
     let broken = true;
     class Picky {
-      refresh(_scope, key) {
-        if (broken && key.endsWith('bad')) throw new TypeError('It cannot be.');
+      refresh(scope, key) {
+        if (broken && scope === 'pod' && key.endsWith('bad')) throw new TypeError('It cannot be.');
       }
     }
     const graph = await startGraph([gpuNode('n', ['a']), holder('bad'), holder('good')], {

@@ -170,6 +170,7 @@ export type ResolversTypes = {
   Int: ResolverTypeWrapper<Schema.Scalars['Int']['output']>;
   KubeLabel: ResolverTypeWrapper<Schema.KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Schema.Scalars['LabelSelector']['output']>;
+  LevelSpread: ResolverTypeWrapper<Schema.LevelSpread>;
   MetricRange: Schema.MetricRange;
   MetricSample: ResolverTypeWrapper<Schema.MetricSample>;
   Mutation: ResolverTypeWrapper<Record<PropertyKey, never>>;
@@ -289,6 +290,7 @@ export type ResolversParentTypes = {
   Int: Schema.Scalars['Int']['output'];
   KubeLabel: Schema.KubeLabel;
   LabelSelector: Schema.Scalars['LabelSelector']['output'];
+  LevelSpread: Schema.LevelSpread;
   MetricRange: Schema.MetricRange;
   MetricSample: Schema.MetricSample;
   Mutation: Record<PropertyKey, never>;
@@ -696,6 +698,7 @@ export type GpuJobResolvers<ContextType = Context, ParentType extends ResolversP
   pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<Schema.GpuJobPodsArgs, 'first'>>;
   priority?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   queue?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  spread?: Resolver<ReadonlyArray<ResolversTypes['LevelSpread']>, ParentType, ContextType>;
   startedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   state?: Resolver<ResolversTypes['GpuJobState'], ParentType, ContextType>;
   team?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -817,6 +820,12 @@ export type KubeLabelResolvers<ContextType = Context, ParentType extends Resolve
 export interface LabelSelectorScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['LabelSelector'], any> {
   name: 'LabelSelector';
 }
+
+export type LevelSpreadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LevelSpread'] = ResolversParentTypes['LevelSpread']> = {
+  domains?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  level?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  nodesOutside?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
 
 export type MetricSampleResolvers<ContextType = Context, ParentType extends ResolversParentTypes['MetricSample'] = ResolversParentTypes['MetricSample']> = {
   at?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
@@ -1214,6 +1223,7 @@ export type Resolvers<ContextType = Context> = {
   IdleDevice?: IdleDeviceResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;
+  LevelSpread?: LevelSpreadResolvers<ContextType>;
   MetricSample?: MetricSampleResolvers<ContextType>;
   Mutation?: MutationResolvers<ContextType>;
   NodeActionError?: NodeActionErrorResolvers<ContextType>;

@@ -818,6 +818,8 @@ export type GpuJob = {
   readonly priority?: Maybe<Scalars['Int']['output']>;
   /** The queue that it was submitted to: under Kueue, the LocalQueue. In none, the tightest ResourceQuota that applies. */
   readonly queue?: Maybe<GpuQueue>;
+  /** How many domains its placed pods span at each of the cluster's levels. It names no node, and needs no right to list them. */
+  readonly spread: ReadonlyArray<LevelSpread>;
   /** When its first pod was placed. */
   readonly startedAt?: Maybe<Scalars['DateTime']['output']>;
   readonly state: GpuJobState;
@@ -1074,6 +1076,14 @@ export type KubeLabel = {
   readonly __typename?: 'KubeLabel';
   readonly key: Scalars['String']['output'];
   readonly value: Scalars['String']['output'];
+};
+
+export type LevelSpread = {
+  readonly __typename?: 'LevelSpread';
+  readonly domains: Scalars['Int']['output'];
+  readonly level: Scalars['String']['output'];
+  /** Those of its nodes that are in no domain of this level. They may be anywhere. */
+  readonly nodesOutside: Scalars['Int']['output'];
 };
 
 /** By default the last hour, at a step that gives about 120 samples. */

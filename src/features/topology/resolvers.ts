@@ -24,6 +24,7 @@ export const topologyResolvers: Resolvers = {
   ClusterNode: {
     places: ({ record }, _, { topology }) => topology.placesOf(record),
   },
+  GpuJob: { spread: (job, _, { topology }) => topology.spreadOf(job) },
   TopologyDomain: {
     cluster: ({ cluster }, _, { view }) => view.cluster(cluster),
     nodes: (domain, args, context) => context.budget.run(nodesIn(domain, args, context)),

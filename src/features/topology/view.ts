@@ -1,3 +1,4 @@
+import { keysOf } from '../../base/bag.js';
 import { InputError } from '../../base/errors.js';
 import { groupBy } from '../../base/values.js';
 import { COSTS, type Budget } from '../../query/budget.js';
@@ -5,11 +6,13 @@ import type { Names } from '../../query/entity.js';
 import { sharedWork, type Work } from '../../query/work.js';
 import type { Fleet } from '../../store/fleet.js';
 import { NODE } from '../cards/entities/node.js';
+import { NODES } from '../cards/kinds/nodes.js';
 import type { Capacity } from '../cards/model/capacity.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { Node } from '../cards/model/node.js';
 import type { CardView } from '../cards/view.js';
-import type { CapacityFilter, NodeOrder, NodePlace } from '../generated/schema.js';
+import type { CapacityFilter, LevelSpread, NodeOrder, NodePlace } from '../generated/schema.js';
+import type { Job } from '../jobs/model/job.js';
 import { domainGrouping, type Listing, type NodeGroup } from './domains.js';
 import { topologyOf } from './levels.js';
 import { pathKey, type Level, type Path, type Topology, type TopologyDomain } from './model.js';
@@ -48,6 +51,19 @@ export class TopologyView {
   placesOf(node: NodeRecord): NodePlace[] {
     const topology = this.topologyIn(node.cluster);
     return (topology?.levels ?? []).map((level) => ({ level, value: topology?.level(level).pathOf(node)?.at(-1) }));
+  }
+
+  /** Counts name no node, so a tenant gets them too. */
+  spreadOf({ cluster, nodeNames }: Job): LevelSpread[] {
+    const [topology, { data }] = [this.topologyIn(cluster), this.fleet.cluster(cluster)];
+    if (!topology || !data) return [];
+    const nodes = keysOf(nodeNames).map((name) => data.of(NODES).named(name));
+    this.budget.charge(nodes.length * topology.levels.length * COSTS.grouping);
+    return topology.levels.map((key) => {
+      const level = topology.level(key);
+      const paths = nodes.map((node) => node && level.pathOf(node)).filter((path) => path != null);
+      return { level: key, domains: new Set(paths.map(pathKey)).size, nodesOutside: nodes.length - paths.length };
+    });
   }
 
   /** Those that have any of the filter's cards, most empty cards first. */
