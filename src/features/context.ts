@@ -17,6 +17,7 @@ import { TelemetryView } from './telemetry/view.js';
 import { TopologyView } from './topology/view.js';
 import type { RunningFolds } from '../query/running-folds.js';
 import { JobView } from './jobs/view.js';
+import { QuotaPlanner } from './planning/quota/quota-planner.js';
 import { Waits } from './planning/waiting/waits.js';
 import { QueueView } from './queues/view.js';
 
@@ -40,6 +41,7 @@ export interface Context extends QueryContext<CardView> {
   readonly jobs: JobView;
   readonly queues: QueueView;
   readonly planner: Planner;
+  readonly quotas: QuotaPlanner;
   readonly waits: Waits;
   readonly runtime: RuntimeView;
   readonly telemetry: TelemetryView;
@@ -77,6 +79,7 @@ export function createContext(
     jobs,
     queues,
     planner,
+    quotas: new QuotaPlanner(fleet, planner, queues, budget),
     waits: new Waits(fleet, { jobs, queues, planner }, budget),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),

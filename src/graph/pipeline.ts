@@ -2,7 +2,7 @@ import { getOperationAST, OperationTypeNode, parse } from 'graphql';
 import type { DocumentNode, ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import type { Operation } from '../query/operation.js';
-import { traitsOf, type DocumentTraits } from '../query/traits.js';
+import { traitsOf, type DocumentTraits, type TraitsOfOperation } from '../query/traits.js';
 import type { Caller, Identity } from '../query/caller.js';
 import { bytesOf, CACHE_LIMITS } from './compiled/cache.js';
 import { faultsOf } from './validation.js';
@@ -37,7 +37,7 @@ export class Pipeline {
   private readonly documents = new LRUCache<string, DocumentNode>({ ...CACHE_LIMITS, sizeCalculation: bytesOf });
   /** Refusals are not kept: their errors are thousands of times the size of a short document. */
   private readonly passed = new WeakMap<Graph, WeakSet<DocumentNode>>();
-  private readonly traits = new WeakMap<DocumentNode, { graph: Graph; traits: DocumentTraits }>();
+  private readonly traits = new WeakMap<DocumentNode, { graph: Graph; traits: TraitsOfOperation }>();
 
   /**
    * The graph can be another at each call. An operation, or a subscription, stays with the one that it began on.
@@ -142,11 +142,12 @@ export class Pipeline {
     });
   }
 
-  private traitsOf({ document }: Operation, graph: Graph): DocumentTraits {
+  private traitsOf(operation: Operation, graph: Graph): DocumentTraits {
+    const { document } = operation;
     let known = this.traits.get(document);
     if (known?.graph !== graph)
       this.traits.set(document, (known = { graph, traits: traitsOf(document, graph.schema, this.own) }));
-    return known.traits;
+    return known.traits(operation);
   }
 }
 

@@ -24,11 +24,11 @@ it.each([
   ['subscription { podChanged { pod { cluster { ...C } } } } fragment C on Cluster { who: access { user } }', true],
   ['subscription access { podChanged(filter: { search: "access" }) { access: type } } # access', false],
 ])('whether %s tells who is asking is %s', (text, personal) => {
-  expect(traitsOf(parse(text), schema, schema).personal).toBe(personal);
+  expect(traitsOf(parse(text), schema, schema)({}).personal).toBe(personal);
 });
 
 it('an operation needs the rights of the entity types that it reaches', () => {
-  const rightsOf = (text) => traitsOf(parse(text), schema, schema).rights.map(({ id }) => id);
+  const rightsOf = (text) => traitsOf(parse(text), schema, schema)({}).rights.map(({ id }) => id);
   expect(
     ['{ widgets { totalCount } }', '{ clusters { name } }', '{ pod(name: "p") { node { id } } }'].map(rightsOf),
   ).toEqual([['widgets.example.com'], [], ['pods', 'nodes']]);

@@ -664,6 +664,9 @@ export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversP
   nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
   podsWithRoom?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  quota?: Resolver<Schema.Maybe<ResolversTypes['GpuQuota']>, ParentType, ContextType>;
+  quotaHolder?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  quotaNeeded?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 

@@ -660,9 +660,16 @@ export type FitRequest = {
   readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
   /** As in `Device.model`, in any of its spellings. One that no card has is refused, with those that exist. */
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Checks this namespace's ResourceQuotas, and is where a LocalQueue is looked for. */
+  readonly namespace?: InputMaybe<Scalars['String']['input']>;
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** How many such pods must start together, in one cluster. At most 150,000. */
   readonly pods?: Scalars['Int']['input'];
+  /**
+   * Checks this queue's quota, and keeps to its flavors' nodes: a LocalQueue, a ClusterQueue, or a queue of Volcano's or KAI's.
+   * Where several have the name, put `LocalQueue/`, `ClusterQueue/`, `Volcano/` or `KAI/` before it.
+   */
+  readonly queue?: InputMaybe<Scalars['String']['input']>;
   /** Other resources of each pod, such as `rdma/ib`, `hugepages-1Gi` or `ephemeral-storage`. At most 32. */
   readonly resources?: InputMaybe<ReadonlyArray<FitResourceInput>>;
   /** Beside that of the `NoSchedule` taint named after the resource asked for, which `ExtendedResourceToleration` gives a pod. */
@@ -733,6 +740,7 @@ export type GpuDemand = {
   readonly waitingJobs: Scalars['Int']['output'];
 };
 
+/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
 export type GpuFit = {
   readonly __typename?: 'GpuFit';
   /** Tightest fit first. */
@@ -745,25 +753,33 @@ export type GpuFit = {
   readonly explanation?: Maybe<Scalars['String']['output']>;
   /** The nodes that fit, by the family of the cards that the first copy would take there. Most copies first. */
   readonly families: ReadonlyArray<FitFamily>;
-  /** All of `pods` have room, within one domain if that was asked for. */
+  /** All of `pods` have room, within one domain and within quota if those were asked for. */
   readonly fits: Scalars['Boolean']['output'];
-  /** When there is too little room: which pods to move so that it fits. Null when it fits, or when a bounded search finds no moves that would do. Needs sight of all pods. */
+  /** When there is too little room: which pods to move so that it fits. Null when it fits, when quota is short, or when a bounded search finds no moves that would do. Needs sight of all pods. */
   readonly makeRoom?: Maybe<RoomPlan>;
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
   /** How many of `pods` have room together, in the cluster or domain that takes the most. */
   readonly podsWithRoom: Scalars['Int']['output'];
+  /** The tightest of the quotas that were checked. It can be one of CPU, memory or pods. */
+  readonly quota?: Maybe<GpuQuota>;
+  /** The kind and name of the queue that has `quota`, such as `ClusterQueue vision`. */
+  readonly quotaHolder?: Maybe<Scalars['String']['output']>;
+  /** What the pods need of `quota` together, in its units. */
+  readonly quotaNeeded?: Maybe<Scalars['Float']['output']>;
   /** What was not evaluated, such as pod affinity, or a cluster that has not been read. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
 
+/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
 export type GpuFitCandidatesArgs = {
   first?: Scalars['Int']['input'];
 };
 
 
+/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
 export type GpuFitDomainsArgs = {
   first?: Scalars['Int']['input'];
 };

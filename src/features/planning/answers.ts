@@ -3,6 +3,7 @@ import type { Waiting } from '../cards/model/needs.js';
 import type { Pod } from '../cards/model/pod.js';
 import type { Job } from '../jobs/model/job.js';
 import type { Work } from '../../query/work.js';
+import type { Quota } from '../queues/model.js';
 import type { TopologyDomain } from '../topology/model.js';
 import type { Reason } from './demand.js';
 import type { Verdict } from './drain-rules.js';
@@ -30,6 +31,10 @@ export interface Fit extends NodeFit {
   readonly fitsAnywhere: boolean;
   /** The cards of the pods that have no room. */
   readonly shortCards: number;
+  /** Set where a quota was checked. */
+  readonly quota?: Quota | null;
+  readonly quotaHolder?: string | null;
+  readonly quotaNeeded?: number | null;
   domains(first: number): Work<readonly DomainFit[]>;
   makeRoom(): Work<RoomPlan | null>;
 }

@@ -20,7 +20,7 @@ import { requireDrainRights } from './drain-scope.js';
 import { count } from './explain.js';
 import { fitOf, type PodFit } from './fit.js';
 import { demandOfGang, gangOfRequest, inFlavors, keyOfGang, lonePod } from './gang-demand.js';
-import type { Flavors, Gang, GangDemand } from './gang-demand.js';
+import type { Flavors, Gang, GangDemand, SetDemand } from './gang-demand.js';
 import { gangFitOf } from './gang-fit.js';
 import { checkCardNames, checkLevel, listOf } from './known-names.js';
 import { demandOfPod } from './pod-demand.js';
@@ -58,22 +58,47 @@ export class Planner {
 
   /** `flavors` are those of a queue that would admit the pods. */
   fit(request: FitRequest, flavors: Flavors = {}): Work<Fit> {
-    const { clusters, models, families, within } = request;
+    const { clusters, models, families } = request;
     for (const list of [clusters, models, families, request.vendors, request.tolerations, request.nodeSelector])
       this.budget.charge(list?.length ?? 0);
     const demand = demandOfRequest(request);
     chargeForKey(demand.key, this.budget);
-    return this.fitFor(gangOfRequest(request, inFlavors(demand, flavors, this.budget)), () => {
-      this.checkClusters(clusters);
-      const listed = this.listed(this.view.namesAmong(clusters));
-      const unread = this.unreadAmong(clusters);
-      for (const field of ['models', 'families'] as const) {
-        const names = request[field];
-        if (names) checkCardNames(field, names, { nodes: listed.nodes, unread }, this.budget);
-      }
-      if (within != null) checkLevel(within, { nodes: listed.nodes, unread }, this.topologiesOf(listed), this.budget);
-      return { ...listed, unread };
-    });
+    return this.fitFor(gangOfRequest(request, inFlavors(demand, flavors, this.budget)), () => this.check(request));
+  }
+
+  /** Refuses a request that names a cluster, a card or a level that does not exist. Gives the nodes that it is about. */
+  check(request: FitRequest): Listed {
+    const { clusters, within } = request;
+    const { unread } = this.clustersAmong(clusters);
+    const listed = this.listed(this.view.namesAmong(clusters));
+    for (const field of ['models', 'families'] as const) {
+      const names = request[field];
+      if (names) checkCardNames(field, names, { nodes: listed.nodes, unread }, this.budget);
+    }
+    if (within != null) checkLevel(within, { nodes: listed.nodes, unread }, this.topologiesOf(listed), this.budget);
+    return { ...listed, unread };
+  }
+
+  /** Refuses a cluster that is misspelt, or whose nodes the caller may not list. */
+  clustersAmong(asked: FitRequest['clusters']): { read: string[]; unread: string[] } {
+    this.checkClusters(asked);
+    const unread = this.unreadAmong(asked);
+    return { read: this.view.namesAmong(asked).filter((name) => !unread.includes(name)), unread };
+  }
+
+  /** In a cluster that `clustersAmong` gave as read. */
+  fitIn(cluster: string, gang: GangDemand): Work<Fit> {
+    // Answers are remembered by a demand's key, which does not otherwise name this cluster.
+    const sets = gang.sets.map((set) => ({
+      ...set,
+      demand: { ...set.demand, key: `${set.demand.key} in ${cluster}` },
+    }));
+    for (const { demand } of sets) chargeForKey(demand.key, this.budget);
+    return this.fitFor({ ...gang, sets: sets as [SetDemand, ...SetDemand[]] }, () => this.listed([cluster]));
+  }
+
+  nodesIn(cluster: string): readonly Node[] {
+    return this.listed([cluster]).nodes;
   }
 
   /** A waiting gang's fit, or a sentence that says why it has none. */
@@ -189,7 +214,7 @@ export class Planner {
     return whatIf;
   }
 
-  private newContext(): FitContext {
+  newContext(): FitContext {
     return {
       budget: this.budget,
       unchecked: new Set(),

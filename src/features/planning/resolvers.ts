@@ -1,9 +1,15 @@
 import type { Resolvers } from '../generated/resolvers.js';
 import { checkedFirst } from '../../query/page-size.js';
+import { withTraits } from '../../query/traits.js';
+import { QUEUE_KINDS } from '../queues/kinds.js';
 import { nodesToDrain } from './drain-scope.js';
 
+const WITH_QUOTA = { rightsWith: { keys: ['namespace', 'queue'], rights: QUEUE_KINDS } };
+
 export const planningResolvers: Resolvers = {
-  Query: { fit: (_, { request }, { planner, budget }) => budget.run(planner.fit(request)) },
+  Query: {
+    fit: withTraits(WITH_QUOTA, { resolve: (_, { request }, { quotas, budget }) => budget.run(quotas.fit(request)) }),
+  },
   GpuFit: {
     copies: (fit, _, { budget }) => budget.run(fit.copies()),
     candidates: (fit, { first }, { budget, limits }) => budget.run(fit.candidates(checkedFirst(first, limits))),

@@ -12,8 +12,11 @@ const CLASS_KEYS = [/^(.+)\.deviceclass\.resource\.k8s\.io\/devices$/, /^devicec
 
 /** Whose cards a resource counts, if it stands for a device class. */
 export function claimedVendorOf(resource: string): Vendor | undefined {
-  const [named] = CLASS_KEYS.flatMap((pattern) => pattern.exec(resource)?.[1] ?? []);
-  return vendorOfClass(named ?? classAskedBy(resource));
+  return vendorOfClass(classCountedBy(resource));
+}
+
+export function classCountedBy(resource: string): string | null {
+  return CLASS_KEYS.flatMap((pattern) => pattern.exec(resource)?.[1] ?? [])[0] ?? classAskedBy(resource);
 }
 
 /** Kueue's configuration can give a resource any name, even one without a domain. */

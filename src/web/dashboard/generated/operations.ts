@@ -206,9 +206,16 @@ export type FitRequest = {
   readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
   /** As in `Device.model`, in any of its spellings. One that no card has is refused, with those that exist. */
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Checks this namespace's ResourceQuotas, and is where a LocalQueue is looked for. */
+  readonly namespace?: InputMaybe<Scalars['String']['input']>;
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** How many such pods must start together, in one cluster. At most 150,000. */
   readonly pods?: Scalars['Int']['input'];
+  /**
+   * Checks this queue's quota, and keeps to its flavors' nodes: a LocalQueue, a ClusterQueue, or a queue of Volcano's or KAI's.
+   * Where several have the name, put `LocalQueue/`, `ClusterQueue/`, `Volcano/` or `KAI/` before it.
+   */
+  readonly queue?: InputMaybe<Scalars['String']['input']>;
   /** Other resources of each pod, such as `rdma/ib`, `hugepages-1Gi` or `ephemeral-storage`. At most 32. */
   readonly resources?: InputMaybe<ReadonlyArray<FitResourceInput>>;
   /** Beside that of the `NoSchedule` taint named after the resource asked for, which `ExtendedResourceToleration` gives a pod. */
