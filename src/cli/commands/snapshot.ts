@@ -10,7 +10,7 @@ import { takeSnapshot } from '../../offline/snapshot/take.js';
 import { KINDS } from '../../features/registry.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import type { Config } from '../../app/config-schema.js';
-import { namedAnnotationsOf } from '../../app/provider-settings.js';
+import { namedAnnotationsOf, settingsOf } from '../../app/provider-settings.js';
 import { openSources, SIMULATION_NOTICE } from '../../app/sources.js';
 import { Failure } from '../../app/failure.js';
 import { Messages } from '../messages.js';
@@ -40,9 +40,11 @@ async function take(config: Config): Promise<Snapshot> {
       taken.facts.takenAt ??= file ? file.takenAt : systemClock.now();
       taken.facts.simulated ||= simulated;
       taken.facts.problems.push(...(file?.problems ?? []));
-      await takeSnapshot(api, taken, systemClock, new AbortController().signal).catch((error: unknown) => {
-        throw error instanceof ApiError ? new Failure(`The cluster ${name} cannot be read. ${error.message}`) : error;
-      });
+      await takeSnapshot(api, taken, systemClock, new AbortController().signal, settingsOf(config)).catch(
+        (error: unknown) => {
+          throw error instanceof ApiError ? new Failure(`The cluster ${name} cannot be read. ${error.message}`) : error;
+        },
+      );
     }
   } finally {
     sources.stop();

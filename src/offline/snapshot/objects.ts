@@ -1,8 +1,9 @@
+import { isRecord } from '../../base/json.js';
 import { pluralsAt, type ClusterApi, type ListPage, type ListRequest, type Resource } from '../../kube/cluster-api.js';
 import type { RawObject } from '../../kube/objects.js';
 import type { WatchedKind } from '../../store/kind.js';
 import type { Problem } from '../../store/problem.js';
-import { trim } from '../../store/shape.js';
+import { trim, type Shape } from '../../store/shape.js';
 
 /** What a snapshot says about itself. Only `gpugraph snapshot` writes any of it. */
 export interface SnapshotFacts {
@@ -18,13 +19,17 @@ export class Snapshot {
   readonly facts: SnapshotFacts = { takenAt: null, kubernetesVersion: null, simulated: false, problems: [] };
   private readonly texts = new Map<string, Map<string, string>>();
   private readonly keysByUid = new Map<string, string>();
+  private readonly shapes = new Map<string, Shape>();
 
-  /** `annotations` are kept on any object, beside what its kind's shape has. */
+  /** `annotations` are kept on any object and pod template, beside what its kind's shape has. */
   constructor(
     readonly kinds: readonly WatchedKind[],
-    private readonly annotations: readonly string[] = [],
+    annotations: readonly string[] = [],
   ) {
-    for (const { id } of kinds) this.texts.set(id, new Map());
+    for (const { id, shape } of kinds) {
+      this.texts.set(id, new Map());
+      this.shapes.set(id, withAnnotations(shape, annotations));
+    }
   }
 
   count({ id }: Resource): number {
@@ -37,17 +42,23 @@ export class Snapshot {
     return (this.texts.get(resource.id)?.has(key) ?? false) && this.keysByUid.get(object.metadata.uid) !== key;
   }
 
+  /** Whether all that it keeps of the object of this name is the same in this one, apart from UID and age. */
+  hasEqual(resource: WatchedKind, object: RawObject): boolean {
+    const contentOf = (it: RawObject): string => {
+      const kept = this.trimmed(resource, it);
+      return JSON.stringify({ ...kept, metadata: { ...kept.metadata, uid: undefined, creationTimestamp: undefined } });
+    };
+    const text = this.texts.get(resource.id)?.get(keyOf(resource, object));
+    return text !== undefined && contentOf(JSON.parse(text) as RawObject) === contentOf(object);
+  }
+
   /** Replaces any object of the same name. A UID that is missing, or was copied from another object, is made up. */
   add(resource: WatchedKind, object: RawObject, apiVersion: string): void {
     const key = keyOf(resource, object);
     const { uid: given } = object.metadata;
     const uid = given !== '' && (this.keysByUid.get(given) ?? key) === key ? given : key;
     this.keysByUid.set(uid, key);
-    const trimmed = trim({ ...object, metadata: { ...object.metadata, uid } }, resource.shape) as RawObject;
-    for (const name of this.annotations) {
-      const value = object.metadata.annotations?.[name];
-      if (value != null) trimmed.metadata.annotations = { ...trimmed.metadata.annotations, [name]: value };
-    }
+    const trimmed = this.trimmed(resource, { ...object, metadata: { ...object.metadata, uid } });
     this.texts.get(resource.id)?.set(key, JSON.stringify({ apiVersion, kind: resource.kind, ...trimmed }));
   }
 
@@ -82,6 +93,10 @@ export class Snapshot {
     };
   }
 
+  private trimmed({ id, shape }: WatchedKind, object: RawObject): RawObject {
+    return trim(object, this.shapes.get(id) ?? shape) as RawObject;
+  }
+
   private takePage({ id }: Resource, { limit }: ListRequest): ListPage {
     const texts = this.texts.get(id) ?? new Map<string, string>();
     const items: unknown[] = [];
@@ -92,6 +107,21 @@ export class Snapshot {
     }
     return { items, resourceVersion: '0', continueToken: texts.size > 0 ? 'more' : null };
   }
+}
+
+/** A shape that also keeps the named annotations, in every `metadata` that it has. */
+function withAnnotations(shape: Shape, names: readonly string[]): Shape {
+  const widened = Object.entries(shape).map(([field, rule]): [string, Shape[string]] => {
+    if (typeof rule !== 'object') return [field, rule];
+    if (field !== 'metadata') return [field, withAnnotations(rule, names)];
+    const annotations = (all: unknown): unknown => {
+      const read = (trim({ annotations: all }, rule) as { annotations?: object }).annotations;
+      const named = isRecord(all) ? names.flatMap((name) => (all[name] == null ? [] : [[name, all[name]]])) : [];
+      return named.length > 0 ? { ...read, ...Object.fromEntries(named) } : read;
+    };
+    return [field, { ...rule, annotations }];
+  });
+  return Object.fromEntries(widened);
 }
 
 /** What tells an object from every other in a snapshot. */
