@@ -1,8 +1,13 @@
+import type { V1OwnerReference } from '@kubernetes/client-node';
 import type { RawNode, RawPod } from '../../kube/objects.js';
-import type { Hardware, Placement, SimulatedCard, SimulatedTaint } from './hardware.js';
+import type { Entries, Hardware, Placement, SimulatedCard, SimulatedTaint } from './hardware.js';
 import type { WorkloadTemplate } from './scenario.js';
 
 export const SIMULATED_VERSION = 'v1.34.3+simulated';
+
+export const API_VERSIONS = { Deployment: 'apps/v1', Job: 'batch/v1', PyTorchJob: 'kubeflow.org/v1' };
+/** What a pod asks of its node for each card. */
+export const PER_CARD = { cpu: 4, memoryGiB: 16 };
 
 const GPU_SERVER = { cpu: 96, memoryGiB: 768 };
 const SYSTEM_SERVER = { cpu: 16, memoryGiB: 64 };
@@ -26,12 +31,34 @@ export interface SimulatedNode {
   labelChanges: Readonly<Record<string, string | null>>;
 }
 
+/** What makes pods: a Deployment, or a job that runs to its end. */
+export interface SimulatedJob {
+  readonly kind: keyof typeof API_VERSIONS;
+  readonly name: string;
+  readonly uid: string;
+  readonly template: WorkloadTemplate;
+  /** A Deployment's pod template hash. */
+  readonly hash: string | null;
+  readonly owner: string | undefined;
+  readonly replicas: number;
+  readonly createdAt: number;
+  /** Its LocalQueue. */
+  readonly queue?: string;
+  state: 'suspended' | 'active' | 'succeeded' | 'failed';
+  stateSince: number;
+  /** The nodes to which Kueue has confined it. */
+  domain?: readonly SimulatedNode[];
+  /** The API server's answer, while a quota refuses its next pod. */
+  refusal?: { readonly since: number; readonly message: string } | undefined;
+}
+
 export interface SimulatedPod {
   readonly name: string;
   readonly uid: string;
   readonly template: WorkloadTemplate;
-  /** A Deployment's pod template hash. Null for a job's pod. */
-  readonly hash: string | null;
+  readonly job: SimulatedJob;
+  /** Its index among its job's pods. */
+  readonly rank: number;
   readonly createdAt: number;
   stage: 'waiting' | 'starting' | 'running' | 'succeeded' | 'failed' | 'refused';
   stageSince: number;
@@ -39,7 +66,7 @@ export interface SimulatedPod {
   binding: { readonly node: SimulatedNode; readonly placements: readonly Placement[]; readonly at: number } | null;
 }
 
-const timestamp = (instant: number): string => new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
+export const timestamp = (instant: number): string => new Date(instant).toISOString().replace(/\.\d+Z$/, 'Z');
 
 /** A pod has its cards from when it is placed until it finishes. */
 export function cardsHeld({ stage, binding }: SimulatedPod): readonly Placement[] {
@@ -100,15 +127,27 @@ export function nodeObject(node: SimulatedNode): RawNode {
   };
 }
 
+export function isUnfinished({ stage }: SimulatedPod): boolean {
+  return stage === 'waiting' || stage === 'starting' || stage === 'running';
+}
+
+export function jobLabels({ template, owner }: SimulatedJob): Entries {
+  return { app: template.name, team: template.namespace, ...(owner !== undefined && { owner }) };
+}
+
+export function workloadNameOf({ kind, name, uid }: SimulatedJob): string {
+  return `${kind.toLowerCase()}-${name}-${uid.slice(0, 5)}`;
+}
+
+export function referenceTo({ kind, name, uid }: SimulatedJob): V1OwnerReference {
+  return { apiVersion: API_VERSIONS[kind], kind, name, uid, controller: true };
+}
+
 export function podObject(pod: SimulatedPod): RawPod {
-  const { name, uid, template, hash, binding } = pod;
-  const { namespace, hardware, cards, corePercent, gate } = template;
-  const owner =
-    hash === null
-      ? { apiVersion: 'batch/v1', kind: 'Job', name }
-      : { apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${template.name}-${hash}` };
-  const limits = hardware?.limits(cards, memoryAsked(template), corePercent);
-  const requests = { cpu: String(Math.max(1, cards * 4)), memory: `${Math.max(1, cards * 16)}Gi`, ...limits };
+  const { name, uid, template, job, rank, binding } = pod;
+  const { namespace, hardware } = template;
+  const { hash } = job;
+  const replicaSet = hash !== null && { kind: 'ReplicaSet', name: `${job.name}-${hash}`, uid: `owner-${hash}` };
   return {
     metadata: {
       name,
@@ -116,31 +155,44 @@ export function podObject(pod: SimulatedPod): RawPod {
       uid,
       creationTimestamp: timestamp(pod.createdAt),
       labels: {
-        app: template.name,
-        team: namespace,
-        ...(hash === null ? { 'tpi-id': name } : { 'pod-template-hash': hash }),
+        ...jobLabels(job),
+        ...(hash === null ? { 'tpi-id': job.name } : { 'pod-template-hash': hash }),
+        ...(job.kind === 'PyTorchJob' && {
+          'training.kubeflow.org/job-name': job.name,
+          'training.kubeflow.org/replica-type': 'worker',
+          'training.kubeflow.org/replica-index': String(rank),
+        }),
       },
       annotations: {
         ...hardware?.choice?.annotations,
+        ...(job.queue !== undefined && { 'kueue.x-k8s.io/workload': workloadNameOf(job) }),
         ...(binding && hardware?.podAnnotations(binding.node.name, binding.placements)),
       },
-      ownerReferences: [{ ...owner, uid: `owner-${hash ?? uid}`, controller: true }],
+      ownerReferences: [{ ...referenceTo(job), ...replicaSet }],
     },
-    spec: {
-      nodeName: binding?.node.name,
-      nodeSelector: hardware?.choice?.nodeSelector,
-      tolerations: hardware?.taint && [{ key: hardware.taint.key, operator: 'Exists', effect: 'NoSchedule' }],
-      schedulingGates: gate === undefined ? undefined : [{ name: gate }],
-      resourceClaims: hardware?.draProductName ? [{ name: 'gpu', resourceClaimName: name }] : undefined,
-      containers: [
-        {
-          name: 'main',
-          image: imageOf(template),
-          resources: { limits, requests, claims: hardware?.draProductName ? [{ name: 'gpu' }] : undefined },
-        },
-      ],
-    },
+    spec: { nodeName: binding?.node.name, ...podSpec(template, name) },
     status: statusOf(pod),
+  };
+}
+
+/** Where cards come through claims, the pod has one of this name. */
+export function podSpec(template: WorkloadTemplate, resourceClaimName: string): NonNullable<RawPod['spec']> {
+  const { hardware, cards, corePercent, gate } = template;
+  const limits = hardware?.limits(cards, memoryAsked(template), corePercent);
+  const [cpu, memoryGiB] = [Math.max(1, cards * PER_CARD.cpu), Math.max(1, cards * PER_CARD.memoryGiB)];
+  const requests = { cpu: String(cpu), memory: `${memoryGiB}Gi`, ...limits };
+  return {
+    nodeSelector: hardware?.choice?.nodeSelector,
+    tolerations: hardware?.taint && [{ key: hardware.taint.key, operator: 'Exists', effect: 'NoSchedule' }],
+    schedulingGates: gate === undefined ? undefined : [{ name: gate }],
+    resourceClaims: hardware?.draProductName ? [{ name: 'gpu', resourceClaimName }] : undefined,
+    containers: [
+      {
+        name: 'main',
+        image: imageOf(template),
+        resources: { limits, requests, claims: hardware?.draProductName ? [{ name: 'gpu' }] : undefined },
+      },
+    ],
   };
 }
 

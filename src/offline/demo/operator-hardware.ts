@@ -2,7 +2,10 @@
 import type { Entries, Hardware } from './hardware.js';
 import { plugin, selectedBy } from './plugin-hardware.js';
 
-const GPU = 'nvidia.com/gpu';
+export const GPU = 'nvidia.com/gpu';
+export const SPINE_LABEL = 'fabric.topograph.run/tier-1';
+/** The nodes of a rack share a leaf switch. */
+export const RACK_LABEL = 'fabric.topograph.run/tier-0';
 
 function operator(product: string, memoryMiB: number, unitsPerCard = 1, labels?: Hardware['nodeLabels']): Hardware {
   const hardware = plugin(GPU, memoryMiB, unitsPerCard, (cards) => ({
@@ -65,8 +68,8 @@ function mixedMig(product: string, memoryMiB: number, config: string, profiles: 
 function fabricLabels(zone: string, ordinal: number): Entries {
   const hall = zone.slice(-1);
   return {
-    'fabric.topograph.run/tier-1': `spine-${hall}`,
-    'fabric.topograph.run/tier-0': `leaf-${hall}${Math.floor(ordinal / 10) + 1}`,
+    [SPINE_LABEL]: `spine-${hall}`,
+    [RACK_LABEL]: `leaf-${hall}${Math.floor(ordinal / 10) + 1}`,
   };
 }
 

@@ -8,6 +8,7 @@ import {
   DGX_H200,
   MIG_A100,
   PLAIN_L4,
+  RACK_LABEL,
   SHARED_L40S,
   SHARED_T4,
   SINGLE_MIG_H100,
@@ -27,6 +28,26 @@ export interface WorkloadTemplate extends CardRequest {
   readonly hardware: Hardware | null;
   /** A scheduling gate that is never lifted. */
   readonly gate?: string;
+}
+
+/** A job that is submitted to Kueue, to the queue that is named for its namespace. */
+export interface QueuedTemplate extends WorkloadTemplate {
+  readonly kind: 'Job' | 'PyTorchJob';
+  readonly pods: number;
+  readonly priority: number;
+  /** A node label that must have one value for all its pods. */
+  readonly within?: string;
+}
+
+/** One cohort, in which every queue lends all that it does not use, and takes it back by preempting. */
+export interface KueueScenario {
+  readonly cohort: string;
+  /** By name. */
+  readonly flavors: Readonly<Record<string, Hardware>>;
+  /** The nominal quotas in cards, by ClusterQueue and flavor. */
+  readonly quotas: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  /** Submitted in this order before anyone looks. Each is submitted again some time after it has finished. */
+  readonly jobs: readonly QueuedTemplate[];
 }
 
 /** What a simulated cluster is made of. A card is written as `<node>/<index>`. */
@@ -54,7 +75,19 @@ export interface Scenario {
   readonly services: readonly (WorkloadTemplate & { readonly replicas: number })[];
   /** One of these is submitted every few seconds. */
   readonly jobs: readonly [WorkloadTemplate, ...WorkloadTemplate[]];
+  /** By namespace, a ResourceQuota's limit on `nvidia.com/gpu`. */
+  readonly resourceQuotas?: Readonly<Record<string, number>>;
+  readonly kueue?: KueueScenario;
 }
+
+/** Who launches jobs, by team. Each team has the namespace of its name. */
+export const PEOPLE: Readonly<Record<string, readonly string[]>> = {
+  chat: ['amara', 'jonas'],
+  research: ['priya', 'tomasz', 'wei'],
+  search: ['farid', 'ingrid'],
+  speech: ['kofi', 'lucia'],
+  vision: ['mei', 'santiago'],
+};
 
 const whole = (cards: number): CardRequest => ({ cards, memoryPercent: 100, corePercent: 100 });
 const part = (memoryPercent: number, corePercent: number): CardRequest => ({ cards: 1, memoryPercent, corePercent });
@@ -63,6 +96,29 @@ const part = (memoryPercent: number, corePercent: number): CardRequest => ({ car
 function numbered(prefix: string, count: number, digits = 1): string[] {
   return Array.from({ length: count }, (_, index) => prefix + String(index + 1).padStart(digits, '0'));
 }
+
+const batch = { kind: 'Job', hardware: DGX_H100, pods: 1, priority: 0 } as const;
+const pytorch = { ...batch, kind: 'PyTorchJob', pods: 2 } as const;
+
+/** It opens with vision borrowing, and with one of vision's jobs preempted for research. */
+const TRAINING: KueueScenario = {
+  cohort: 'training',
+  flavors: { h100: DGX_H100, a100: DGX_A100 },
+  quotas: { research: { h100: 12, a100: 16 }, vision: { h100: 8 }, speech: { h100: 4 } },
+  jobs: [
+    { ...pytorch, namespace: 'vision', name: 'video-pretrain', ...whole(4) },
+    { ...batch, namespace: 'vision', name: 'depth', ...whole(4) },
+    { ...batch, namespace: 'speech', name: 'tts-finetune', ...whole(4) },
+    { ...pytorch, namespace: 'vision', name: 'video-distil', ...whole(4) },
+    { ...pytorch, namespace: 'research', name: 'scaling-laws', priority: 100, ...whole(4) },
+    // The two empty A100 nodes are in different racks.
+    { ...pytorch, namespace: 'research', name: 'mixture', hardware: DGX_A100, within: RACK_LABEL, ...whole(8) },
+    { ...batch, namespace: 'speech', name: 'augment', ...whole(3) },
+    { ...batch, namespace: 'research', name: 'grid-search', pods: 3, ...whole(2) },
+    { ...batch, namespace: 'vision', name: 'pose', ...whole(2) },
+    { ...batch, namespace: 'speech', name: 'denoise', ...whole(1) },
+  ],
+};
 
 /** On premises: the GPU Operator, with HAMi on the nodes that teams share. */
 const ON_PREMISES: Scenario = {
@@ -97,7 +153,7 @@ const ON_PREMISES: Scenario = {
     { namespace: 'vision', name: 'diffusion', replicas: 3, hardware: DGX_H100, ...whole(2) },
     { namespace: 'search', name: 'reranker', replicas: 3, hardware: DGX_H100, ...whole(1) },
     { namespace: 'research', name: 'reward-model', replicas: 2, hardware: DGX_H200, ...whole(8) },
-    { namespace: 'chat', name: 'llm-405b', replicas: 1, hardware: DGX_H200, ...whole(4) },
+    { namespace: 'chat', name: 'llm-405b', replicas: 2, hardware: DGX_H200, ...whole(4) },
     { namespace: 'research', name: 'policy', replicas: 1, hardware: DGX_H200, ...whole(8) },
     { namespace: 'speech', name: 'acoustic', replicas: 3, hardware: DGX_A100, ...whole(4) },
     { namespace: 'speech', name: 'diarise', replicas: 1, hardware: DGX_A100, ...whole(2) },
@@ -121,14 +177,13 @@ const ON_PREMISES: Scenario = {
       replicas: 1,
       hardware: A100,
       ...whole(2),
-      gate: 'kueue.x-k8s.io/admission',
+      gate: 'example.com/dataset-ready',
     },
   ],
   jobs: [
-    { namespace: 'research', name: 'lora', hardware: DGX_H100, ...whole(1) },
-    { namespace: 'chat', name: 'preference', hardware: DGX_H100, ...whole(4) },
+    { namespace: 'research', name: 'lora', hardware: DGX_H200, ...whole(1) },
+    { namespace: 'chat', name: 'preference', hardware: DGX_H200, ...whole(2) },
     { namespace: 'vision', name: 'upscale', hardware: DGX_H200, ...whole(2) },
-    { namespace: 'speech', name: 'augment', hardware: DGX_A100, ...whole(3) },
     { namespace: 'research', name: 'finetune', hardware: H100, ...whole(2) },
     { namespace: 'research', name: 'evaluate', hardware: A100, ...part(50, 50) },
     { namespace: 'vision', name: 'segment', hardware: A100, ...whole(2) },
@@ -137,6 +192,9 @@ const ON_PREMISES: Scenario = {
     { namespace: 'search', name: 'reindex', hardware: MLU370, ...part(25, 25) },
     { namespace: 'search', name: 'backfill', hardware: DCU_K100, ...part(50, 50) },
   ],
+  // It leaves no room for the second replica of llm-405b.
+  resourceQuotas: { chat: 18 },
+  kueue: TRAINING,
 };
 
 /** Rented machines, with a little of everything. */
@@ -186,10 +244,10 @@ const EKS: Scenario = {
   ],
   taints: { 'ip-10-0-42-15.ec2.internal': { key: 'karpenter.sh/disrupted', effect: 'NoSchedule' } },
   services: [
-    { namespace: 'chat', name: 'llm-70b', replicas: 3, hardware: EKS_H100, ...whole(4) },
+    { namespace: 'chat', name: 'llm-70b-east', replicas: 3, hardware: EKS_H100, ...whole(4) },
     { namespace: 'speech', name: 'whisper', replicas: 5, hardware: EKS_A10G, ...whole(1) },
     { namespace: 'search', name: 'classifier', replicas: 2, hardware: EKS_INFERENTIA, ...whole(2) },
-    { namespace: 'chat', name: 'llm-405b', replicas: 1, hardware: EKS_H100, ...whole(8) },
+    { namespace: 'chat', name: 'llm-405b-east', replicas: 1, hardware: EKS_H100, ...whole(8) },
   ],
   jobs: [{ namespace: 'speech', name: 'subtitle', hardware: EKS_A10G, ...whole(1) }],
 };

@@ -1,17 +1,16 @@
 import type { Placement, SimulatedCard } from './hardware.js';
-import { cardsHeld, memoryAsked, type SimulatedNode, type SimulatedPod } from './objects.js';
+import { memoryAsked, type SimulatedNode } from './objects.js';
 import type { WorkloadTemplate } from './scenario.js';
 
 /** The first node and cards with room for a pod, which packs cards tightly. Null when the pod has to wait. */
 export function place(
   template: WorkloadTemplate,
   nodes: readonly SimulatedNode[],
-  pods: readonly SimulatedPod[],
+  taken: readonly Placement[],
 ): { node: SimulatedNode; placements: Placement[] } | null {
   const { hardware, corePercent, gate } = template;
   if (gate !== undefined) return null;
   const memoryMiB = memoryAsked(template);
-  const taken = pods.flatMap(cardsHeld);
 
   const hasRoom = (card: SimulatedCard): boolean => {
     const holders = taken.filter((placement) => placement.card === card);
@@ -30,6 +29,17 @@ export function place(
       return { node, placements: cards.map((card) => ({ card, memoryMiB, corePercent })) };
   }
   return null;
+}
+
+/** How many of `count` equal pods have room together. */
+export function podsWithRoom(
+  template: WorkloadTemplate,
+  count: number,
+  nodes: readonly SimulatedNode[],
+  taken: readonly Placement[],
+): number {
+  const placed = count > 0 ? place(template, nodes, taken) : null;
+  return placed ? 1 + podsWithRoom(template, count - 1, nodes, [...taken, ...placed.placements]) : 0;
 }
 
 function takesPods({ cordoned, pluginDead, taint }: SimulatedNode): boolean {

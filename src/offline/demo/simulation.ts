@@ -8,18 +8,29 @@ import { MemoryCluster } from '../memory-cluster.js';
 import { AGENT_NODES, SimulatedAgent } from './agent.js';
 import { claimObject, sliceObject } from './dra-objects.js';
 import { scrape, type ScrapedCard } from './exporter.js';
-import { nodeObject, podObject, SIMULATED_VERSION, type SimulatedNode, type SimulatedPod } from './objects.js';
+import { jobObjects } from './job-objects.js';
+import { Kueue, LOCAL_QUEUE } from './kueue.js';
+import { kueueObjects } from './kueue-objects.js';
+import { cardsHeld, isUnfinished, nodeObject, podObject, SIMULATED_VERSION } from './objects.js';
+import type { SimulatedJob, SimulatedNode, SimulatedPod } from './objects.js';
+import { Publisher } from './publisher.js';
 import { Random } from './random.js';
-import type { Scenario, WorkloadTemplate } from './scenario.js';
+import { quotaObjects, refusalOf } from './resource-quotas.js';
+import { PEOPLE, type QueuedTemplate, type Scenario, type WorkloadTemplate } from './scenario.js';
 import { place } from './scheduler.js';
 
 const TICK_MS = 1_000;
 const HOUR_MS = 3_600_000;
+const CLUSTER_AGE_MS = 720 * HOUR_MS;
 const TICKS_BETWEEN_JOBS = 3;
 const TICKS_BETWEEN_CARD_FLIPS = 30;
 /** With one job every three ticks, about seven are running at any time. */
 const MEAN_JOB_TICKS = 20;
-const FINISHED_POD_LIFETIME_MS = 20_000;
+const MEAN_QUEUED_JOB_TICKS = 60;
+const MEAN_TICKS_TO_RESUBMIT = 8;
+const FINISHED_JOB_LIFETIME_MS = 20_000;
+/** Between the submissions to Kueue with which the cluster opens. */
+const OPENING_STEP_MS = 7 * 60_000;
 const MAX_WAITING_JOBS = 3;
 /** The ticks played before anyone looks, so that the cluster opens in mid-stride. */
 const WARM_UP_TICKS = 45;
@@ -49,6 +60,7 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
   );
   const simulation = new Simulation(scenario, api, random, start);
   for (let tick = 1; tick <= WARM_UP_TICKS; tick++) simulation.tick(start + tick * TICK_MS);
+  simulation.publishJobs();
 
   const operator: NodeOperator = {
     patchNode: (name, patch, dryRun) => new Promise((resolve) => resolve(simulation.patchNode(name, patch, dryRun))),
@@ -67,23 +79,30 @@ export function startSimulation(scenario: Scenario, options: { clock: Clock; see
     operator,
     agents: simulation.agents,
     scrape: () => scrape(simulation.nodes, simulation.pods),
-    stop: every(clock, TICK_MS, () => simulation.tick(clock.now())),
+    stop: every(clock, TICK_MS, () => {
+      simulation.tick(clock.now());
+      simulation.publishJobs();
+    }),
   };
 }
 
-/** Plays the scheduler, the kubelets and the users of one cluster. */
+/** Plays the controllers, the scheduler, the kubelets and the users of one cluster. */
 class Simulation {
   readonly agents = new Map<string, SimulatedAgent>();
   readonly nodes: SimulatedNode[] = [];
   pods: readonly SimulatedPod[] = [];
+  private jobs: readonly SimulatedJob[] = [];
+  private readonly kueue: Kueue | undefined;
+  private readonly publisher: Publisher;
   private ticks = 0;
 
   constructor(
     private readonly scenario: Scenario,
     private readonly api: MemoryCluster,
     private readonly random: Random,
-    start: number,
+    private readonly start: number,
   ) {
+    this.publisher = new Publisher(api);
     for (const { names, hardware, cardsPerNode } of scenario.pools) {
       for (const name of names) {
         const cards = Array.from({ length: cardsPerNode }, (_, index) => ({
@@ -97,7 +116,7 @@ class Simulation {
           subnet: scenario.subnet,
           ordinal: this.nodes.length,
           zone: scenario.zones[this.nodes.length % scenario.zones.length] ?? scenario.zones[0],
-          createdAt: start - 720 * HOUR_MS,
+          createdAt: start - CLUSTER_AGE_MS,
           hardware,
           cards,
           taint: scenario.taints?.[name],
@@ -113,24 +132,45 @@ class Simulation {
     }
 
     for (const service of scenario.services) {
-      const [hash, createdAt] = [random.hex(10), start - random.between(1, 72) * HOUR_MS];
-      for (let replica = 0; replica < service.replicas; replica++)
-        this.advance(this.submit(service, hash, createdAt), createdAt);
+      const job = this.deploy(service, service.replicas, start);
+      this.startPods(job, job.createdAt);
     }
     this.breakHardware(start);
+
+    this.kueue =
+      scenario.kueue &&
+      new Kueue(scenario.kueue, {
+        nodes: this.nodes,
+        cardsHeldBesides: (jobs) => this.pods.filter(({ job }) => !jobs.includes(job)).flatMap(cardsHeld),
+        resume: (job, now) => this.startPods(Object.assign(job, { state: 'active', stateSince: now }), now),
+        suspend: (job, now) => this.removePods(Object.assign(job, { state: 'suspended', stateSince: now })),
+      });
+    scenario.kueue?.jobs.forEach((template, index, { length }) => {
+      const now = start - (length - index) * OPENING_STEP_MS;
+      this.enqueue(template, now);
+      this.kueue?.schedule(now);
+    });
   }
 
   tick(now: number): void {
-    for (const pod of this.pods) this.advance(pod, now);
     this.ticks++;
+    for (const job of this.jobs) this.reconcile(job, now);
+    for (const pod of this.pods) this.advance(pod, now);
     if (this.ticks % TICKS_BETWEEN_CARD_FLIPS === 0) this.flipFlakyCards();
-    if (
-      this.ticks % TICKS_BETWEEN_JOBS === 0 &&
-      this.pods.filter(({ stage, hash }) => stage === 'waiting' && hash === null).length < MAX_WAITING_JOBS
-    ) {
-      this.submit(this.random.pick(this.scenario.jobs), null, now);
-    }
+    const waiting = this.jobs.filter((job) => job.kind === 'Job' && job.queue === undefined && this.waits(job));
+    if (this.ticks % TICKS_BETWEEN_JOBS === 0 && waiting.length < MAX_WAITING_JOBS)
+      this.makePods(this.submit(this.random.pick(this.scenario.jobs), now), now);
+    if (this.isOpen) this.playKueue(now);
     for (const agent of this.agents.values()) agent.observe(this.pods, now);
+  }
+
+  /** Publishes all that is worked out from the jobs and their pods. */
+  publishJobs(): void {
+    this.publisher.publish([
+      ...jobObjects(this.jobs, this.pods, this.scenario.name),
+      ...quotaObjects(this.scenario, this.pods),
+      ...(this.kueue ? kueueObjects(this.kueue, this.start - CLUSTER_AGE_MS) : []),
+    ]);
   }
 
   patchNode(name: string, { metadata, spec }: NodePatch, dryRun: boolean): RawNode {
@@ -144,12 +184,25 @@ class Simulation {
     return nodeObject({ ...node, ...changes });
   }
 
-  /** A Deployment replaces its pod. */
+  /** Its controller replaces the pod. */
   evict(uid: string, now: number): void {
     const pod = this.pods.find((candidate) => candidate.uid === uid);
     if (!pod) return;
     this.remove(pod);
-    if (pod.hash !== null && pod.stage !== 'refused') this.submit(pod.template, pod.hash, now);
+    this.makePods(pod.job, now);
+  }
+
+  /** Kueue's jobs stand still until the warm-up is over, so that the cluster opens as its scenario says. */
+  private get isOpen(): boolean {
+    return this.ticks > WARM_UP_TICKS;
+  }
+
+  private playKueue(now: number): void {
+    for (const template of this.scenario.kueue?.jobs ?? []) {
+      const exists = this.jobs.some((job) => job.template === template);
+      if (!exists && this.random.between(1, MEAN_TICKS_TO_RESUBMIT) === 1) this.enqueue(template, now);
+    }
+    this.kueue?.schedule(now);
   }
 
   /** Brings about the faults that come after pods have been placed. */
@@ -162,7 +215,7 @@ class Simulation {
       if (node.pluginDead || failed.length > 0) this.publishNode(node);
 
       for (const template of refusedPods.filter(({ nodeName }) => nodeName === node.name)) {
-        const pod = this.submit(template, this.random.hex(10), now);
+        const pod = this.createPod(this.deploy(template, 0, now), 0, now);
         pod.stage = 'refused';
         pod.binding = { node, placements: [], at: now };
         this.publishPod(pod);
@@ -176,13 +229,92 @@ class Simulation {
     if (pod.template.hardware?.draProductName) this.api.delete(CLAIMS, claimObject(pod));
   }
 
-  private submit(template: WorkloadTemplate, hash: string | null, now: number): SimulatedPod {
-    const name = [template.name, hash, this.random.hex(5)].filter((part) => part !== null).join('-');
-    const pod: SimulatedPod = {
-      name,
+  private removePods(job: SimulatedJob): void {
+    for (const pod of this.podsOf(job)) this.remove(pod);
+  }
+
+  private podsOf(job: SimulatedJob): SimulatedPod[] {
+    return this.pods.filter((pod) => pod.job === job);
+  }
+
+  private waits(job: SimulatedJob): boolean {
+    return job.state === 'active' && this.podsOf(job).every(({ stage }) => stage === 'waiting');
+  }
+
+  private deploy(template: WorkloadTemplate, replicas: number, before: number): SimulatedJob {
+    const [hash, createdAt] = [this.random.hex(10), before - this.random.between(1, 72) * HOUR_MS];
+    return this.submit(template, createdAt, { kind: 'Deployment', name: template.name, hash, replicas });
+  }
+
+  private enqueue(template: QueuedTemplate, now: number): void {
+    const { kind, pods: replicas } = template;
+    this.kueue?.add(this.submit(template, now, { kind, replicas, queue: LOCAL_QUEUE, state: 'suspended' }), template);
+  }
+
+  private submit(template: WorkloadTemplate, now: number, fields?: Partial<SimulatedJob>): SimulatedJob {
+    const people = PEOPLE[template.namespace] ?? [];
+    const job: SimulatedJob = {
+      kind: 'Job',
+      name: `${template.name}-${this.random.hex(4)}`,
       uid: this.random.uuid(),
       template,
-      hash,
+      hash: null,
+      owner: people[this.random.between(0, people.length - 1)],
+      replicas: 1,
+      createdAt: now,
+      state: 'active',
+      stateSince: now,
+      ...fields,
+    };
+    this.jobs = [...this.jobs, job];
+    return job;
+  }
+
+  private reconcile(job: SimulatedJob, now: number): void {
+    if (job.state === 'succeeded' || job.state === 'failed') {
+      if (now - job.stateSince < FINISHED_JOB_LIFETIME_MS) return;
+      this.removePods(job);
+      this.jobs = this.jobs.filter((other) => other !== job);
+      this.kueue?.delete(job);
+      return;
+    }
+    this.makePods(job, now);
+    if (job.kind === 'Deployment' || (job.queue !== undefined && !this.isOpen)) return;
+    const running = this.podsOf(job).filter(({ stage }) => stage === 'running');
+    const meanTicks = job.queue === undefined ? MEAN_JOB_TICKS : MEAN_QUEUED_JOB_TICKS;
+    if (running.length < job.replicas || this.random.between(1, meanTicks) > 1) return;
+    job.state = this.random.between(1, 8) === 1 ? 'failed' : 'succeeded';
+    job.stateSince = now;
+    for (const pod of running) this.enter(pod, job.state, now);
+  }
+
+  /** Makes those of a job's pods that it lacks, as far as its namespace's quota allows. */
+  private makePods(job: SimulatedJob, now: number): void {
+    if (job.state !== 'active') return;
+    const ranks = new Set(this.podsOf(job).flatMap((pod) => (isUnfinished(pod) ? pod.rank : [])));
+    for (let rank = 0; rank < job.replicas; rank++) {
+      if (ranks.has(rank)) continue;
+      const message = refusalOf(job, this.scenario, this.pods);
+      job.refusal = message === null ? undefined : (job.refusal ?? { since: now, message });
+      if (job.refusal) return;
+      this.createPod(job, rank, now);
+    }
+  }
+
+  /** Its pods are placed before any others can take their room. */
+  private startPods(job: SimulatedJob, now: number): void {
+    this.makePods(job, now);
+    for (const pod of this.podsOf(job)) this.advance(pod, now);
+  }
+
+  private createPod(job: SimulatedJob, rank: number, now: number): SimulatedPod {
+    const suffix = job.kind === 'PyTorchJob' ? `worker-${rank}` : this.random.hex(5);
+    const pod: SimulatedPod = {
+      name: [job.name, job.hash, suffix].filter((part) => part !== null).join('-'),
+      uid: this.random.uuid(),
+      template: job.template,
+      job,
+      rank,
       createdAt: now,
       stage: 'waiting',
       stageSince: now,
@@ -194,23 +326,17 @@ class Simulation {
   }
 
   private advance(pod: SimulatedPod, now: number): void {
-    const enter = (stage: SimulatedPod['stage']): void => {
-      pod.stage = stage;
-      pod.stageSince = now;
-      this.publishPod(pod);
-    };
-    if (pod.stage === 'waiting') {
-      const placed = place(pod.template, this.nodes, this.pods);
-      pod.binding = placed && { ...placed, at: now };
-      if (placed) enter('starting');
-    } else if (pod.stage === 'starting') {
-      enter('running');
-    } else if (pod.stage === 'running') {
-      if (pod.hash === null && this.random.between(1, MEAN_JOB_TICKS) === 1)
-        enter(this.random.between(1, 8) === 1 ? 'failed' : 'succeeded');
-    } else if (pod.stage !== 'refused' && now - pod.stageSince >= FINISHED_POD_LIFETIME_MS) {
-      this.remove(pod);
-    }
+    if (pod.stage === 'starting') this.enter(pod, 'running', now);
+    if (pod.stage !== 'waiting') return;
+    const placed = place(pod.template, pod.job.domain ?? this.nodes, this.pods.flatMap(cardsHeld));
+    pod.binding = placed && { ...placed, at: now };
+    if (placed) this.enter(pod, 'starting', now);
+  }
+
+  private enter(pod: SimulatedPod, stage: SimulatedPod['stage'], now: number): void {
+    pod.stage = stage;
+    pod.stageSince = now;
+    this.publishPod(pod);
   }
 
   private publishNode(node: SimulatedNode): void {
