@@ -71,3 +71,31 @@ it("the demo's past is smooth, and stays put while pods come and go", async () =
   await graph.clock.advance(3 * MINUTE);
   expect(await read()).toEqual(before);
 });
+
+it("a job's usage is that of its allocations: utilisation averaged by share, and memory summed", async () => {
+  const graph = await startDemo();
+  await graph.telemetry.settled;
+  const usage = 'usage { utilizationPercent memoryUsedMiB }';
+  const { gpuJobs } = await graph.query(
+    `{ gpuJobs(first: 1000) { items { ${usage} pods { items { allocations { cards ${usage} } } } } } }`,
+  );
+  const jobs = gpuJobs.items.map((job) => ({ ...job, holds: job.pods.items.flatMap((pod) => pod.allocations) }));
+  const measured = jobs.filter(
+    ({ holds }) => holds.length > 1 && holds.every((it) => it.usage.utilizationPercent !== null),
+  );
+  expect(measured.length).toBeGreaterThan(2);
+  for (const { usage: actual, holds } of measured) {
+    const sum = (read) => holds.reduce((total, hold) => total + read(hold), 0);
+    expect(actual).toEqual({
+      utilizationPercent: expect.closeTo(
+        sum((it) => it.cards * it.usage.utilizationPercent) / sum((it) => it.cards),
+        6,
+      ),
+      memoryUsedMiB: expect.closeTo(
+        sum((it) => it.usage.memoryUsedMiB),
+        6,
+      ),
+    });
+  }
+  expect(new Set(jobs.filter(({ holds }) => holds.length === 0).map((job) => job.usage))).toEqual(new Set([null]));
+});

@@ -79,6 +79,9 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     );
   }
 
+  const workload = reusing(sibling?.workload, workloadOf(owner, labels));
+  if (owner && !workload) report('Its controller has no kind or no name, and is ignored.');
+
   const shares = sharesOf(raw, labels, containers, input);
   const vendors = vendorsOf(containers, shares.length === 0 ? grants : [...grants, ...shares], settings);
   const namespace = sharedText(sibling?.namespace, textOrNull(metadata.namespace) ?? 'default');
@@ -94,7 +97,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     terminating,
     ready: status?.conditions?.some((condition) => condition.type === 'Ready' && isTrue(condition.status)) ?? false,
     mirrorOf: textOrNull(annotations[MIRROR_ANNOTATION]),
-    workload: reusing(sibling?.workload, workloadOf(owner, labels)),
+    workload,
     workloadGroup: sharedText(
       sibling?.common.workloadGroup,
       textOrNull(owner?.apiVersion) && groupOf(owner?.apiVersion ?? ''),
