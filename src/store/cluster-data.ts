@@ -111,7 +111,11 @@ export class ClusterStore implements ClusterData {
     };
     return {
       beginList: () => this.stageList(kind),
-      put: (raw) => write(raw.metadata.uid, this.project(kind, raw)),
+      put: (raw) => {
+        const [{ uid, name, namespace }, record] = [raw.metadata, this.project(kind, raw)];
+        // An object of no interest takes the place of its namesake too.
+        write(record ? uid : (this.of(kind).named(name, namespace)?.uid ?? uid), record);
+      },
       remove: ({ metadata: { uid } }) => {
         this.faulty.delete(`${kind.id} ${uid}`);
         write(uid, null);

@@ -18,7 +18,7 @@ import { prepareTelemetry } from '../../src/app/telemetry.js';
 /** Building it takes longer than most tests. */
 const SCHEMA = buildClientSchema();
 /** Two groups can have kinds of one name. */
-function resourceOf({ kind, apiVersion = '' }) {
+export function resourceOf({ kind, apiVersion = '' }) {
   const named = KINDS.filter((resource) => resource.kind === kind);
   return named.find(({ group }) => String(apiVersion).startsWith(`${group}/`)) ?? named[0];
 }

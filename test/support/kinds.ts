@@ -12,12 +12,12 @@ export const kindNamed = (name: string) => KINDS.find(({ kind }) => kind === nam
 export const trimObject = (kind: string, object: object) => trim(object, kindNamed(kind)?.shape ?? {});
 
 /** The store of a cluster called `c`, which nobody subscribes to. */
-export function startStore(settings = {}) {
+export function startStore(settings = {}, derivations = [ClusterIndex]) {
   const gate = { announce() {}, during: (_size, write) => write() };
   const store = new ClusterStore('c', gate, {
     kinds: KINDS,
     clock: systemClock,
-    derivations: [ClusterIndex],
+    derivations,
     settings: { ...DEFAULT_SETTINGS, ...settings },
     onInternalError(error) {
       throw error;

@@ -62,7 +62,7 @@ export class Lines {
       if (sign > 0) line.tickets.set(jobId, entry);
       else line.tickets.delete(jobId);
       line.ticks += sign * toTicks(entry.cards);
-      line.hash += sign * hashOf(entry.rank);
+      line.hash += sign * hashOf(entry.rank + jobId);
       if (line.tickets.size > 0) this.byQueue.set(id, line);
       else this.byQueue.delete(id);
     }

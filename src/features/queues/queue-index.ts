@@ -25,7 +25,7 @@ export const QUEUE_CHANGE = 'QueueChange';
 /**
  * One cluster's queues. One job's admission changes what is left to every queue of its cohort, and the place of every job
  * behind it, so a change only forgets a family, which is worked out again when it is read. Its dirty keys are `queue/ID`,
- * and `queues/` for all. No caller's rights have been applied to it.
+ * `claims/NAMESPACE`, and `queues/` for all. No caller's rights have been applied to it.
  */
 export class QueueIndex implements Derived, Queues {
   private readonly hierarchy = new Hierarchy();
@@ -33,10 +33,13 @@ export class QueueIndex implements Derived, Queues {
   private readonly quotasByNamespace = new Multimap<QueueRecord>();
   /** By the id of the queue that each names, whether or not that exists. */
   private readonly submitted = new Multimap<Job>();
+  /** The jobs that wait, by the same ids and by namespace. */
+  private readonly waiting = new Multimap<Job>();
   /** By the id of a root, or by a namespace. */
   private readonly families = new Map<string, Family>();
   private readonly paths = new Map<string, readonly string[]>();
-  private readonly waitingByFamily = new WeakMap<Family, readonly Job[]>();
+  /** Under null are those of every family. */
+  private readonly waitingByFamily = new Map<Family | null, readonly Job[]>();
   private listed: readonly Queue[] | null = null;
   private readonly jobs: JobIndex;
 
@@ -71,21 +74,23 @@ export class QueueIndex implements Derived, Queues {
 
   /** The waiting jobs whose explanations a change can alter. It is the same list until there is another. */
   waitingUnder(id: string | null): readonly Job[] {
-    if (id === null) return [...this.jobs.byId.values()].filter(({ waiting }) => waiting);
-    const family = this.familyOf(id);
-    if (!family) return NONE;
-    const { namespace, system } = namesInQueueId(id);
-    const all = (): Job[] =>
-      system === 'RESOURCE_QUOTA'
-        ? [...this.jobs.byNamespace.get(namespace ?? '')]
-        : [...family.queues.keys()].flatMap((member) => [...this.submitted.get(member)]);
-    const waiting = this.waitingByFamily.get(family) ?? all().filter((job) => job.waiting);
-    this.waitingByFamily.set(family, waiting);
-    return waiting;
+    const family = id === null ? null : this.familyOf(id);
+    if (family === undefined) return NONE;
+    const known = this.waitingByFamily.get(family);
+    if (known) return known;
+    const keys = family
+      ? new Set(
+          [...family.queues.values()].map((it) => (it.system === 'RESOURCE_QUOTA' ? it.namespace : null) ?? it.id),
+        )
+      : this.waiting.keys();
+    const jobs = [...new Set([...keys].flatMap((key) => [...this.waiting.get(key)]))];
+    this.waitingByFamily.set(family, jobs);
+    return jobs;
   }
 
   refresh(scope: string, key: string): void {
     if (scope === 'queue') this.refreshQueue(key);
+    else if (scope === 'claims') this.recount(key);
     else if (scope === 'queues') this.forgetAll(null);
   }
 
@@ -107,7 +112,15 @@ export class QueueIndex implements Derived, Queues {
   replaceJob(before: Job | null, after: Job | null): void {
     this.submitted.replace(before, after, ({ queueId }) => (queueId === null ? NONE : [queueId]));
     for (const id of this.lines.replace(before, after)) this.forget(id);
-    for (const { id, limits } of this.quotasByNamespace.get((before ?? after)?.namespace ?? ''))
+    if (!before?.waiting && !after?.waiting) return;
+    this.waiting.replace(before, after, ({ waiting, namespace, queueId }) =>
+      waiting ? [namespace, queueId ?? namespace] : NONE,
+    );
+    this.forgetWaiting();
+  }
+
+  recount(namespace: string): void {
+    for (const { id, limits } of this.quotasByNamespace.get(namespace))
       if (limits.some(({ used }) => used === null)) this.forget(id);
   }
 
@@ -179,8 +192,13 @@ export class QueueIndex implements Derived, Queues {
     this.announce(id);
   }
 
+  private forgetWaiting(): void {
+    if (this.waitingByFamily.size > 0) this.waitingByFamily.clear();
+  }
+
   private announce(id: string | null): void {
     this.listed = null;
+    this.forgetWaiting();
     const after: QueueChange = { cluster: this.data.cluster, id };
     this.output.announce(() => [{ type: QUEUE_CHANGE, scope: 'gpu', before: null, after, fields: NONE }]);
   }

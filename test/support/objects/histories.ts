@@ -95,13 +95,13 @@ export const anyStep = fc.record({
   object: fc.oneof(anyNode, anyCountedNode, anyPod, anyPod, anyPod, anyClaimingPod, anySlice, anyClaim, anyRule),
 });
 
-/** What the API server holds: one object for each kind and name. */
+/** What the API server holds: one object for each kind, namespace and name. */
 export class Truth {
   private readonly objects = new Map();
 
   /** Returns the event that a watch would carry, if any. */
   apply({ type, object }) {
-    const key = `${object.kind}/${object.metadata.name}`;
+    const key = [object.apiVersion, object.kind, object.metadata.namespace, object.metadata.name].join();
     const stored = this.objects.get(key);
     if (type === 'put') this.objects.set(key, object);
     else this.objects.delete(key);

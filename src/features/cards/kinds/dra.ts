@@ -63,6 +63,7 @@ export const CLAIMS: WatchedKind<RawClaim, ClaimRecord, 'pool'> = watchedKind({
   touches: ({ namespace, name, results }, tables) => [
     ...[...new Set(results.map(poolKey))].flatMap((pool) => nodesOf(tables.of(SLICES).by('pool', pool))),
     ...podsUsing(`${namespace}/${name}`, tables),
+    `claims/${namespace}`,
   ],
   touchesAll: (tables) => (tables.of(SLICES).status === 'unread' ? [] : allUnderDra(tables)),
   weightOf: ({ vendors, results }) => (vendors.length > 0 ? POD_AND_NODE + results.length : 0),

@@ -23,6 +23,8 @@ export interface Queues {
   /** When the answer changes for the same submission, the job is to be marked dirty. */
   standingOf(submission: Submission): Standing;
   replaceJob(before: Job | null, after: Job | null): void;
+  /** Hears that what a namespace's pods use may have changed, which their jobs do not always show. */
+  recount(namespace: string): void;
 }
 
 const IN_NO_QUEUE: Standing = { queueIds: NONE, quotaIds: NONE, isLimited: false };
@@ -88,6 +90,7 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
   replacePod(before: Pod | null, after: Pod | null): void {
     this.replacePart(before, after);
     this.owners.replacePod(before, after);
+    this.queues?.recount((before ?? after)?.record.namespace ?? '');
   }
 
   replacePart(before: Part | null, after: Part | null): void {
