@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { buildClientSchema } from '../../../src/graph/schema.js';
 import { openBrowser } from '../../support/servers/browser.js';
 import { serve } from '../../support/cli.js';
@@ -7,6 +7,17 @@ import { gpuNode, gpuPod, pod } from '../../support/objects/objects.js';
 import { scratchFolder } from '../../support/servers/processes.js';
 import { rootDocuments, selectAll } from '../../support/select-all.js';
 import { startSubgraph } from '../../support/servers/subgraph.js';
+import { KINDS } from '../../../src/features/registry.js';
+import { definitionOf } from '../../support/objects/definitions.js';
+import {
+  clusterQueue,
+  condition,
+  GPU,
+  localQueue,
+  resourceQuota,
+  template,
+  workload,
+} from '../../support/objects/queue-objects.js';
 
 const schema = buildClientSchema();
 const codesOf = ({ errors }) => errors?.map(({ extensions }) => extensions.code);
@@ -75,25 +86,70 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     });
   }
 
+  /** Both tenants wait in one line of a queue that neither may see, and the other has preempted ours. Returns a kubeconfig that reads it all. */
+  async function addQueues() {
+    const preempted = condition('QuotaReserved', 'False', {
+      message: 'Preempted to accommodate a workload (UID: secret-uid); preemptor path: /secret-cohort/secret-queue',
+    });
+    const objects = [
+      clusterQueue('secret-queue', { [GPU]: 8 }, { used: { [GPU]: 7 }, spec: { cohortName: 'secret-cohort' } }),
+      clusterQueue('secret-broken', { [GPU]: 'secret-amount' }),
+      localQueue('secret-queue', 'blue'),
+      localQueue('secret-queue', 'secret-team', 'secret-line'),
+      workload('waiter', template(2), { namespace: 'blue', status: { conditions: [preempted] } }),
+      workload('secret-waiter', template(4), {
+        namespace: 'secret-team',
+        spec: { queueName: 'secret-line', priority: 9 },
+      }),
+      resourceQuota('secret-quota', { [`requests.${GPU}`]: 100 }, { namespace: 'secret-empty' }),
+    ];
+    await kube.createAll([0, 2, 4].map((at) => definitionOf(objects[at])));
+    for (const object of objects) await vi.waitFor(() => kube.create(object), { timeout: 30_000 });
+    for (const { user } of [tenant, watcher])
+      await kube.grant(
+        user,
+        [
+          ['list', 'localqueues', 'kueue.x-k8s.io'],
+          ['list', 'resourcequotas'],
+        ],
+        'blue',
+      );
+    const reader = await kube.account('reader');
+    await kube.grant(reader.user, [
+      ...GATEWAY_RULES,
+      ...KINDS.map(({ plural, group }) => ['list watch', plural, group]),
+    ]);
+    return kube.kubeconfigFor({ token: reader.token });
+  }
+
   it("no field, route or transport shows a tenant any name of another's", async () => {
     const sdl =
       'type Pod @key(fields: "id") { id: ID! name: String! @external echo: String @requires(fields: "name") }';
     const remote = await startSubgraph('echo', sdl, { Pod: { echo: ({ name }) => name } });
-    const gateway = await start({
-      allowMutations: true,
-      subgraphs: { echo: { url: remote.url, userHeader: 'X-User' } },
-      limits: { fields: 100_000, tokens: 200_000, documentLength: 2_000_000 },
-    });
+    const gateway = await start(
+      {
+        allowMutations: true,
+        subgraphs: { echo: { url: remote.url, userHeader: 'X-User' } },
+        limits: { fields: 100_000, tokens: 200_000, documentLength: 2_000_000 },
+      },
+      await addQueues(),
+    );
     const admin = gateway.as(kube.tokens.admin);
     const { uid } = hiddenPod.metadata;
     const { pod: ids } = await admin.query(`{ pod(uid: "${uid}") { id containers { id } } }`);
 
+    const { gpuJob, gpuQueues } = await admin.query(
+      '{ gpuJob(name: "secret-waiter") { id } gpuQueues { items { id } } }',
+    );
+    const queueIds = gpuQueues.items.map(({ id }) => id);
+    expect(queueIds).toHaveLength(6);
+
     // Each argument that is required, and each that can point at the other tenant's objects.
     const aims = {
-      id: [`"${ids.id}"`],
+      id: [ids.id, gpuJob.id, queueIds[1]].map((id) => `"${id}"`),
       uid: [`"${uid}"`],
       podUid: [`"${uid}"`],
-      name: ['"oak"', '"main"', '"twin"', '"secret-pod"'],
+      name: ['"oak"', '"main"', '"twin"', '"secret-pod"', '"waiter"', '"secret-waiter"'],
       names: ['["oak"]'],
       level: ['"kubernetes.io/hostname"'],
       path: ['["oak"]'],
@@ -114,8 +170,9 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
         .map(({ name }) => `{ holdings(by: ${name}, labelKey: "team") ${selectAll(schema, 'GpuHolding', 1)} }`),
     ];
     const entities = `{ _entities(representations: [
-      { __typename: "Pod", id: "${ids.id}" }, { __typename: "Pod", uid: "${uid}" }, { __typename: "Container", id: "${ids.containers[0].id}" }
-    ]) { ... on Pod { name } ... on Container { pod { namespace } } } }`;
+      { __typename: "Pod", id: "${ids.id}" }, { __typename: "Pod", uid: "${uid}" }, { __typename: "Container", id: "${ids.containers[0].id}" },
+      { __typename: "GpuJob", id: "${gpuJob.id}" }, { __typename: "GpuQueue", id: "${queueIds[1]}" }
+    ]) { ... on GpuJob { name } ... on GpuQueue { name } ... on Pod { name } ... on Container { pod { namespace } } } }`;
     const subscriptions = [...documentsFor('subscription'), 'subscription { podChanged { pod { echo } } }'];
 
     async function everythingSeenBy(token) {
@@ -152,6 +209,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     for (const { query, stream } of restricted[1].streams.filter(({ query }) => /{ deviceChanged/.test(query)))
       await expect.poll(() => JSON.stringify(stream), { message: query.slice(0, 40) }).toContain('marker');
 
+    expect([all, ...restricted].flatMap(({ answers }) => answers.filter(({ errors }) => errors?.code))).toEqual([]);
     // The walk is sound, and does reach what it is looking for.
     const faults = all.answers.flatMap((answer) => codesOf(answer) ?? []);
     expect(new Set(faults)).toEqual(new Set(['BAD_USER_INPUT', 'AMBIGUOUS']));
@@ -164,10 +222,13 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       { name: 'secret-pod' },
       { name: 'secret-pod' },
       { pod: { namespace: 'secret-team' } },
+      { name: 'secret-waiter' },
+      { name: 'secret-queue' },
     ]);
     for (const { answers, streams } of restricted) {
       const text = JSON.stringify([answers, streams.map(({ stream }) => stream)]);
       expect(text).toContain('twin');
+      expect(text).toContain('Needs 2 cards; queue main has 1 left; 1 job and 4 cards are ahead.');
       expect(/.{0,200}secret.{0,50}/.exec(text)?.[0]).toBeUndefined();
       expect(text).not.toContain(uid);
     }

@@ -11,22 +11,7 @@ import {
 import { placedNode } from '../../support/objects/topology-objects.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { scratchFolder } from '../../support/servers/processes.js';
-
-const definitionOf = ({ apiVersion, kind }, plural) => {
-  const [group, name] = apiVersion.split('/');
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope: 'Cluster',
-      names: { kind, plural },
-      versions: [{ name, served: true, storage: true, schema }],
-    },
-  };
-};
+import { definitionOf } from '../../support/objects/definitions.js';
 
 // Kueue's and KAI's have the same kind and the same name.
 const KUEUE = { ...kueueTopology('default', 'block', 'rack'), apiVersion: 'kueue.x-k8s.io/v1beta1' };
