@@ -1529,7 +1529,7 @@ export type PodPending = {
   readonly explanation: Scalars['String']['output'];
   /** In the pod's own cluster. Null for a caller who may not list nodes, once cards are reserved for it, and when what it asks for cannot be judged. `explanation` then says why. */
   readonly fit?: Maybe<GpuFit>;
-  /** Scheduling gates, such as a queue's admission. A job that is suspended has no pods, and is not seen at all. */
+  /** Scheduling gates, such as a queue's admission. A job that is suspended has no pods: see `gpuJobs`. */
   readonly gates: ReadonlyArray<Scalars['String']['output']>;
   readonly reason: PendingReason;
   /** The scheduler's own words, from the PodScheduled condition. */
