@@ -42,6 +42,10 @@ priorityClassName: ''
 rbac:
   # Reading the objects of Dynamic Resource Allocation. Without it, cards under DRA are left out.
   dra: true
+  # Reading Jobs, Deployments, StatefulSets, gangs and namespaces. Without it, a job is known only by its pods.
+  jobs: true
+  # Reading ResourceQuotas, and the queues of Kueue, Volcano and KAI. Without it, none is listed, and no job has a place in line.
+  queues: true
   # Reading PodDisruptionBudgets and DaemonSets. Without it, a drain plan lists them as unchecked.
   drainPlans: true
   # Reading Kueue's and KAI's Topology and Volcano's HyperNodes. Without it, levels come from `config.topologyLevels` or

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { loadAll } from 'js-yaml';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { KINDS } from '../../../src/features/registry.js';
 import { clientOf } from '../../support/client.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { serveSocket, UPSTREAM_POD_RESOURCES } from '../../support/servers/grpc.js';
@@ -43,6 +44,11 @@ const SERVICE_MONITORS = {
   },
 };
 
+it.each(['clusters', 'deployment'])('docs/%s.md names each watched kind', (page) => {
+  const text = readFileSync(`docs/${page}.md`, 'utf8');
+  expect(KINDS.map(({ plural }) => plural).filter((plural) => !text.includes(`\`${plural}\``))).toEqual([]);
+});
+
 describe.runIf(inject('helm'))('the chart', () => {
   it('by default makes two gateways that check tokens, whose account can only read and review', async () => {
     expect((await helm(['lint', '--strict'])).code).toBe(0);
@@ -73,6 +79,17 @@ describe.runIf(inject('helm'))('the chart', () => {
     expect(ofKind(objects, 'ClusterRole')[0].rules.map(({ verbs, resources }) => `${verbs} ${resources}`)).toEqual([
       'list,watch nodes,pods',
       'list,watch resourceslices,resourceclaims,devicetaintrules,deviceclasses',
+      'list,watch namespaces',
+      'list,watch jobs',
+      'list,watch deployments,statefulsets',
+      'list,watch resourceclaimtemplates',
+      'list,watch jobsets',
+      'list,watch rayclusters',
+      'list,watch workloads',
+      'list,watch podgroups',
+      'list,watch resourcequotas',
+      'list,watch cohorts,clusterqueues,localqueues,resourceflavors',
+      'list,watch queues',
       'list,watch poddisruptionbudgets',
       'list,watch daemonsets',
       'list,watch topologies',
@@ -81,6 +98,26 @@ describe.runIf(inject('helm'))('the chart', () => {
       'create tokenreviews',
       'create subjectaccessreviews',
     ]);
+  });
+
+  it('lets the gateway read each watched kind and no other, behind the switch of its feature', async () => {
+    const switches = {
+      DRA: 'dra',
+      jobs: 'jobs',
+      queues: 'queues',
+      topology: 'topology',
+      'Drain planning': 'drainPlans',
+    };
+    const switchOf = ({ need }) => (need === 'required' ? null : switches[need.feature]);
+    expect(KINDS.filter((kind) => switchOf(kind) === undefined).map(({ id }) => id)).toEqual([]);
+    for (const off of ['roleBindings', ...Object.values(switches)]) {
+      const [{ rules }] = ofKind(await render({ rbac: { roleBindings: false, [off]: false } }), 'ClusterRole');
+      const readable = rules
+        .filter(({ verbs }) => `${verbs}` === 'list,watch')
+        .flatMap(({ apiGroups, resources }) => apiGroups.flatMap((group) => resources.map((it) => `${group}/${it}`)));
+      const watched = KINDS.filter((kind) => switchOf(kind) !== off).map(({ group, plural }) => `${group}/${plural}`);
+      expect(readable.sort(), `without rbac.${off}`).toEqual(watched.sort());
+    }
   });
 
   it('takes keys of your own, TLS and a runtime socket', async () => {
@@ -191,7 +228,20 @@ describe.runIf(inject('helm'))('the chart', () => {
       expect([await cordon(gateway.token), await cordon(kube.tokens.admin)]).toEqual([[{ code: 'FORBIDDEN' }], []]);
 
       const metrics = await (await fetch(`${gateway.urlOf('metrics')}/metrics`)).text();
-      for (const resource of ['nodes', 'pods', 'resourceslices', 'resourceclaims', 'devicetaintrules', 'deviceclasses'])
+      for (const resource of [
+        'nodes',
+        'pods',
+        'resourceslices',
+        'resourceclaims',
+        'devicetaintrules',
+        'deviceclasses',
+        'jobs',
+        'deployments',
+        'statefulsets',
+        'namespaces',
+        'resourceclaimtemplates',
+        'resourcequotas',
+      ])
         expect(metrics).toMatch(new RegExp(`^gpugraph_watch_up{.*"${resource}"} 1$`, 'm'));
 
       const monitor = await read('/apis/monitoring.coreos.com', 'servicemonitors/gpugraph-metrics');

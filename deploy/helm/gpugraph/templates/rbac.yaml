@@ -4,6 +4,21 @@
 {{- if .Values.rbac.dra }}
 - { apiGroups: [resource.k8s.io], resources: [resourceslices, resourceclaims, devicetaintrules, deviceclasses], verbs: [list, watch] }
 {{- end }}
+{{- if .Values.rbac.jobs }}
+- { apiGroups: [''], resources: [namespaces], verbs: [list, watch] }
+- { apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch] }
+- { apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list, watch] }
+- { apiGroups: [resource.k8s.io], resources: [resourceclaimtemplates], verbs: [list, watch] }
+- { apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch] }
+- { apiGroups: [ray.io], resources: [rayclusters], verbs: [list, watch] }
+- { apiGroups: [kueue.x-k8s.io, scheduling.k8s.io], resources: [workloads], verbs: [list, watch] }
+- { apiGroups: [scheduling.volcano.sh, scheduling.run.ai, scheduling.x-k8s.io, scheduling.k8s.io], resources: [podgroups], verbs: [list, watch] }
+{{- end }}
+{{- if .Values.rbac.queues }}
+- { apiGroups: [''], resources: [resourcequotas], verbs: [list, watch] }
+- { apiGroups: [kueue.x-k8s.io], resources: [cohorts, clusterqueues, localqueues, resourceflavors], verbs: [list, watch] }
+- { apiGroups: [scheduling.volcano.sh, scheduling.run.ai], resources: [queues], verbs: [list, watch] }
+{{- end }}
 {{- if .Values.rbac.drainPlans }}
 - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch] }
 - { apiGroups: [apps], resources: [daemonsets], verbs: [list, watch] }
