@@ -3,6 +3,7 @@ import { CLAIMS, SLICES } from '../../features/cards/kinds/dra.js';
 import { quote } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
 import type { RawObject } from '../../kube/objects.js';
+import { QUEUE_GAPS, queueSystemsOf, type QueueGap } from './queue-gaps.js';
 import { showsAllNamespaces, visitedNamespace } from './file-names.js';
 import { keyOf, type Snapshot } from './objects.js';
 
@@ -17,6 +18,7 @@ interface DevicePod {
   readonly namespace: string;
   readonly nodeName: string | null;
   readonly usesClaims: boolean;
+  readonly queuedBy: readonly QueueGap[];
 }
 
 type Saved = RawObject & { readonly spec?: unknown; readonly status?: unknown };
@@ -48,7 +50,12 @@ export class GapFinder {
     const finished = deleted || status.phase === 'Succeeded' || status.phase === 'Failed';
     if (!finished && (usesClaims || listOf(spec.containers).some(asksForExtendedResource))) {
       const nodeName = typeof spec.nodeName === 'string' && spec.nodeName !== '' ? spec.nodeName : null;
-      this.devicePods.set(keyOf(PODS, pod), { namespace, nodeName, usesClaims });
+      this.devicePods.set(keyOf(PODS, pod), {
+        namespace,
+        nodeName,
+        usesClaims,
+        queuedBy: queueSystemsOf(pod.metadata),
+      });
     } else {
       this.devicePods.delete(keyOf(PODS, pod));
     }
@@ -65,9 +72,16 @@ export class GapFinder {
     if (takenAt !== null) return;
     // What it made from files may repeat a gap found here, or have one that another file now fills.
     const kept = problems.filter(
-      ({ kind, name, message }) => kind !== 'APIResource' || (name !== 'nodes' && message !== NO_PODS),
+      ({ kind, name, message }) =>
+        kind !== 'APIResource' ||
+        (name !== 'nodes' && message !== NO_PODS && !QUEUE_GAPS.some((gap) => gap.message === message)),
     );
-    const gaps = { nodes: this.missingNodes(), pods: this.missingPods(), 'resource.k8s.io': this.missingDra() };
+    const gaps = {
+      nodes: this.missingNodes(),
+      pods: this.missingPods(),
+      'resource.k8s.io': this.missingDra(),
+      ...this.missingQueues(),
+    };
     problems.splice(0, problems.length, ...kept);
     for (const [name, message] of Object.entries(gaps)) {
       if (message !== null && !problems.some((problem) => problem.kind === 'APIResource' && problem.name === name))
@@ -96,6 +110,15 @@ export class GapFinder {
     if (this.served && this.podNamespaces.size === 1)
       return `The snapshot has the pods of one namespace only (${some(this.podNamespaces)}). If it was saved without -A, ${OTHERS_READ_FREE}. ${SAVE_ALL}`;
     return null;
+  }
+
+  /** By API group. */
+  private missingQueues(): Record<string, string> {
+    const inUse = new Set([...this.devicePods.values()].flatMap(({ queuedBy }) => queuedBy));
+    const missing = QUEUE_GAPS.filter(
+      (gap) => inUse.has(gap) && !gap.kinds.some((kind) => this.snapshot.count(kind) > 0),
+    );
+    return Object.fromEntries(missing.map(({ group, message }) => [group, message]));
   }
 
   private missingDra(): string | null {

@@ -5,8 +5,8 @@ import type { Report } from '../../../kube/amounts.js';
 import { groupOf } from '../../../kube/cluster-api.js';
 import { instantOf, stringMap, type RawMetadata } from '../../../kube/objects.js';
 import { parseMilliQuantity } from '../../../kube/quantity.js';
-import { IDENTITY, keep, type Shape } from '../../../store/shape.js';
-import { OWNER_REFERENCES } from '../../cards/kinds/metadata.js';
+import { keep, type Shape } from '../../../store/shape.js';
+import { METADATA, OWNER_REFERENCES } from '../../cards/kinds/metadata.js';
 import { internText } from '../../cards/providers/interning.js';
 import { isTrue, messageText, textOrNull } from '../../cards/providers/project.js';
 import type { Marks } from '../marks.js';
@@ -14,8 +14,8 @@ import { isPod } from '../model/ids.js';
 import type { Amounts, GangRecord } from '../model/records.js';
 
 export const OBJECT_METADATA: Shape = {
-  ...IDENTITY,
-  ...keep('labels', 'creationTimestamp', 'deletionTimestamp'),
+  ...METADATA,
+  deletionTimestamp: true,
   ownerReferences: OWNER_REFERENCES,
 };
 
