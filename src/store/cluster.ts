@@ -214,9 +214,10 @@ export class WatchedCluster implements Cluster {
 
   /** Takes the follower's report, and tells of what is new in it. */
   private reviewKinds(): void {
-    const { problems, staleFeatures } = this.follower.report(this.health.state === 'LIVE' && this.behindMs === null);
-    const told = new Set(this.kindProblems.map(({ message }) => message));
-    for (const { message } of problems) if (!told.has(message)) this.options.onNotice(this.name, message);
+    const { problems, staleFeatures, news } = this.follower.report(
+      this.health.state === 'LIVE' && this.behindMs === null,
+    );
+    for (const message of news) this.options.onNotice(this.name, message);
     this.kindProblems = problems;
     if (equal(staleFeatures, this.staleFeatures)) return;
     this.staleFeatures = staleFeatures;

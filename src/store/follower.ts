@@ -7,6 +7,7 @@ import type { ClusterStore } from './cluster-data.js';
 import type { ClusterHealth } from './cluster-health.js';
 import type { OptionalNeed, WatchedKind } from './kind.js';
 import { apiProblem, type Problem } from './problem.js';
+import { refusalProblem, type Refusal } from './refusals.js';
 import { Watch } from './watch.js';
 
 export interface FollowerOptions {
@@ -49,6 +50,8 @@ export class Follower {
   private readonly following = new Map<WatchedKind, Following>();
   /** The optional kinds of which it has never been learnt whether they are served, and why not. */
   private readonly undiscovered = new Map<WatchedKind, string | null>();
+  /** What `report` has given as news, of what still holds: problems' messages, and the ids of refused kinds. */
+  private told = new Set<string>();
   private impatience = new AbortController();
 
   constructor(private readonly options: FollowerOptions) {
@@ -78,10 +81,11 @@ export class Follower {
   }
 
   /** What is wrong with the kinds. The failures of optional ones are left out unless the cluster is `live`. */
-  report(live: boolean): { problems: Problem[]; staleFeatures: StaleFeature[] } {
+  report(live: boolean): { problems: Problem[]; staleFeatures: StaleFeature[]; news: string[] } {
     const { cluster, kinds } = this.options;
     const problems = new Map<string, Problem>();
     const stale = new Map<string, StaleFeature>();
+    const refusals: Refusal[] = [];
     const add = (name: string, message: string): unknown =>
       problems.has(name) || problems.set(name, apiProblem(name, message));
     for (const kind of kinds) {
@@ -91,7 +95,9 @@ export class Follower {
       if (need !== 'required') {
         if (undiscovered) add(group, `${undiscovered} ${need.without}`);
         if (error?.failure === 'forbidden') {
-          add(id, `${error.message} ${ruleFor(kind)} ${need.without}`);
+          const refusal = { kind, need, message: error.message };
+          if (need.essential) problems.set(id, refusalProblem([refusal]));
+          else refusals.push(refusal);
         } else if (live && (error || behind)) {
           const cause = error?.message ?? `The watch of ${plural} is more than ${BEHIND_MS / 1000} s behind.`;
           const message = `${cause} ${this.consequenceOf(kind, need)}`;
@@ -101,7 +107,9 @@ export class Follower {
       }
       if (sentUnidentified) add(id, `The API server sent ${plural} with no name or no UID, which are left out.`);
     }
-    return { problems: [...problems.values()], staleFeatures: [...stale.values()] };
+    const news = this.newsOf([...problems.values()], refusals);
+    if (refusals.length > 0) problems.set('', refusalProblem(refusals));
+    return { problems: [...problems.values()], staleFeatures: [...stale.values()], news };
   }
 
   /** Starts and stops reflectors to match what is served. A failure shows no absence, so it changes nothing. */
@@ -141,6 +149,17 @@ export class Follower {
 
   async stopReflectors(): Promise<void> {
     await Promise.all([...this.following.values()].map((following) => following.stop()));
+  }
+
+  /** Refusals come and go one by one. They are news together, once every kind has been tried, and not as they go. */
+  private newsOf(problems: readonly Problem[], refusals: readonly Refusal[]): string[] {
+    const { told } = this;
+    const isSettled = this.watches.every(({ kind, lists, error }) => kind.need === 'required' || lists > 0 || error);
+    const messages = problems.map(({ message }) => message);
+    const refused = refusals.map(({ kind }) => kind.id).filter((id) => isSettled || told.has(id));
+    this.told = new Set([...messages, ...refused]);
+    const news = messages.filter((message) => !told.has(message));
+    return refused.every((id) => told.has(id)) ? news : [...news, refusalProblem(refusals).message];
   }
 
   private consequenceOf(kind: WatchedKind, { without }: OptionalNeed): string {
@@ -230,8 +249,4 @@ export class Follower {
       },
     });
   }
-}
-
-function ruleFor({ group, plural }: WatchedKind): string {
-  return `The rule to add is {apiGroups: ["${group}"], resources: [${plural}], verbs: [list, watch]}.`;
 }

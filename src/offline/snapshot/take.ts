@@ -9,6 +9,7 @@ import { listAll } from '../../kube/list.js';
 import type { RawObject } from '../../kube/objects.js';
 import type { WatchedKind } from '../../store/kind.js';
 import { apiProblem, type Problem } from '../../store/problem.js';
+import { refusalProblem, type Refusal } from '../../store/refusals.js';
 import type { Snapshot } from './objects.js';
 
 const VERSION_DEADLINE_MS = 10_000;
@@ -51,6 +52,7 @@ export async function takeSnapshot(
     kind.need === 'required' ||
     !SIFTED_FEATURES.includes(kind.need.feature) ||
     kind.project(object, '', settings) !== null;
+  const refusals: Refusal[] = [];
   const discover = discoverer(api, clock, signal);
 
   /** A feature's kinds are added once all have been read, since one that is essential can leave the others out. */
@@ -70,7 +72,9 @@ export async function takeSnapshot(
       } catch (error) {
         const mayLack = error instanceof ApiError && (error.failure === 'forbidden' || (!resource && !essential));
         if (!mayLack) throw error;
-        report(apiProblem(resource?.id ?? kind.group, `${error.message} The snapshot was taken without it.`));
+        if (resource && kind.need !== 'required' && !essential)
+          refusals.push({ kind, need: kind.need, message: error.message });
+        else report(apiProblem(resource?.id ?? kind.group, `${error.message} The snapshot was taken without it.`));
         if (essential) return;
       }
     }
@@ -83,4 +87,5 @@ export async function takeSnapshot(
   const limits = { clock, ms: VERSION_DEADLINE_MS, signal, action: 'get /version' };
   facts.kubernetesVersion ??= await withDeadline(limits, (deadline) => api.version(deadline.signal)).catch(() => null);
   for (const [feature, members] of byFeature) if (feature !== null) await addFeature(members);
+  if (refusals.length > 0) report(refusalProblem(refusals));
 }

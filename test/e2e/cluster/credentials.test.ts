@@ -65,11 +65,16 @@ describe.runIf(hasControlPlane)('credentials for a real API server', () => {
     await grant('watch-pods', nobody, ['pods'], ['watch']);
     await shows('LIVE', null);
     const warnings = gateway.logs().filter(({ level }) => level === 'warn');
-    const refusals = warnings.map(({ msg }) => /Grant this account "(.*?)"/.exec(msg)[1]);
+    const refusals = warnings.map(({ msg }) => /Grant this account "(.*?)"/.exec(msg)?.[1] ?? msg);
     expect(refusals.sort()).toEqual([
-      'list daemonsets',
-      'list deviceclasses',
-      'list poddisruptionbudgets',
+      expect.stringContaining(
+        'to read 9 kinds (403), so these features are incomplete: DRA, jobs, queues, Drain planning. The rules to add are ' +
+          '{apiGroups: ["resource.k8s.io"], resources: [deviceclasses, resourceclaimtemplates], verbs: [list, watch]}, ' +
+          '{apiGroups: ["batch"], resources: [jobs], verbs: [list, watch]}, ' +
+          '{apiGroups: ["apps"], resources: [deployments, statefulsets, daemonsets], verbs: [list, watch]}, ' +
+          '{apiGroups: [""], resources: [namespaces, resourcequotas], verbs: [list, watch]}, ' +
+          '{apiGroups: ["policy"], resources: [poddisruptionbudgets], verbs: [list, watch]}.',
+      ),
       'list pods',
       'list resourceclaims',
       'list resourceslices',

@@ -57,10 +57,11 @@ describe.runIf(hasControlPlane)('against two real API servers', () => {
         roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name },
       });
     }
-    await grant('core', '', ['nodes', 'pods']);
+    await grant('core', '', ['nodes', 'pods', 'namespaces', 'resourcequotas']);
+    await grant('jobs', 'batch', ['jobs']);
     await grant('budgets', 'policy', ['poddisruptionbudgets']);
-    await grant('daemons', 'apps', ['daemonsets']);
-    await grant('slices', 'resource.k8s.io', ['resourceslices', 'deviceclasses']);
+    await grant('daemons', 'apps', ['daemonsets', 'deployments', 'statefulsets']);
+    await grant('slices', 'resource.k8s.io', ['resourceslices', 'deviceclasses', 'resourceclaimtemplates']);
     const kubeconfig = kubeconfigOf({ limited: [east, 'nobody'] });
     const gateway = await serve(['--kubeconfig', kubeconfig]);
     const STATE = '{ clusters { state problems { message } } capacity { cards allocatedCards } }';

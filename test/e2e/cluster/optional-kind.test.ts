@@ -109,7 +109,8 @@ describe.runIf(hasControlPlane)('a new optional kind', () => {
     const gateway = await kube.account('gateway');
     await kube.grant(gateway.user, [
       ...GATEWAY_RULES,
-      ...['resource.k8s.io', 'policy', 'apps'].map((group) => ['list watch', '*', group]),
+      ...['resource.k8s.io', 'policy', 'apps', 'batch'].map((group) => ['list watch', '*', group]),
+      ...['namespaces', 'resourcequotas'].map((resource) => ['list watch', resource]),
     ]);
     const graph = await start(gateway.token);
     const rule = '{apiGroups: ["example.com"], resources: [widgets], verbs: [list, watch]}';
