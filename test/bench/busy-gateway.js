@@ -11,6 +11,9 @@ export const BUSY_OPTIONS = {
   waiting: { type: 'string' },
   // "hami" shares cards, and "operator" gives whole ones.
   allocator: { type: 'string', default: 'hami' },
+  // Batch Jobs under Kueue, of which a quarter are queued, and their ClusterQueues.
+  jobs: { type: 'string', default: '0' },
+  queues: { type: 'string', default: '500' },
   // Pod changes a second.
   churn: { type: 'string', default: '200' },
   // The folder of another build.
@@ -19,9 +22,16 @@ export const BUSY_OPTIONS = {
   profile: { type: 'string' },
 };
 
-export async function startBusyFleet({ nodes, waiting = Math.ceil(nodes * 0.4), allocator, churn }) {
-  const fleet = await startFleet({ nodes: Number(nodes), waiting: Number(waiting), allocator });
+export async function startBusyFleet({ nodes, waiting = Math.ceil(nodes * 0.4), allocator, jobs, queues, churn }) {
+  const fleet = await startFleet({
+    nodes: Number(nodes),
+    waiting: Number(waiting),
+    allocator,
+    jobs: Number(jobs),
+    queues: Number(queues),
+  });
   console.log(`${nodes} nodes (${allocator}), ${fleet.pods} pods of which ${waiting} wait, ${churn} changes a second.`);
+  if (jobs > 0) console.log(`${jobs} Jobs in ${queues} ClusterQueues.`);
   return fleet;
 }
 

@@ -7,6 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { busyFleet } from './busy-fleet.js';
 import { times } from './fleet.js';
 import { answerCalls } from './ipc.js';
+import { withJobs } from './job-fleet.js';
 import { SteadyChurn } from './steady-churn.js';
 import { tracedFleet } from './trace.js';
 
@@ -15,8 +16,11 @@ const PAGE_SIZE = 500;
 const STOCK_WATCH_SECONDS = 15;
 const BRIEF_WATCH_SECONDS = 5;
 const CHURNING_PODS = 7_500;
+/** Under steady churn, a kind that has `changeAt` changes once for so many changes of pods. */
+const POD_CHANGES_PER_OTHER = 20;
 const { trace, ...shape } = JSON.parse(process.argv[2]);
-const fleet = trace ? tracedFleet(trace) : busyFleet(shape);
+const fleet = trace ? tracedFleet(trace) : withJobs(busyFleet(shape), shape);
+const others = fleet.others ?? {};
 
 const pagesOf = (count, objectAt) =>
   times(Math.ceil(count / PAGE_SIZE), (page) =>
@@ -27,6 +31,7 @@ const pagesOf = (count, objectAt) =>
     ),
   );
 const pages = { nodes: pagesOf(fleet.nodes, fleet.nodeAt), pods: pagesOf(fleet.pods, fleet.podAt) };
+for (const [plural, { count, objectAt }] of Object.entries(others)) pages[plural] = pagesOf(count, objectAt);
 
 let version = 1;
 const line = (type, object) => `${JSON.stringify({ type, object })}\n`;
@@ -98,6 +103,16 @@ function list(response, plural, searchParams) {
   response.end(']}');
 }
 
+/** These events all have the list's version, so a watch that resumes has missed none that it could ask for. */
+function keepChanging(response, client, { changeAt }) {
+  const due = () => Math.floor((churns.get(client)?.version ?? 0) / POD_CHANGES_PER_OTHER);
+  let sent = due();
+  const timer = setInterval(() => {
+    while (sent < due() && !response.writableEnded) response.write(line('MODIFIED', changeAt(sent++)));
+  }, 50);
+  response.once('close', () => clearInterval(timer));
+}
+
 function watch(response, client, plural, searchParams) {
   const seconds = Number(searchParams.get('timeoutSeconds') ?? STOCK_WATCH_SECONDS);
   const version = Math.max(1, Number(searchParams.get('resourceVersion')));
@@ -109,6 +124,7 @@ function watch(response, client, plural, searchParams) {
     clearInterval(timer);
     watches.delete(entry);
   });
+  if (others[plural]?.changeAt && !entry.isBrief) keepChanging(response, client, others[plural]);
   if (plural !== 'pods') return;
   watches.add(entry);
   if (entry.isBrief) return;
@@ -130,8 +146,10 @@ async function writingTo(client, write) {
 
 const server = createServer((request, response) => {
   const { pathname, searchParams } = new URL(request.url, 'http://localhost');
-  const [, client, namespace, plural] =
-    /^\/([\w-]+)\/api\/v1(\/namespaces\/[^/]+)?\/(nodes|pods)$/.exec(pathname) ?? [];
+  const [, client, apiVersion, namespace, named] =
+    /^\/([\w-]+)\/(?:api|apis(?=\/.+\/v))\/((?:[^/]+\/)??v\w+)(\/namespaces\/[^/]+)?(?:\/(\w+))?$/.exec(pathname) ?? [];
+  const served = Object.keys(pages).filter((it) => (others[it]?.apiVersion ?? 'v1') === apiVersion);
+  const plural = served.find((it) => it === named);
   const asksVersion = searchParams.get('limit') === '1' || searchParams.has('fieldSelector');
   response.setHeader('content-type', 'application/json');
   if (pathname.endsWith('reviews'))
@@ -139,6 +157,8 @@ const server = createServer((request, response) => {
       ({ spec }) => response.writeHead(201).end(JSON.stringify({ status: review(spec) })),
       () => response.destroy(),
     );
+  else if (!named && !namespace && served.length > 0)
+    response.end(JSON.stringify({ resources: served.map((name) => ({ name })) }));
   else if (plural && asksVersion && !searchParams.has('watch')) tellVersion(response, client, plural);
   else if (!plural || namespace || searchParams.has('labelSelector')) response.writeHead(404).end('{}');
   else if (searchParams.has('watch')) watch(response, client, plural, searchParams);

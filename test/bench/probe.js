@@ -1,6 +1,7 @@
 // Loaded into every process that is measured, so that all are measured alike.
 import { existsSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { heapMiB } from './heap.js';
 import { answerCalls } from './ipc.js';
 
 const delays = monitorEventLoopDelay({ resolution: 1 });
@@ -64,6 +65,7 @@ answerCalls({
     writeFileSync(file, JSON.stringify((await profiler.post('Profiler.stop')).profile));
     profiler.disconnect();
   },
+  heapMiB,
   peakMiB: () => process.resourceUsage().maxRSS / 1024,
   watchStalls() {
     delays.reset();

@@ -53,9 +53,22 @@ describe('played tabs', { timeout: 300_000 }, () => {
   });
 
   it('of the current dashboard all load, and are all there again after a crowd', async () => {
-    const [arrived, , , recovered] = (await play('--allocator operator --overload'))['Tabs loaded at the end'];
+    const [arrived, , , recovered] = (await play('--allocator operator --jobs 100 --queues 10 --overload'))[
+      'Tabs loaded at the end'
+    ];
     expect([arrived, recovered]).toEqual(['20', '20']);
   });
+});
+
+it("the jobs' benchmark fills every row, at a tiny size", { timeout: 300_000 }, async () => {
+  const rows = rowsIn(await run('jobs.js', '--nodes 50 --jobs 200 --queues 10 --rounds 1'));
+  expect(Object.values(rows).filter(([figure]) => /^[\d.,]+$/.test(figure))).toHaveLength(13);
+  expect(rows['100 waiting jobs, with why'][1]).toBe('50');
+});
+
+it('one build can be compared with another, on a fleet with jobs', { timeout: 300_000 }, async () => {
+  const rows = rowsIn(await run('builds.js', '--gateway . --nodes 5 --jobs 20 --queues 2 --rounds 1'));
+  expect(Object.values(rows).filter((cells) => /^[\d.]+×$/.test(cells[2]))).toHaveLength(6);
 });
 
 it('the heaviest operations are valid, but for the one that is meant not to be', { timeout: 300_000 }, async () => {

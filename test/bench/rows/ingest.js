@@ -35,7 +35,7 @@ export function startUp(fleet, { rounds, withStock }) {
 }
 
 /** Has the server play some events, and resolves once the client has applied the last. */
-async function play(fleet, contender, events, isFloor) {
+export async function play(fleet, contender, events, isFloor) {
   const stamp = `stamp-${++stamps}`;
   await Promise.all([isFloor && contender.call('hasSeen', stamp), fleet.call(events, contender.client, stamp)]);
   const query = `{ pod(uid: "${fleet.markerUid}") { label(key: "stamp") } }`;
