@@ -19,13 +19,15 @@ const SEED = randomInt(2 ** 30);
 
 /** It is the same for the same key only within one process. */
 export function hashOf(key: string | number): number {
-  const text = String(key);
+  if (typeof key === 'number') return mixed(mixed(mixed(SEED, key), key / 2 ** 32), 0) >>> 2;
   let hash = SEED;
-  for (let at = 0; at < text.length; at++) {
-    hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
+  for (let at = 0; at < key.length; at++) hash = mixed(hash, key.charCodeAt(at));
   return hash >>> 2;
+}
+
+function mixed(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x9e3779b1);
+  return product ^ (product >>> 15);
 }
 
 /** The bag with a key put in, or taken out of a bag that has it. A null key changes nothing. */
@@ -61,6 +63,18 @@ export function keysOf<Key extends string | number>(bag: Bag<Key>, keys: Key[] =
   if (!bag) return keys;
   keysOf(bag.left, keys).push(bag.key);
   return keysOf(bag.right, keys);
+}
+
+/** Changes the bag of one name. A name goes with its last key. */
+export function changeIn<Key extends string | number>(
+  bags: Map<string, Bag<Key>>,
+  name: string,
+  key: Key | null,
+  by: 1 | -1,
+): void {
+  const bag = changed(bags.get(name) ?? null, key, by);
+  if (bag) bags.set(name, bag);
+  else bags.delete(name);
 }
 
 function joined<Key extends string | number>(left: Bag<Key>, right: Bag<Key>): Bag<Key> {

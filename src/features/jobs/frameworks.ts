@@ -100,8 +100,17 @@ const FRAMEWORKS: readonly Framework[] = [
   { ...SKYPILOT, key: 'skypilot-cluster', kind: 'SkyPilotCluster' },
 ];
 
+const KEYS = new Set(FRAMEWORKS.map(({ key }) => key));
+
+/** Every event of every pod asks, and a pod has fewer labels than there are frameworks. */
+function hasKeyOfFramework(marks: Marks['labels']): boolean {
+  for (const key in marks) if (KEYS.has(key)) return true;
+  return false;
+}
+
 /** The object that the outermost of a pod's frameworks names. */
 export function frameworkObjectOf(pod: MarkedPod): ObjectRef | null {
+  if (!hasKeyOfFramework(pod.labels) && !hasKeyOfFramework(pod.annotations)) return null;
   for (const framework of FRAMEWORKS) {
     const object = objectIn(framework, pod);
     if (object) return object;

@@ -2,7 +2,6 @@ import { Multimap } from '../../base/multimap.js';
 import { equal, groupBy, NONE } from '../../base/values.js';
 import type { ClusterData, Derived, DerivedOutput } from '../../store/cluster-data.js';
 import type { Troubles } from '../../store/problem.js';
-import { internData } from '../cards/providers/interning.js';
 import { JobIndex, type Queues } from '../jobs/derive/job-index.js';
 import { readable } from '../jobs/kinds/tables.js';
 import { namesInQueueId } from '../jobs/model/ids.js';
@@ -102,11 +101,11 @@ export class QueueIndex implements Derived, Queues {
       limits: limitsOn(quota, scope),
     }));
     const ofCards = quotas.filter(({ limits }) => limits.some((limit) => limitsCardsOf(limit, submission)));
-    return internData({
+    return {
       queueIds,
       quotaIds: ofCards.map(({ id }) => id).sort(),
       isLimited: ofCards.length > 0 || quotas.some(({ limits }) => limits.some((limit) => !limit.isAccelerator)),
-    });
+    };
   }
 
   replaceJob(before: Job | null, after: Job | null): void {

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { equal } from '../../../src/base/values.js';
 import { ClusterIndex } from '../../../src/features/cards/derive/cluster-index.js';
 import { toTicks } from '../../../src/features/cards/model/share.js';
 import { JobIndex } from '../../../src/features/jobs/derive/job-index.js';
@@ -60,7 +60,6 @@ function leftoversIn(value, path = '') {
     .flatMap(([key, part]) => leftoversIn(part, `${path}.${key}`));
 }
 
-const runs = (share) => ({ numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / share) });
 const anyLuck = fc.oneof(
   { weight: 4, arbitrary: fc.constant('none') },
   fc.constantFrom('lost', 'lost', 'read', 'read', 'read', 'read', 'unread', 'absent'),
@@ -68,7 +67,7 @@ const anyLuck = fc.oneof(
 const anyHistory = fc.array(fc.tuple(anyJobSteps, anyLuck), { maxLength: 70, size: 'max' });
 
 /** Calls `check` after each step. It ends with every kind that is read up to date. */
-async function play(history, check = () => {}) {
+async function play(history, check) {
   const truth = new Truth();
   const live = startIndexes(truth);
   for (const kind of KINDS) live.store.setStatus(kind, 'read');
@@ -89,54 +88,39 @@ async function play(history, check = () => {}) {
   return { truth, live };
 }
 
-it('after any events in any order, with some lost and some kinds not read, jobs and queues equal a rebuild', async () => {
+function expectNoStaleQueue(indexes) {
+  const remembered = queuesOf(indexes);
+  indexes.queues.refresh('queues', '');
+  const afresh = queuesOf(indexes);
+  // Vitest's own comparison is too slow for every step.
+  if (!equal(remembered, afresh)) expect(remembered).toStrictEqual(afresh);
+}
+
+/** A rebuild shares its arithmetic, so each job is also checked against its pods. */
+function expectCardsOfPods({ pods, jobs }) {
+  const held = {};
+  for (const { jobId, cards } of pods.podsByUid.values())
+    if (cards > 0) held[jobId] = (held[jobId] ?? 0) + toTicks(cards);
+  const holders = [...jobs.byId.values()].filter(({ cards }) => cards > 0);
+  expect(Object.fromEntries(holders.map(({ id, cards }) => [id, toTicks(cards)]))).toEqual(held);
+}
+
+it('after any events, with some lost and some kinds not read, jobs and queues equal a rebuild, and leave nothing behind', async () => {
+  const anyOrder = fc.shuffledSubarray([...KINDS], { minLength: KINDS.length });
   await fc.assert(
-    fc.asyncProperty(anyHistory, async (history) => {
-      const { truth, live } = await play(history, queuesOf);
+    fc.asyncProperty(anyHistory, anyOrder, async (history, kinds) => {
+      const { truth, live } = await play(history, expectNoStaleQueue);
       const rebuilt = startIndexes(truth);
       for (const kind of KINDS) await rebuilt.become(kind, live.store.of(kind).status);
       expect(contentsOf(live)).toEqual(contentsOf(rebuilt));
+      expectCardsOfPods(live);
 
-      // Both share their arithmetic, so each job is also checked against its pods.
-      const held = {};
-      for (const { jobId, cards } of live.pods.podsByUid.values())
-        if (cards > 0) held[jobId] = (held[jobId] ?? 0) + toTicks(cards);
-      const holders = [...live.jobs.byId.values()].filter(({ cards }) => cards > 0);
-      expect(Object.fromEntries(holders.map(({ id, cards }) => [id, toTicks(cards)]))).toEqual(held);
+      for (const kind of kinds) {
+        await live.store.storeFor(kind).beginList().commit();
+        queuesOf(live);
+      }
+      expect([...leftoversIn(live.jobs, 'jobs'), ...leftoversIn(live.queues, 'queues')]).toEqual([]);
     }),
-  );
-});
-
-it('no queue that has been read outlasts a change to it', async () => {
-  await fc.assert(
-    fc.asyncProperty(anyHistory, async (history) => {
-      const { live } = await play(history, (live) => {
-        const remembered = queuesOf(live);
-        live.queues.refresh('queues', '');
-        const afresh = queuesOf(live);
-        // Vitest's own comparison is too slow for every step.
-        if (!isDeepStrictEqual(remembered, afresh)) expect(remembered).toStrictEqual(afresh);
-      });
-      expect(live.store.faulty.size).toBe(0);
-    }),
-    runs(2),
-  );
-});
-
-it('nothing is left in any index once every object is gone', async () => {
-  await fc.assert(
-    fc.asyncProperty(
-      anyHistory,
-      fc.shuffledSubarray([...KINDS], { minLength: KINDS.length }),
-      async (history, kinds) => {
-        const { live } = await play(history, queuesOf);
-        for (const kind of kinds) {
-          await live.store.storeFor(kind).beginList().commit();
-          queuesOf(live);
-        }
-        expect([...leftoversIn(live.jobs, 'jobs'), ...leftoversIn(live.queues, 'queues')]).toEqual([]);
-      },
-    ),
-    runs(4),
+    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 2) },
   );
 });

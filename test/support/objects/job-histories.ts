@@ -75,46 +75,64 @@ const condition = (type, holds, more = {}) =>
   fc.record({ type: one(type), status: one(holds ? 'True' : 'False'), lastTransitionTime: time, ...more });
 const asking = (cards) => [container('main', { cpu: '1', ...(cards > 0 && { [GPU]: String(cards) }) })];
 
-const anyPod = fc
-  .record({
-    name: one('a', 'b', 'c', 'd', 'e'),
-    namespace,
-    generation: one(0, 0, 1),
-    labels,
-    frameworkLabels,
-    annotations: someOf(
-      'kueue.x-k8s.io/workload',
-      'kueue.x-k8s.io/pod-group-name',
-      'scheduling.k8s.io/group-name',
-      'pod-group-name',
+const POD_FACTS = {
+  name: one('a', 'b', 'c', 'd', 'e'),
+  namespace,
+  generation: one(0, 0, 1),
+  labels,
+  frameworkLabels,
+  annotations: someOf(
+    'kueue.x-k8s.io/workload',
+    'kueue.x-k8s.io/pod-group-name',
+    'scheduling.k8s.io/group-name',
+    'pod-group-name',
+  ),
+  metadata: fc.record({ ownerReferences: anyOwner, creationTimestamp: time }),
+  stage: one('gated', 'waiting', 'running', 'running', 'terminating', 'finished'),
+  asks: one(0, 1, 2, 4, 'share', 'claim'),
+  status: fc.record({
+    conditions: fc.tuple(
+      condition('PodScheduled', true),
+      fc.oneof(condition('Ready', true), condition('Ready', false)),
     ),
-    metadata: fc.record({ ownerReferences: anyOwner, creationTimestamp: time }),
-    stage: one('gated', 'waiting', 'running', 'running', 'terminating', 'finished'),
-    asks: one(0, 1, 2, 4, 'share', 'claim'),
-    memoryMiB: one(1000, 2000),
-    corePercent: one(10, 50),
-    spec: fc.record({
-      priority: maybe(fc.nat(2)),
-      priorityClassName: maybe(one('high')),
-      schedulingGroup: one(undefined, undefined, { podGroupName: 'a' }),
-    }),
-  })
-  .map(({ name, namespace, generation, stage, asks, memoryMiB, corePercent, spec, ...marks }) => {
-    const waits = stage === 'gated' || stage === 'waiting';
-    const options = {
-      namespace,
-      uid: `${namespace === 'default' ? '' : namespace}${name}-${generation}`,
-      on: waits ? undefined : ({ share: 'shared', claim: 'claimed' }[asks] ?? 'counted'),
-      phase: waits ? 'Pending' : stage === 'finished' ? 'Succeeded' : 'Running',
-      labels: { 'pod-template-hash': 'hash', ...marks.labels, ...marks.frameworkLabels },
-      annotations: marks.annotations,
-      metadata: { ...marks.metadata, ...(stage === 'terminating' && { deletionTimestamp: '2026-01-02T00:00:00Z' }) },
-      spec: { ...spec, ...(stage === 'gated' && { schedulingGates: [{ name: 'kueue.x-k8s.io/admission' }] }) },
-    };
-    if (asks === 'claim') return claimingPod(name, 'a', options);
-    if (asks === 'share') return gpuPod(name, 'shared', [['x', memoryMiB, corePercent]], options);
-    return pod(name, { ...options, containers: asking(asks) });
-  });
+  }),
+  host: one('counted', 'counted', 'unknown'),
+  memoryMiB: one(1000, 2000),
+  corePercent: one(10, 50),
+  spec: fc.record({
+    priority: maybe(fc.nat(2)),
+    priorityClassName: maybe(one('high')),
+    schedulingGroup: one(undefined, undefined, { podGroupName: 'a' }),
+  }),
+};
+
+function podOf({ name, namespace, generation, stage, asks, memoryMiB, corePercent, spec, status, host, ...marks }) {
+  const waits = stage === 'gated' || stage === 'waiting';
+  const options = {
+    namespace,
+    uid: `${namespace === 'default' ? '' : namespace}${name}-${generation}`,
+    on: waits ? undefined : ({ share: 'shared', claim: 'claimed' }[asks] ?? host),
+    phase: waits ? 'Pending' : stage === 'finished' ? 'Succeeded' : 'Running',
+    labels: { 'pod-template-hash': 'hash', ...marks.labels, ...marks.frameworkLabels },
+    annotations: marks.annotations,
+    status: waits ? {} : status,
+    metadata: { ...marks.metadata, ...(stage === 'terminating' && { deletionTimestamp: '2026-01-02T00:00:00Z' }) },
+    spec: { ...spec, ...(stage === 'gated' && { schedulingGates: [{ name: 'kueue.x-k8s.io/admission' }] }) },
+  };
+  if (asks === 'claim') return claimingPod(name, 'a', options);
+  if (asks === 'share') return gpuPod(name, 'shared', [['x', memoryMiB, corePercent]], options);
+  return pod(name, { ...options, containers: asking(asks) });
+}
+
+const anyPod = fc.record(POD_FACTS).map(podOf);
+
+/** Two versions of a pod, which differ in one way only. */
+const anyPodChange = fc
+  .tuple(
+    fc.record(POD_FACTS),
+    fc.oneof(...Object.entries(POD_FACTS).map(([fact, value]) => fc.record({ [fact]: value }))),
+  )
+  .map(([facts, change]) => [podOf(facts), podOf({ ...facts, ...change })]);
 
 const template = fc.record({
   metadata: fc.record({ labels: fc.oneof(one(undefined), frameworkLabels) }),
@@ -355,7 +373,13 @@ const anySingle = weighted(
 export const anyJobSteps = fc
   .tuple(
     one('put', 'put', 'put', 'remove'),
-    weighted([40, anySingle.map((object) => [object])], [3, anyCrowd], [2, anyOwnerChain], [1, anyCohortChain]),
+    weighted(
+      [40, anySingle.map((object) => [object])],
+      [8, anyPodChange],
+      [3, anyCrowd],
+      [2, anyOwnerChain],
+      [1, anyCohortChain],
+    ),
   )
   .map(([type, objects]) => objects.map((object) => ({ type, object })));
 

@@ -20,7 +20,7 @@ export function deriveJob(id: string, tally: Tally, surroundings: Surroundings, 
   const queueId = internText(withoutSource(leastOf(tally.queueIds)));
   const resources = shared(before?.resources, keysOf(tally.resources));
   const scope = shared(before?.scope, scopeIn(leastOf(tally.scopes)));
-  const standing = surroundings.standingOf({ namespace, queueId, resources, scope });
+  const standing = shared(before?.standing, surroundings.standingOf({ namespace, queueId, resources, scope }));
   const fallback = surroundings.attributionIn(namespace);
   const createdAt = leastOf(tally.createdAt);
   const priority = greatestOf(tally.gangPriorities) ?? greatestOf(tally.podPriorities);

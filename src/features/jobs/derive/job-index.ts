@@ -13,6 +13,7 @@ import { markedGangSizeOf } from '../membership.js';
 import { namesInJobId } from '../model/ids.js';
 import type { Job, Standing, Submission } from '../model/job.js';
 import type { Attribution } from '../model/records.js';
+import { areAlike } from './alike.js';
 import { deriveJob, type Surroundings } from './derive-job.js';
 import { JobParts } from './job-parts.js';
 import { MAX_OWNERS, Owners, type PartHolder } from './owners.js';
@@ -88,8 +89,12 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
   }
 
   replacePod(before: Pod | null, after: Pod | null): void {
-    this.replacePart(before, after);
-    this.owners.replacePod(before, after);
+    if (before && after && areAlike(before, after)) {
+      this.parts.get(after.jobId ?? '')?.swap(before, after);
+    } else {
+      this.replacePart(before, after);
+      this.owners.replacePod(before, after);
+    }
     this.queues?.recount((before ?? after)?.record.namespace ?? '');
   }
 
@@ -116,7 +121,10 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
 
   troubles(): Troubles[] {
     const controllers = [...this.owners.tangled].map(({ controller }) => namesInJobId(controller.id));
-    const pods = [...this.owners.ownedByPods].filter((pod) => this.isTangled(pod));
+    const { podsByUid } = this.data.derived(ClusterIndex);
+    const pods = [...this.owners.ownedByPods]
+      .flatMap((uid) => podsByUid.get(uid) ?? [])
+      .filter((pod) => this.isTangled(pod));
     const all = [...controllers, ...pods.map(({ record: { namespace, name } }) => ({ kind: 'Pod', namespace, name }))];
     return [...groupBy(all, ({ kind }) => kind)].map(([kind, objects]) => ({
       kind,
@@ -139,6 +147,8 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
     if (parts?.size === 0) this.parts.delete(id);
     const [before, tally] = [this.byId.get(id) ?? null, parts?.tally(this.settings)];
     const after = parts && tally?.cardParts ? deriveJob(parts.jobId, tally, this, before) : null;
+    // Equal bags that were not one would share less with each change, and take ever longer to compare.
+    if (tally && after) tally.nodeNames = after.nodeNames;
     if (equal(before, after)) return;
     if (after) this.byId.set(after.id, after);
     else this.byId.delete(id);

@@ -36,6 +36,12 @@ export class JobParts {
     else if (this.parts.delete(part)) this.running?.add(part, -1);
   }
 
+  /** For a version that adds the same to the sums. */
+  swap(before: Part, after: Part): void {
+    if (!('size' in this.parts)) this.parts = this.parts.with(this.parts.indexOf(before), after);
+    else if (this.parts.delete(before)) this.parts.add(after);
+  }
+
   tally(settings: ProviderSettings): Tally {
     if (this.running) return this.running;
     const tally = new Tally(settings);

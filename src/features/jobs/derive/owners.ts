@@ -1,4 +1,4 @@
-import { changed, leastOf, type Bag } from '../../../base/bag.js';
+import { changeIn, keysOf, leastOf, type Bag } from '../../../base/bag.js';
 import { Multimap } from '../../../base/multimap.js';
 import { equal, NONE } from '../../../base/values.js';
 import type { ClusterData, DerivedOutput } from '../../../store/cluster-data.js';
@@ -42,14 +42,16 @@ export interface PartHolder {
 export class Owners {
   /** The controllers whose owners never end. */
   readonly tangled = new Set<Controller>();
-  /** The pods whose controller is another pod. */
-  readonly ownedByPods = new Set<Pod>();
+  /** The UIDs of the pods whose controller is another pod. */
+  readonly ownedByPods = new Set<string>();
   private readonly controllers = new Map<string, Controller>();
   private readonly gangs = new Map<string, Gang>();
   /** By the id of each gang that pods ask to be in, those pods' jobs. */
   private readonly jobsInGang = new Map<string, Bag<string>>();
   /** By what they follow. A part whose job is the very object that it follows is found among that job's parts instead. */
-  private readonly followers = new Multimap<Part>();
+  private readonly followers = new Multimap<Controller | Gang>();
+  /** The same for pods, as their UIDs. Most Workloads have a pod or two, for which a bag is smaller than a set. */
+  private readonly followingPods = new Map<string, Bag<string>>();
 
   constructor(
     private readonly data: ClusterData,
@@ -81,9 +83,10 @@ export class Owners {
 
   replacePod(before: Pod | null, after: Pod | null): void {
     const [from, to] = [before?.jobId ? before : null, after?.jobId ? after : null];
-    this.followers.replace(from, to, followedByPod);
-    if (from) this.ownedByPods.delete(from);
-    if (to?.record.workload?.kind === 'Pod') this.ownedByPods.add(to);
+    if (to) for (const key of followedByPod(to)) changeIn(this.followingPods, key, to.record.uid, 1);
+    if (from) for (const key of followedByPod(from)) changeIn(this.followingPods, key, from.record.uid, -1);
+    if (from?.record.workload?.kind === 'Pod') this.ownedByPods.delete(from.record.uid);
+    if (to?.record.workload?.kind === 'Pod') this.ownedByPods.add(to.record.uid);
     const [left, joined] = [from && gangObjectOf(from.record), to && gangObjectOf(to.record)];
     const moved = from?.jobId !== to?.jobId;
     if (moved || !equal(left, joined)) {
@@ -107,7 +110,7 @@ export class Owners {
     this.holder.replacePart(before, after);
     const isRewired = before?.controller.parentId !== after?.controller.parentId;
     if (!isRewired && before?.jobId === after?.jobId && before?.depth === after?.depth) return;
-    this.review(this.followers.get(id));
+    this.reviewFollowers(id);
     this.review(this.holder.partsOf(id));
   }
 
@@ -123,12 +126,18 @@ export class Owners {
     this.followers.replace(before, after, followedByObject);
     this.holder.replacePart(before, after);
     if (before?.jobId === after?.jobId && equal(before?.gang.controller, after?.gang.controller)) return;
-    this.review(this.followers.get((before ?? after)?.gang.name ?? ''));
+    this.reviewFollowers((before ?? after)?.gang.name ?? '');
   }
 
   /** `key` is a namespace and a name. */
   refreshClaimTemplate(key: string): void {
     this.review(this.followers.get(key));
+  }
+
+  private reviewFollowers(key: string): void {
+    const { podsByUid } = this.data.derived(ClusterIndex);
+    this.review(this.followers.get(key));
+    this.review(keysOf(this.followingPods.get(key) ?? null).flatMap((uid) => podsByUid.get(uid) ?? []));
   }
 
   private review(parts: Iterable<Part>): void {
@@ -174,10 +183,8 @@ export class Owners {
   private countInGang(pod: Pod, object: ObjectRef, sign: 1 | -1): void {
     const id = jobId(pod.record, object);
     const before = this.jobsInGang.get(id) ?? null;
-    const after = changed(before, pod.jobId, sign);
-    if (after) this.jobsInGang.set(id, after);
-    else this.jobsInGang.delete(id);
-    if (leastOf(before) === leastOf(after)) return;
+    changeIn(this.jobsInGang, id, pod.jobId, sign);
+    if (leastOf(before) === leastOf(this.jobsInGang.get(id) ?? null)) return;
     const gang = this.gangNamed(pod.record.namespace, object);
     if (gang) this.review([gang]);
   }
@@ -218,16 +225,14 @@ function claimTemplatesOf(record: ControllerRecord | GangRecord): string[] {
 // A key is an object's id, a Workload's name, a pod's UID, or a claim template's namespace and name. Where two keys
 // happen to be equal, a part is only looked at needlessly.
 
-function followedByPod(part: Part): readonly string[] {
-  const { record, jobId: actual } = part as Pod;
+function followedByPod({ record, jobId: actual }: Pod): readonly string[] {
   const [claimed, workload] = [claimedObjectOf(record), admittedWorkloadOf(record)];
   const id = claimed && jobId(record, claimed);
   const keys = id === null || id === actual ? NONE : [id];
   return workload === null ? keys : [...keys, workload];
 }
 
-function followedByObject(part: Part): readonly string[] {
-  if ('record' in part) return NONE;
+function followedByObject(part: Controller | Gang): readonly string[] {
   const record = 'gang' in part ? part.gang : part.controller;
   const keys = claimTemplatesOf(record).map((name) => `${record.namespace}/${name}`);
   const followed =

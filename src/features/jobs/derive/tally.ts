@@ -16,6 +16,18 @@ type Sign = 1 | -1;
 const SOURCE = { inLine: '0', gang: '1', controller: '2', pod: '3', finished: '4' } as const;
 type Source = (typeof SOURCE)[keyof typeof SOURCE];
 
+/** What a pod's labels and annotations say. */
+interface PodMarks {
+  readonly record: PodRecord;
+  readonly settings: ProviderSettings;
+  readonly attribution: Attribution;
+  readonly queueId: string | null;
+  readonly gangSize: number | null;
+}
+
+/** The pods of a job are counted one after another, and mostly share their labels. */
+let lastMarks: PodMarks | null = null;
+
 /** The sums of one job's parts. A part can be taken out again, so a change costs the same however large the job is. */
 export class Tally {
   /** The parts that ask for or hold cards. Without any, it is no job. */
@@ -87,14 +99,15 @@ export class Tally {
 
   private addPod({ record, vendors, charges, cards, waitingCards }: Pod, sign: Sign): void {
     const { nodeName, waiting, terminating } = record;
+    const { attribution, queueId, gangSize } = this.marksOf(record);
     const finished = isFinished(record);
     this.pods += sign;
     this.heldTicks += sign * toTicks(cards);
     this.createdAt = changed(this.createdAt, record.createdAt, sign);
     this.podPriorities = changed(this.podPriorities, record.common.priority, sign);
-    this.minPods = changed(this.minPods, markedGangSizeOf(record) || null, sign);
+    this.minPods = changed(this.minPods, gangSize, sign);
     const source = finished ? SOURCE.finished : SOURCE.pod;
-    this.addNames(source, attributionOf(record, this.settings), markedQueueOf(record, record), sign);
+    this.addNames(source, attribution, queueId, sign);
     for (const { vendor, model } of charges) this.families = changed(this.families, familyOf(vendor, model), sign);
     if (vendors.length > 0) {
       this.cardParts += sign;
@@ -117,6 +130,15 @@ export class Tally {
       this.heldBackPods += sign;
       this.heldBackTicks += sign * toTicks(waitingCards);
     }
+  }
+
+  private marksOf(record: PodRecord): PodMarks {
+    const { settings } = this;
+    const last = lastMarks?.settings === settings ? lastMarks : null;
+    if (last?.record.labels === record.labels && last.record.annotations === record.annotations)
+      if (last.record.namespace === record.namespace && last.record.cluster === record.cluster) return last;
+    const [attribution, queueId] = [attributionOf(record, settings), markedQueueOf(record, record)];
+    return (lastMarks = { record, settings, attribution, queueId, gangSize: markedGangSizeOf(record) || null });
   }
 
   private addController(part: Controller, sign: Sign): void {
