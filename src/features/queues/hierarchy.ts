@@ -55,7 +55,8 @@ export class Hierarchy {
 
   treeAt(id: string, parent: Branch | null = null): Branch {
     const children: Branch[] = [];
-    const branch = { ...namesInQueueId(id), id, record: this.records.get(id) ?? null, parent, children };
+    const { system, kind, namespace, name } = namesInQueueId(id);
+    const branch = { system, kind, namespace, name, id, record: this.records.get(id) ?? null, parent, children };
     const ids = [...this.naming.get(id)].map((child) => child.id).filter((child) => !this.isTangled(child));
     for (const child of ids.sort()) children.push(this.treeAt(child, branch));
     return branch;

@@ -9,7 +9,8 @@ import { KINDS } from '../../../src/features/registry.js';
 import { resourceOf } from '../../support/graph.js';
 import { startStore } from '../../support/kinds.js';
 import { Truth } from '../../support/objects/histories.js';
-import { anyJobSteps } from '../../support/objects/job-histories.js';
+import { anyJobSteps, anyPodChange } from '../../support/objects/job-histories.js';
+import { gpuNode } from '../../support/objects/objects.js';
 
 function startIndexes(truth) {
   const { store, index } = startStore({}, [ClusterIndex, JobIndex, QueueIndex]);
@@ -122,5 +123,20 @@ it('after any events, with some lost and some kinds not read, jobs and queues eq
       expect([...leftoversIn(live.jobs, 'jobs'), ...leftoversIn(live.queues, 'queues')]).toEqual([]);
     }),
     { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 2) },
+  );
+});
+
+it('a pod that changes in one way leaves its job as if it had always been so', () => {
+  function jobsAfter(pods) {
+    const { put, store } = startStore({}, [ClusterIndex, JobIndex]);
+    for (const object of [gpuNode('shared', ['x']), ...pods]) put(object);
+    return byId(store.derived(JobIndex).byId.values());
+  }
+  fc.assert(
+    fc.property(anyPodChange, ([before, after]) => {
+      fc.pre(before.metadata.uid === after.metadata.uid);
+      expect(jobsAfter([before, after])).toEqual(jobsAfter([after]));
+    }),
+    { numRuns: 5 * fc.readConfigureGlobal().numRuns },
   );
 });

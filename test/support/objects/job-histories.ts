@@ -127,7 +127,7 @@ function podOf({ name, namespace, generation, stage, asks, memoryMiB, corePercen
 const anyPod = fc.record(POD_FACTS).map(podOf);
 
 /** Two versions of a pod, which differ in one way only. */
-const anyPodChange = fc
+export const anyPodChange = fc
   .tuple(
     fc.record(POD_FACTS),
     fc.oneof(...Object.entries(POD_FACTS).map(([fact, value]) => fc.record({ [fact]: value }))),
