@@ -2,7 +2,7 @@ import type { Clock } from '../base/clock.js';
 import type { Resource } from '../kube/cluster-api.js';
 import type { Cluster } from '../store/cluster.js';
 
-/** The namespaces that have objects of one resource, or lately had, at one time. It never changes, and is shared. */
+/** The namespaces in which one right shows something, or lately did, at one time. It never changes, and is shared. */
 export class NamespaceSet {
   static readonly EMPTY = new NamespaceSet(new Set(), 0);
   private readonly differences = new WeakMap<NamespaceSet, readonly string[]>();
@@ -31,19 +31,21 @@ export function namespacesOf(cluster: Pick<Cluster, 'data'>, { id }: Resource, c
   /** When each was first found to be empty. */
   const emptied = new Map<string, number>();
   return () => {
-    const table = cluster.data?.tables.get(id);
-    if (!table || table.namespaceChanges === version) return current;
-    version = table.namespaceChanges;
-    const occupied = [...table.byNamespace.keys()];
+    // A job that is queued has no pods, and is seen with the right to list them.
+    const tables = cluster.data?.tablesByRight.get(id);
+    const changes = tables?.reduce((sum, { namespaceChanges }) => sum + namespaceChanges, 0);
+    if (!tables || changes === version) return current;
+    version = changes;
+    const occupied = new Set(tables.flatMap(({ byNamespace }) => [...byNamespace.keys()]));
     const now = clock.now();
     for (const name of current.names) {
-      if (table.byNamespace.has(name)) emptied.delete(name);
+      if (occupied.has(name)) emptied.delete(name);
       else if (!emptied.has(name)) emptied.set(name, now);
     }
     const known = emptied.size;
     for (const [name, at] of emptied) if (now - at >= EMPTY_FOR_MS || emptied.size > MAX_EMPTY) emptied.delete(name);
-    if (emptied.size < known || occupied.some((name) => !current.names.has(name)))
-      current = new NamespaceSet(new Set([...occupied, ...emptied.keys()]), occupied.length);
+    if (emptied.size < known || [...occupied].some((name) => !current.names.has(name)))
+      current = new NamespaceSet(new Set([...occupied, ...emptied.keys()]), occupied.size);
     return current;
   };
 }

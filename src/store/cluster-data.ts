@@ -36,6 +36,8 @@ export interface ClusterData extends Tables {
   readonly settings: object;
   /** By the id of each kind. */
   readonly tables: ReadonlyMap<string, Table>;
+  /** By the id of a resource, the tables from which the right to list it shows something. */
+  readonly tablesByRight: ReadonlyMap<string, readonly Table[]>;
   derived<State extends Derived>(derivation: Derivation<State>): State;
   /** Those of the optional kinds' records, and those that derivations have found. */
   troubles(): Troubles[];
@@ -57,6 +59,7 @@ const SCAN_SIZE = 10_000;
 /** The one writer of a cluster's data. A write changes a table, and what it touches is then derived again. */
 export class ClusterStore implements ClusterData {
   readonly tables = new Map<string, IndexedTable>();
+  readonly tablesByRight = new Map<string, Table[]>();
   readonly queue: DirtyQueue;
   /** The objects and keys whose projection or derivation last threw. One such never holds up another. */
   readonly faulty = new Set<string>();
@@ -68,7 +71,11 @@ export class ClusterStore implements ClusterData {
     private readonly options: DataOptions,
   ) {
     this.queue = new DirtyQueue((key) => this.derive(key), options.clock);
-    for (const { id, indexes } of options.kinds) this.tables.set(id, new IndexedTable(indexes));
+    for (const { id, indexes, seenWith } of options.kinds) {
+      const [table, right] = [new IndexedTable(indexes), seenWith?.id ?? id];
+      this.tables.set(id, table);
+      this.tablesByRight.set(right, [...(this.tablesByRight.get(right) ?? []), table]);
+    }
     const output: DerivedOutput = { announce: (it) => gate.announce(it), markDirty: (key) => this.queue.addOne(key) };
     for (const derivation of options.derivations) this.states.set(derivation, new derivation(this, output));
   }

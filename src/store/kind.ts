@@ -36,6 +36,8 @@ export interface KindDeclaration<Raw extends RawObject, Kept extends StoredRecor
   readonly need: 'required' | OptionalNeed;
   /** Its names tell of tenants although it has no namespace, so only those who see all pods are shown its problems. */
   readonly namesTenants?: boolean;
+  /** The right by which callers see what is made from its records, if that is not the right to list them. */
+  readonly seenWith?: Resource;
   /** The fields that `project` reads. A snapshot keeps only these. */
   readonly shape: Shape;
   /** Null for an object of no interest. `settings` are those that the fleet was started with. */

@@ -48,7 +48,8 @@ export async function startAccess({ namespaces = 0, readsBindings = true, isAlon
     [name, 'everyone'].some((it) => bound.has(`${it}.${namespace}.${resource}`)) ||
     unseen.has(`${name}.${namespace}.${resource}`);
 
-  const cluster = { name: 'c', state: 'LIVE', data: { tables } };
+  const tablesByRight = new Map([...tables].map(([id, table]) => [id, [table]]));
+  const cluster = { name: 'c', state: 'LIVE', data: { tables, tablesByRight } };
   let seed = 0;
   const shared = { clock, random: () => (seed = (seed + 0.618) % 1), cacheMs: 10_000, recheckMs: 60_000 };
   const reviewer = new Reviewer({ ...shared, cluster: 'c', api: reviews, onFailure() {} });

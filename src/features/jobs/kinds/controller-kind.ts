@@ -1,4 +1,5 @@
 import { compact } from '../../../base/values.js';
+import { PODS } from '../../../kube/cluster-api.js';
 import { instantOf, type RawObject } from '../../../kube/objects.js';
 import { watchedKind, type DirtyKey, type WatchedKind } from '../../../store/kind.js';
 import type { Shape } from '../../../store/shape.js';
@@ -41,6 +42,7 @@ export function controllerKind<Raw extends RawObject>(declaration: Declaration<R
     versions,
     namespaced: true,
     need: { feature: 'jobs', without },
+    seenWith: PODS,
     shape: { metadata: OBJECT_METADATA, ...shape },
     project(raw, cluster, settings: ProviderSettings) {
       const record = projectSafely(raw, (it, known) => project(it as Raw, declaration, { cluster, settings }, known));
