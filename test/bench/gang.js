@@ -63,8 +63,8 @@ async function measure(allocator) {
       'plain ms': Number(plain.ms.toFixed(2)),
       [`gang (${GANG_TARGET})`]: gangRatio,
       [`makeRoom (${ROOM_TARGET})`]: roomRatio,
-      moves: room.answer?.moves.length ?? '',
-      cards: room.answer ? Number(room.answer.movedCards.toFixed(1)) : '',
+      moves: room.answer?.moves?.length ?? room.answer ?? '',
+      cards: room.answer?.moves ? Number(room.answer.movedCards.toFixed(1)) : '',
       cost: room.cost,
     };
   });

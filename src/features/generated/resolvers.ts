@@ -661,6 +661,7 @@ export type GpuFitResolvers<ContextType = Context, ParentType extends ResolversP
   families?: Resolver<ReadonlyArray<ResolversTypes['FitFamily']>, ParentType, ContextType>;
   fits?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   makeRoom?: Resolver<Schema.Maybe<ResolversTypes['RoomPlan']>, ParentType, ContextType>;
+  makeRoomGaveUp?: Resolver<Schema.Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   nodeCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   obstacles?: Resolver<ReadonlyArray<ResolversTypes['FitObstacle']>, ParentType, ContextType>;
   podsWithRoom?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;

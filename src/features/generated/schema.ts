@@ -757,6 +757,8 @@ export type GpuFit = {
   readonly fits: Scalars['Boolean']['output'];
   /** When there is too little room: which pods to move so that it fits. Null when it fits, when quota is short, or when a bounded search finds no moves that would do. Needs sight of all pods. */
   readonly makeRoom?: Maybe<RoomPlan>;
+  /** `makeRoom` is null because its search reached its bound, so a plan may exist. The answer then has a warning too. */
+  readonly makeRoomGaveUp?: Maybe<Scalars['Boolean']['output']>;
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
@@ -1818,7 +1820,7 @@ export type ResourceRequest = {
 };
 
 /**
- * Every pod that is moved has a place to go, taken in this order. Pods of gangs, pods without a controller, those that a
+ * Every pod that is moved has a place to go, taken in this order. Pods of gangs and distributed jobs, pods without a controller, those that a
  * drain would skip and those whose disruption budget allows no eviction are never moved. It prefers the fewest cards moved,
  * and then the fewest pods.
  */

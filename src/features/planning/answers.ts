@@ -36,13 +36,18 @@ export interface Fit extends NodeFit {
   readonly quotaHolder?: string | null;
   readonly quotaNeeded?: number | null;
   domains(first: number): Work<readonly DomainFit[]>;
-  makeRoom(): Work<RoomPlan | null>;
+  makeRoom(): Work<RoomAnswer>;
 }
 
 export interface DomainFit {
   readonly domain: TopologyDomain;
   readonly copies: number;
 }
+
+/** The search for room ended with no plan, though there may be one. */
+export const GAVE_UP = 'gave up';
+/** Null when no plan is needed, or it is certain that there is none. */
+export type RoomAnswer = RoomPlan | typeof GAVE_UP | null;
 
 export interface RoomPlan {
   readonly moves: readonly PlannedEviction[];

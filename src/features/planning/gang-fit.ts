@@ -3,7 +3,7 @@ import { NONE } from '../../base/values.js';
 import { COSTS } from '../../query/budget.js';
 import { sharedWork, ready, type Work } from '../../query/work.js';
 import { topologyDomain } from '../topology/model.js';
-import type { DomainFit, Fit, RoomPlan } from './answers.js';
+import type { DomainFit, Fit, RoomAnswer } from './answers.js';
 import type { Demand, FitContext } from './demand.js';
 import { domainsOf, NO_DOMAIN, type Levels } from './domain-rows.js';
 import { count } from './explain.js';
@@ -18,7 +18,7 @@ export interface Site {
   readonly context: FitContext;
   fitOf(demand: Demand): Work<PodFit>;
   levelsOf(key: string): Levels;
-  planRoom(gang: Layout): Work<RoomPlan | null>;
+  planRoom(gang: Layout): Work<RoomAnswer>;
 }
 
 /** A gang, laid over a table. */
@@ -91,7 +91,7 @@ function loneFitOf(gang: GangDemand, podFit: PodFit, site: Site): Fit {
   };
 }
 
-function* roomForLonePod(gang: GangDemand, podFit: PodFit, site: Site): Work<RoomPlan | null> {
+function* roomForLonePod(gang: GangDemand, podFit: PodFit, site: Site): Work<RoomAnswer> {
   return yield* site.planRoom(yield* layoutOf(gang, [podFit], site));
 }
 

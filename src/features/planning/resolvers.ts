@@ -2,6 +2,9 @@ import type { Resolvers } from '../generated/resolvers.js';
 import { checkedFirst } from '../../query/page-size.js';
 import { withTraits } from '../../query/traits.js';
 import { QUEUE_KINDS } from '../queues/kinds.js';
+import type { Work } from '../../query/work.js';
+import type { Context } from '../context.js';
+import { GAVE_UP, type Fit, type RoomPlan } from './answers.js';
 import { nodesToDrain } from './drain-scope.js';
 
 const WITH_QUOTA = { rightsWith: { keys: ['namespace', 'queue'], rights: QUEUE_KINDS } };
@@ -15,7 +18,8 @@ export const planningResolvers: Resolvers = {
     candidates: (fit, { first }, { budget, limits }) => budget.run(fit.candidates(checkedFirst(first, limits))),
     families: (fit, _, { budget }) => budget.run(fit.families()),
     domains: (fit, { first }, { budget, limits }) => budget.run(fit.domains(checkedFirst(first, limits))),
-    makeRoom: (fit, _, { budget }) => budget.run(fit.makeRoom()),
+    makeRoom: (fit, _, { budget, warnings }) => budget.run(roomPlanOf(fit, warnings)),
+    makeRoomGaveUp: (fit, _, { budget }) => budget.run(hasGivenUp(fit)),
     obstacles: (fit) => fit.obstacles(),
   },
   FitCandidate: { devices: (candidate) => candidate.devices(), units: (candidate) => candidate.units() },
@@ -42,3 +46,15 @@ export const drainResolvers: Resolvers = {
     unchecked: (plan, _, { budget }) => budget.run(plan.unchecked()),
   },
 };
+
+/** A bare null would read as "no moves would do", so one that is not certain comes with a warning. */
+function* roomPlanOf(fit: Fit, warnings: Context['warnings']): Work<RoomPlan | null> {
+  const answer = yield* fit.makeRoom();
+  if (answer !== GAVE_UP) return answer;
+  warnings.sentences.add('The search for pods to move gave up without a plan, and there may be one.');
+  return null;
+}
+
+function* hasGivenUp(fit: Fit): Work<boolean> {
+  return (yield* fit.makeRoom()) === GAVE_UP;
+}

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { projectPod } from '../../../src/features/cards/providers/pod-record.js';
 import { DEFAULT_SETTINGS } from '../../../src/features/cards/providers/provider.js';
 import { Budget } from '../../../src/query/budget.js';
-import { finish } from '../../../src/query/work.js';
+import { COST_PER_CHUNK, finish } from '../../../src/query/work.js';
 import { startGraph } from '../../support/graph.js';
 import { claim, draCard, slice } from '../../support/objects/dra-objects.js';
 import { disruptionBudget, ownedBy } from '../../support/objects/drain-objects.js';
@@ -19,7 +19,8 @@ const movesOf = (plan) => plan && plan.moves.map(({ pod, destination }) => `${po
 const holder = (name, on, cards, more = {}, limits = {}) =>
   podWith(name, { [GPU]: `${cards}`, ...limits }, { on, metadata: ownedBy(), ...more });
 const fixed = (on, cards) => holder(`fixed-${on}`, on, cards, { metadata: {} });
-const hosts = (cards, ...names) => names.map((name) => countedNode(name, cards, { labels: { rack: name[0] } }));
+const hosts = (cards, ...names) =>
+  names.map((name) => countedNode(name, cards, { labels: { rack: name[0], host: name } }));
 
 /** Only `small` is in the way of eight cards on `a`. */
 const withSmall = (more?) => [...hosts(8, 'a', 'b'), holder('small', 'a', 1, more), fixed('b', 4)];
@@ -74,6 +75,33 @@ it.each([
   ['may run nowhere else', { spec: { nodeSelector: { rack: 'a' } } }],
 ])('does not move a pod that %s', async (_, more) => {
   expect(await planIn(withSmall(more), { cards: 8 })).toBeNull();
+});
+
+const KUBEFLOW = ownedBy('PyTorchJob', 'train', 'kubeflow.org/v1');
+const IN_POD_GROUP = { annotations: { 'scheduling.k8s.io/group-name': 'unread' } };
+
+it.each([
+  ['is of a distributed job that no scheduler gangs', { metadata: KUBEFLOW }],
+  ['names a PodGroup that cannot be read', IN_POD_GROUP],
+])("moves a pod that %s only if it is the job's one pod", async (_, more) => {
+  expect(movesOf(await planIn(withSmall(more), { cards: 8 }))).toEqual(['small to b']);
+  expect(await planIn([...withSmall(more), holder('peer', 'b', 1, more)], { cards: 8 })).toBeNull();
+});
+
+it('says what the request itself relies on where it would start', async () => {
+  const tainted = countedNode('a', 8, { spec: { taints: [{ key: GPU, effect: 'NoSchedule' }] } });
+  const plan = await planIn([tainted, ...withSmall().slice(1)], { cards: 8 });
+  expect(plan.unchecked).toContainEqual(expect.stringContaining('ExtendedResourceToleration'));
+});
+
+it('frees the CPU beside idle cards before it moves a card', async () => {
+  const full = Array.from({ length: 40 }, (_, i) => [...hosts(1, `z${i}`), fixed(`z${i}`, 1)]).flat();
+  const cluster = [
+    ...[...hosts(8, 'a'), holder('web', 'a', 0, {}, { cpu: '30' })],
+    ...[...hosts(4, 'b'), holder('one', 'b', 1)],
+    ...[...hosts(1, 'c'), node('d'), ...full],
+  ];
+  expect(movesOf(await planIn(cluster, { cpuCores: 4, pods: 4, within: 'rack' }))).toEqual(['web to d']);
 });
 
 it('moves a pod only if its disruption budget allows an eviction', async () => {
@@ -138,17 +166,53 @@ it("serves a waiting pod, and names nobody to that pod's tenant", async () => {
   expect(errors).toMatchObject([{ message: 'Making room needs the right to list all pods in test.' }]);
 });
 
-it('gives up on a hopeless search after a bounded effort, in which it pauses', async () => {
-  const names = Array.from({ length: 30 }, (_, i) => `n${i}`);
+/** Forty nodes, of which seven have a free card. */
+function nearlyFull(more = {}) {
+  const names = Array.from({ length: 40 }, (_, i) => `n${i}`);
   const pods = names.flatMap((name, at) =>
-    Array.from({ length: at < 7 ? 7 : 8 }, (_, i) => holder(`${name}-${i}`, name, 1)),
+    Array.from({ length: at < 7 ? 7 : 8 }, (_, i) => holder(`${name}-${i}`, name, 1, more)),
   );
+  return [...hosts(8, ...names), ...pods];
+}
+/** Its cards count as free, and no pod can go there. */
+const CLOSED = countedNode('closed', 4, { spec: { taints: [{ key: 'closed', effect: 'NoSchedule' }] } });
+
+it.each([
+  ['too few cards are free', nearlyFull(), false],
+  ['no pod may move', [...nearlyFull({ metadata: {} }), CLOSED], false],
+  ['it has tried every move', [...hosts(8, 'a', 'b', 'c'), holder('x', 'a', 5), fixed('b', 4), fixed('c', 4)], false],
+  ['it has not', [...nearlyFull(), CLOSED], true],
+])('says whether it gave up, when %s', async (_, cluster, makeRoomGaveUp) => {
+  const graph = await startGraph(cluster);
+  const { data, extensions } = await graph.request(
+    '{ fit(request: { cards: 8 }) { makeRoomGaveUp makeRoom { movedCards } } }',
+  );
+  expect(data.fit).toEqual({ makeRoom: null, makeRoomGaveUp });
+  expect(JSON.stringify(extensions ?? {}).includes('gave up')).toBe(makeRoomGaveUp);
+});
+
+it('does not go by the number of free cards where a move can change it', async () => {
+  const replicas = countedNode('b', 4, {
+    labels: {
+      'nvidia.com/gpu.count': '1',
+      'nvidia.com/gpu.replicas': '4',
+      'nvidia.com/gpu.sharing-strategy': 'time-slicing',
+    },
+  });
+  const cluster = [...hosts(2, 'a'), replicas, holder('x', 'a', 1), holder('y', 'a', 1)];
+  expect(movesOf(await planIn(cluster, { cards: 2 }))).toEqual(['x to b', 'y to b']);
+});
+
+it.each([null, 'host'])('gives up within %s after a bounded effort, with pauses', async (within) => {
+  const graph = await startGraph([...nearlyFull(), CLOSED]);
   const budget = new Budget(200_000);
-  const work = finish(
-    plannerOf(await startGraph([...hosts(8, ...names), ...pods]), budget).fit({ cards: 8 }),
-  ).makeRoom();
-  let [step, pauses] = [work.next(), 0];
-  for (; !step.done; pauses++) step = work.next();
-  expect(step.value).toBeNull();
-  expect(pauses).toBeGreaterThan(10);
+  const work = finish(plannerOf(graph, budget).fit({ cards: 8, within })).makeRoom();
+  let [step, longest] = [{ done: false }, 0];
+  while (!step.done) {
+    const before = budget.spent;
+    step = work.next();
+    longest = Math.max(longest, budget.spent - before);
+  }
+  expect(step.value).toBe('gave up');
+  expect(longest).toBeLessThan(2 * COST_PER_CHUNK);
 });

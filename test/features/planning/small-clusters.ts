@@ -49,6 +49,47 @@ export const CASES = {
   ),
 };
 
+/** A pod is its quarters of each card, the cards that it is on, and what else is unusual. */
+const hostOf = (index, rack, cards, ...pods) => {
+  const placed = pods.map(([quarters, on, more], n) => ({
+    name: `p${index}-${n}`,
+    cards: on.length,
+    quarters,
+    cpu: 1,
+    on,
+    ...more,
+  }));
+  const used = (card) => placed.reduce((sum, { on, quarters }) => sum + (on.includes(card) ? quarters : 0), 0);
+  const free = Array.from({ length: cards }, (_, card) => 4 - used(card));
+  return { name: `n${index}`, rack, free, cpu: placed.reduce((left, { cpu }) => left - cpu, CPUS), pods: placed };
+};
+
+/** Cases that the greedy search does not settle. */
+export const TANGLED = [
+  {
+    title: 'needs its moves in one order',
+    excess: 0,
+    gang: { size: { cards: 2, quarters: 4 }, cpu: 1, count: 3, within: 'rack' },
+    hosts: [
+      hostOf(0, 'b', 3, [2, [0]], [4, [1], { rack: 'a' }], [1, [2]]),
+      hostOf(1, 'b', 2, [2, [1]], [2, [0]]),
+      hostOf(2, 'a', 3, [3, [2]]),
+      hostOf(3, 'b', 3, [3, [0]], [1, [0, 1]]),
+    ],
+  },
+  {
+    title: 'has many moves and no plan',
+    excess: null,
+    gang: { size: { cards: 2, quarters: 2 }, cpu: 12, count: 3, within: 'rack' },
+    hosts: [
+      hostOf(0, 'a', 3, [1, [2], { cpu: 9 }]),
+      hostOf(1, 'a', 2, [3, [1]]),
+      hostOf(2, 'a', 2, [3, [1]], [1, [0]]),
+      hostOf(3, 'b', 3, [3, [0]], [4, [1]], [3, [2], { rack: 'a' }]),
+    ],
+  },
+];
+
 /** The gang does not fit, though enough is free and it would once the pods that can move had gone. */
 function isFragmented({ hosts, gang }) {
   const free = hosts.flatMap((host) => host.free).reduce((sum, quarters) => sum + quarters / 4, 0);

@@ -7,7 +7,7 @@ import type { ClusterData } from '../../../store/cluster-data.js';
 import type { Fleet } from '../../../store/fleet.js';
 import type { FitRequest } from '../../generated/schema.js';
 import type { QueueView } from '../../queues/view.js';
-import type { Fit, RoomPlan } from '../answers.js';
+import { GAVE_UP, type Fit, type RoomAnswer, type RoomPlan } from '../answers.js';
 import { RANK } from '../demand.js';
 import { gangOfRequest } from '../gang-demand.js';
 import type { Planner } from '../planner.js';
@@ -122,12 +122,14 @@ function explain(nearest: Tried, others: readonly Tried[]): string {
 }
 
 /** Moves free no quota, so they help only where there is enough of it. */
-function* roomWithinQuota(tried: readonly Tried[]): Work<RoomPlan | null> {
+function* roomWithinQuota(tried: readonly Tried[]): Work<RoomAnswer> {
   let best: RoomPlan | null = null;
+  let hasGivenUp = false;
   for (const { refusal, room } of tried) {
-    const plan: RoomPlan | null = yield* refusal === null ? room.makeRoom() : ready(null);
-    if (plan && (!best || (plan.movedCards - best.movedCards || plan.moves.length - best.moves.length) < 0))
+    const plan: RoomAnswer = yield* refusal === null ? room.makeRoom() : ready(null);
+    if (plan === GAVE_UP) hasGivenUp = true;
+    else if (plan && (!best || (plan.movedCards - best.movedCards || plan.moves.length - best.moves.length) < 0))
       best = plan;
   }
-  return best;
+  return best ?? (hasGivenUp ? GAVE_UP : null);
 }

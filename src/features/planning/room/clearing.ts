@@ -1,13 +1,12 @@
 // Which pods to take off one node, so that it has room for one more copy of a pod.
-import { own } from '../../../kube/objects.js';
 import { COSTS } from '../../../query/budget.js';
 import type { Node } from '../../cards/model/node.js';
 import type { Pod } from '../../cards/model/pod.js';
 import { sumFractions } from '../../cards/model/share.js';
 import type { Demand, FitContext } from '../demand.js';
+import { measuresOf } from '../host-measures.js';
 import { moveOut } from '../move-out.js';
 import { roomForCards, roomOnNode } from '../node-room.js';
-import { EPHEMERAL_STORAGE, freeOf } from '../other-room.js';
 import type { PlannedNode } from '../unit-room.js';
 
 export interface Clearing {
@@ -18,11 +17,9 @@ export interface Clearing {
   readonly gain: number;
 }
 
-/** A resource of the host. */
-interface Measure {
-  readonly perCopy: number;
-  freeOn(node: Node): number;
-  heldBy(pod: Pod): number;
+/** For versions of a table's node that are in no table. They have no summary, and differ from it only in their planned units. */
+export function contextForVersionsOf(node: PlannedNode, context: FitContext): FitContext {
+  return { ...context, useOf: (_, cardSet) => context.useOf(node, cardSet) };
 }
 
 /** Tries taking pods off one node of a table, without changing the table. */
@@ -36,8 +33,7 @@ export class NodeClearer {
     private readonly enough: number,
     context: FitContext,
   ) {
-    // The versions that are made here have no summary, and differ from the node only in their planned units.
-    this.context = { ...context, useOf: (_, cardSet) => context.useOf(node, cardSet) };
+    this.context = contextForVersionsOf(node, context);
   }
 
   roomWithout(pods: readonly Pod[]): number {
@@ -103,21 +99,4 @@ function byCard(holders: readonly Pod[], { devices }: Node): Pod[] {
   });
   cards.sort((a, b) => a.isShared - b.isShared || a.cost - b.cost);
   return [...new Set([...cards.flatMap(({ pods }) => pods), ...holders])];
-}
-
-function measuresOf({ milliCpu, memoryBytes, others }: Demand): Measure[] {
-  const plain = (resource: 'milliCpu' | 'memoryBytes' | 'pods', perCopy: number): Measure => ({
-    perCopy,
-    freeOn: ({ record, requested }) => (record.hostAllocatable[resource] ?? Infinity) - requested[resource],
-    heldBy: ({ record }) => (resource === 'pods' ? 1 : record.requests[resource]),
-  });
-  const named = others.map(({ resource, quantity }): Measure => ({
-    perCopy: quantity,
-    freeOn: (node) => freeOf(node, resource),
-    heldBy: ({ record: { requests } }) =>
-      resource === EPHEMERAL_STORAGE ? requests.ephemeralStorageBytes : (own(requests.others ?? {}, resource) ?? 0),
-  }));
-  return [...named, plain('milliCpu', milliCpu), plain('memoryBytes', memoryBytes), plain('pods', 1)].filter(
-    ({ perCopy }) => perCopy > 0,
-  );
 }

@@ -44,8 +44,8 @@ export class Estimator {
       const whole = this.wholeCardsAt(row);
       if (whole === 0) return { rows, cards: 0, missing };
       const most = Math.floor(table.nodeAt(row).devices.length / whole);
-      for (let more = 0; more < most - (set.copiesAt[row] as number); more++)
-        costs.push(more === 0 ? this.shortfallAt(row) : whole);
+      for (let more = 1; more <= most - (set.copiesAt[row] as number); more++)
+        costs.push(Math.min(whole, this.shortfallAt(row, more)));
     }
     if (costs.length < missing) return { rows, cards: Infinity, missing };
     const cheapest = Float64Array.from(costs).sort().subarray(0, missing);
@@ -62,8 +62,18 @@ export class Estimator {
       .map(({ row }) => row);
   }
 
-  private shortfallAt(row: number): number {
-    const needed = ((this.set.copiesAt[row] as number) + 1) * this.wholeCardsAt(row);
+  /** The whole cards that the set takes at the least, wherever among some rows it starts. */
+  leastCardsAmong(rows: readonly number[]): number {
+    const { verdicts, count } = this.set;
+    let least = Infinity;
+    for (const row of rows)
+      if (isMendable(verdicts.byRow[row] as number)) least = Math.min(least, this.wholeCardsAt(row));
+    return least * count;
+  }
+
+  /** The cards that a row lacks for `more` pods than it has room for. */
+  private shortfallAt(row: number, more = 1): number {
+    const needed = ((this.set.copiesAt[row] as number) + more) * this.wholeCardsAt(row);
     return Math.max(0, needed - fromTicks(this.table.freeTicksAt[row] as number));
   }
 

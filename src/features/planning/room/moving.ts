@@ -47,7 +47,7 @@ const TRIAL_COST = 1 / 8;
 /** Deriving a pod's demand and its trial takes far longer than their own charges say. */
 const SEEKER_COST = 50;
 /** The same for a move, which makes and summarises two nodes. */
-const MOVE_COST = 60;
+export const MOVE_COST = 60;
 
 export class Moving {
   readonly moves: Move[] = [];
@@ -140,7 +140,9 @@ export class Moving {
 
   /** The room in a row if all that can leave it did. */
   mostRoomAt(row: number, seeker: Seeker): number {
-    return this.clearerAt(row, seeker).roomWithout(this.movableOn(row));
+    const movable = this.movableOn(row);
+    this.context.budget.charge(1);
+    return movable.length > 0 ? this.clearerAt(row, seeker).roomWithout(movable) : Math.max(0, seeker.trial(row));
   }
 
   clearingAt(row: number, seeker: Seeker): Clearing | null {

@@ -3,16 +3,9 @@ import type { Work } from '../../../query/work.js';
 import type { Pod } from '../../cards/model/pod.js';
 import { toTicks } from '../../cards/model/share.js';
 import type { Clearing } from './clearing.js';
+import type { Choices, Step } from './effort.js';
 import { isMendable } from './estimate.js';
-import type { Moving, Seeker } from './moving.js';
-
-/**
- * One decision. It makes each choice in turn, yields the step that follows from it, and undoes the choice when it is
- * resumed. It yields nothing where it may pause. Steps are run from a list, since a plan is deeper than the call stack.
- */
-export type Step = () => Choices;
-// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- A `Work` that it delegates to yields void.
-export type Choices = Generator<Step | void, void, void>;
+import type { Move, Moving, Seeker } from './moving.js';
 
 /** Room for some copies of a pod, among some rows. The rows that are likely to be cheapest come first. */
 export interface Goal {
@@ -20,6 +13,9 @@ export interface Goal {
   readonly count: number;
   readonly rows: readonly number[];
 }
+
+/** What a gang needs of one domain: for each of its sets, the goals of which it must meet one. */
+export type Needs = readonly (readonly Goal[])[];
 
 /** Where some of a gang's pods start. A row is listed once for each. */
 export interface Start {
@@ -31,8 +27,10 @@ export interface Start {
 export interface Judge {
   /** Whether a plan that moves this much could still be the best. */
   admits(ticks: number, pods: number): boolean;
-  /** The gang fits after the present moves. */
-  found(starts: readonly Start[]): void;
+  /** The gang fits after these moves. */
+  found(moves: readonly Move[], starts: readonly Start[]): void;
+  /** One of its sets would lack room in the domain even if every pod that may move had gone. */
+  outOfReach(): void;
   /** So many of the gang's pods have room after the present moves. */
   reached(pods: number): void;
   deadEnd(): void;
@@ -56,21 +54,36 @@ export class Search {
   /** The pods that are held back only until the next move. */
   private passedOver: readonly { pod: Pod; row: number }[] = [];
 
-  /** `sets` has, for each set of the gang, the goals of which it needs one. `domain` has all of their rows. */
+  /** `domain` has the rows of all the goals. */
   constructor(
     private readonly state: Moving,
-    private readonly sets: readonly (readonly Goal[])[],
+    private readonly sets: Needs,
     private readonly domain: ReadonlySet<number>,
     private readonly thoroughness: Thoroughness,
     private readonly judge: Judge,
   ) {}
 
-  *nextSet(): Choices {
+  *run(): Choices {
+    // The first set is judged as the search begins.
+    for (const goals of this.sets.slice(1)) if (!(yield* this.isAnyWithinReach(goals))) return this.judge.outOfReach();
+    yield* this.nextSet();
+  }
+
+  private *nextSet(): Choices {
     const goals = this.sets[this.starts.length];
-    if (!goals) this.judge.found(this.starts);
-    for (const goal of goals ?? [])
-      if (yield* this.isWithinReach(goal))
-        yield () => this.reach(goal, this.thoroughness.chain, () => this.start(goal));
+    if (!goals) return this.judge.found(this.state.moves, this.starts);
+    let isTried = false;
+    for (const goal of goals) {
+      if (!(yield* this.isWithinReach(goal))) continue;
+      isTried = true;
+      yield () => this.reach(goal, this.thoroughness.chain, () => this.start(goal));
+    }
+    if (!isTried && this.starts.length === 0) this.judge.outOfReach();
+  }
+
+  private *isAnyWithinReach(goals: readonly Goal[]): Work<boolean> {
+    for (const goal of goals) if (yield* this.isWithinReach(goal)) return true;
+    return false;
   }
 
   private *isWithinReach({ seeker, count, rows }: Goal): Work<boolean> {
@@ -85,6 +98,7 @@ export class Search {
   /** Starts a set that has room, on the tightest rows. */
   private *start({ seeker, count, rows: all }: Goal): Choices {
     const rows: number[] = [];
+    seeker.context.budget.charge(all.length);
     const rooms = all.map((row) => ({ row, room: seeker.trial(row) })).filter(({ room }) => room > 0);
     const cleared = new Set(this.state.moves.map(({ from }) => from));
     rooms.sort((a, b) => Number(cleared.has(a.row)) - Number(cleared.has(b.row)) || a.room - b.room);
@@ -170,6 +184,7 @@ export class Search {
   private *land(pod: Pod, from: number, seeker: Seeker, among: readonly number[] | null, then: Step): Choices {
     const { state } = this;
     let tried = 0;
+    seeker.context.budget.charge(among?.length ?? 0);
     for (const to of among?.filter((row) => seeker.trial(row) > 0) ?? this.leastHarmful(pod, from, seeker)) {
       if (!this.judge.admits(state.movedTicks + toTicks(pod.cards), state.moves.length + 1)) return;
       const { passedOver } = this;
