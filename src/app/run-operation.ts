@@ -15,8 +15,13 @@ export function firstReading({ fleet, agents, telemetry }: Engine): Promise<unkn
   return Promise.all([fleet.settled, agents.settled, telemetry.settled]);
 }
 
-/** Runs an operation with the rights of the engine's own account. */
-export async function* runOn(engine: Engine, request: OperationText, until: () => AbortSignal): AsyncGenerator<Answer> {
+/** Runs an operation, by default with the rights of the engine's own account. */
+export async function* runOn(
+  engine: Engine,
+  request: OperationText,
+  until: () => AbortSignal,
+  identity = ANYONE,
+): AsyncGenerator<Answer> {
   await engine.composed();
   const prepared = engine.pipeline.prepare(request);
   if ('errors' in prepared) {
@@ -25,10 +30,10 @@ export async function* runOn(engine: Engine, request: OperationText, until: () =
   }
   await firstReading(engine);
   if (!isSubscription(prepared.operation)) {
-    yield { result: await engine.pipeline.execute(prepared.operation, ANYONE), streamed: false };
+    yield { result: await engine.pipeline.execute(prepared.operation, identity), streamed: false };
     return;
   }
-  const results = await engine.pipeline.subscribe(prepared.operation, ANYONE);
+  const results = await engine.pipeline.subscribe(prepared.operation, identity);
   void whenAborted(until()).then(() => results.return?.());
   try {
     for await (const result of results) yield { result, streamed: true };

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import type { ClusterSource } from '../store/cluster.js';
 import type { Clock } from '../base/clock.js';
-import { NODES, PODS, type ClusterApi } from '../kube/cluster-api.js';
+import { NODES, PODS, type ClusterApi, type Resource } from '../kube/cluster-api.js';
 import type { Credentials } from '../kube/credentials.js';
 import { InputError } from '../base/errors.js';
 import { HttpClusterApi } from '../kube/http-api.js';
@@ -31,24 +31,30 @@ export interface Sources {
   stop(): void;
 }
 
-/** For a command that shows only pods, and so can do without the right to read a whole cluster. */
+/** A kind that could not be read in all of a cluster. */
+export interface Limit {
+  readonly cluster: string;
+  readonly plural: string;
+  /** The context's own. */
+  readonly ownNamespace: string;
+}
+
+/** For a command that shows only what is in namespaces, and so can do without the right to read a whole cluster. */
 export interface PodScope {
   /** Without any, each context's own namespace. */
   readonly namespaces?: readonly string[] | undefined;
   /** False for a single reading. */
   readonly watches: boolean;
-  /** Gets a sentence on what the answers lack. */
-  readonly onLimit: (message: string) => void;
+  /** The optional kinds that a tenant may not list go to `onLimit` too, and are not a problem each. */
+  readonly gathersKinds: boolean;
+  readonly onLimit: (limit: Limit) => void;
 }
 
-export interface SourceConfig extends Config {
+export interface SourceConfig extends Config, Pick<ClusterSource, 'skippedKinds'> {
   readonly podScope?: PodScope | undefined;
 }
 
 export const SIMULATION_NOTICE = 'This is the demo: every cluster, card and pod is simulated.';
-
-const WITHOUT_NODES =
-  "so cards' models and sizes are unknown. CARDS leaves out any share of a card that depends on its size.";
 
 /** Gets what a cluster's credential plugin prints for a person. */
 export type PluginOutput = (cluster: string, line: string) => void;
@@ -110,7 +116,8 @@ async function openLive(config: SourceConfig, clock: Clock, onPluginOutput: Plug
   return {
     clusters: contexts.map(({ name, credentials }) => ({
       name,
-      api: scoped(
+      skippedKinds: config.skippedKinds,
+      ...scoped(
         new HttpClusterApi(credentials, clock),
         { name, namespace: kubeconfig.namespaceOf(name) },
         config.podScope,
@@ -128,22 +135,27 @@ function scoped(
   context: { name: string; namespace: string },
   scope: PodScope | undefined,
   clock: Clock,
-): ClusterApi {
-  if (!scope) return api;
-  const { namespaces: named, watches, onLimit } = scope;
+): Pick<ClusterSource, 'api' | 'excuses'> {
+  if (!scope) return { api };
+  const { namespaces: named, watches, gathersKinds, onLimit } = scope;
   const namespaces = [...new Set(named ?? [context.namespace])];
-  return new TenantApi(api, {
+  const tell = ({ plural }: Resource): void =>
+    onLimit({ cluster: context.name, plural, ownNamespace: context.namespace });
+  const tenant = new TenantApi(api, {
     namespaces,
     watches,
     clock,
-    onNarrowed({ plural }) {
-      if (plural === NODES.plural) onLimit(`You may not list the nodes of ${context.name}, ${WITHOUT_NODES}`);
-      if (plural === PODS.plural && !named)
-        onLimit(
-          `You may not list all the pods of ${context.name}, so only the namespace ${context.namespace} is shown.`,
-        );
+    onNarrowed(resource) {
+      if (resource.id === NODES.id || resource.id === PODS.id) tell(resource);
     },
   });
+  return {
+    api: tenant,
+    excuses(kind) {
+      if (gathersKinds && tenant.isTenant) tell(kind);
+      return gathersKinds && tenant.isTenant;
+    },
+  };
 }
 
 /** A broken context that nobody asked for by name is one unreachable cluster, and no reason to serve none. */

@@ -1,6 +1,9 @@
 import type { OperationText } from '../graph/pipeline.js';
 import type { Answer } from '../app/run-operation.js';
-import type { PodScope } from '../app/sources.js';
+import type { TenantScope } from './tenant-scope.js';
+
+/** What a command uses beside cards: jobs with their queues, levels, and which pods may move. */
+export type Need = 'jobs' | 'topology' | 'moves';
 
 /** The graph as a command sees it, whether it runs in this process or behind a URL. */
 export interface Connection {
@@ -17,5 +20,7 @@ export interface ConnectionOptions {
   /** Takes what a cluster has to tell. Behind a URL, that goes to the gateway's log. */
   readonly onNotice: (cluster: string, message: string) => void;
   /** Which pods to read. It has no effect behind a URL, where the gateway applies the caller's rights. */
-  readonly podScope?: PodScope | undefined;
+  readonly scope?: TenantScope | undefined;
+  /** Without it, every kind is read. */
+  readonly needs?: readonly Need[];
 }

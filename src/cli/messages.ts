@@ -1,4 +1,4 @@
-import type { StaleFeature } from '../index.js';
+import type { Response, StaleFeature } from '../index.js';
 import { noticeText, printMessage } from './terminal.js';
 
 /** Prints each warning once for as long as it holds. */
@@ -18,6 +18,25 @@ export class Messages {
     for (const message of current) if (!this.told.has(message)) printMessage(message);
     if (outages.length === 0 && this.hadOutage) printMessage('All is up to date again.');
     [this.told, this.hadOutage] = [current, outages.length > 0];
+  }
+
+  /** Reports a single response's warnings, and gives what is stale among `clusters`, or in any. */
+  reportOn(
+    extensions: Response<unknown>['extensions'],
+    clusters: readonly string[] | undefined,
+    more: readonly string[] = [],
+  ): { staleClusters: string[]; staleFeatures: StaleFeature[] } {
+    const isAsked = (cluster: string): boolean => clusters?.includes(cluster) ?? true;
+    const staleClusters = extensions?.staleClusters?.filter(isAsked) ?? [];
+    const staleFeatures = extensions?.staleFeatures?.filter(({ cluster }) => isAsked(cluster)) ?? [];
+    const stale = `These clusters are not live, so the answer may be old or leave them out: ${staleClusters.join(', ')}.`;
+    this.report([
+      ...more,
+      ...(extensions?.warnings ?? []),
+      ...staleFeatureLines(staleFeatures),
+      ...(staleClusters.length > 0 ? [stale] : []),
+    ]);
+    return { staleClusters, staleFeatures };
   }
 }
 

@@ -7,6 +7,7 @@ import { addDrainCommand } from './usage/drain.js';
 import { addFitCommand } from './usage/fit.js';
 import { spreadSnapshotPaths } from './usage/snapshot-paths.js';
 import { addTopCommand } from './usage/top.js';
+import { addWhyCommand } from './usage/why.js';
 
 class Program extends Command {
   override parseOptions(words: string[]): ParseOptionsResult {
@@ -53,6 +54,7 @@ export function createProgram(): Command {
   );
 
   addTopCommand(program);
+  addWhyCommand(program);
   addFitCommand(program);
   addDrainCommand(program);
 

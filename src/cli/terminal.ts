@@ -1,6 +1,6 @@
 import { printable } from '../base/errors.js';
 
-/** A change that is `notStarted` has changed nothing. One that is `incomplete` may have. */
+/** A change that is `notStarted` has changed nothing, and such a job still waits. One that is `incomplete` may have changed some. */
 export const EXIT = { success: 0, failure: 1, usage: 2, notStarted: 3, incomplete: 4 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];

@@ -79,7 +79,7 @@ export function createContext(
     jobs,
     queues,
     planner,
-    quotas: new QuotaPlanner(fleet, planner, queues, budget),
+    quotas: new QuotaPlanner(fleet, view, planner, queues, budget),
     waits: new Waits(fleet, { jobs, queues, planner }, budget),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { sleep, type Clock } from '../base/clock.js';
-import { ApiError, NODES, type ClusterApi, type Resource } from './cluster-api.js';
+import { ApiError, NODES, PODS, type ClusterApi, type Resource } from './cluster-api.js';
 import type { ListPage, ListRequest, WatchEvent, WatchRequest } from './cluster-api.js';
 import { quote } from '../base/errors.js';
 
@@ -31,6 +31,8 @@ interface Progress {
  * The resource version of such a resource is a JSON list of its namespaces' versions, so that each resumes from its own.
  */
 export class TenantApi implements ClusterApi {
+  /** Nodes or pods have turned out to be forbidden cluster-wide. */
+  isTenant = false;
   private readonly reach = new Map<string, 'cluster' | 'namespaces'>();
 
   constructor(
@@ -60,6 +62,7 @@ export class TenantApi implements ClusterApi {
       return page;
     } catch (error) {
       if (!isForbidden(error)) throw error;
+      this.isTenant ||= resource.id === NODES.id || resource.id === PODS.id;
       const page = await this.listNamespaces(resource, request, signal);
       this.reach.set(resource.id, 'namespaces');
       this.options.onNarrowed(resource);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { every } from '../base/clock.js';
 import { equal, NONE } from '../base/values.js';
-import { ApiError, type ClusterApi } from '../kube/cluster-api.js';
+import { ApiError, type ClusterApi, type Resource } from '../kube/cluster-api.js';
 import { withDeadline } from '../kube/deadline.js';
 import { ChangeGate } from './change-gate.js';
 import type { ChangeLog } from './change-log.js';
@@ -15,6 +15,10 @@ export interface ClusterSource {
   readonly name: string;
   readonly api: ClusterApi;
   readonly simulated?: boolean;
+  /** The ids of optional kinds that are not to be read, as if the server did not have them. */
+  readonly skippedKinds?: readonly string[] | undefined;
+  /** Hears that an optional kind is forbidden. It returns true if it tells of that itself, so that it is no problem. */
+  readonly excuses?: (kind: Resource) => boolean;
   /** Set for a source that never changes. */
   readonly snapshot?: { readonly takenAt: number | null; readonly problems: readonly Problem[] };
 }
@@ -101,6 +105,8 @@ export class WatchedCluster implements Cluster {
     this.probing = this.probe(this.health.track());
     this.follower = new Follower({
       ...options,
+      kinds: options.kinds.filter(({ id }) => !source.skippedKinds?.includes(id)),
+      excuses: source.excuses,
       cluster: name,
       api,
       store: this.store,

@@ -13,6 +13,7 @@ import { Watch } from './watch.js';
 export interface FollowerOptions {
   readonly cluster: string;
   readonly kinds: readonly WatchedKind[];
+  readonly excuses?: ((kind: Resource) => boolean) | undefined;
   readonly api: ClusterApi;
   readonly store: ClusterStore;
   readonly health: ClusterHealth;
@@ -95,6 +96,7 @@ export class Follower {
       if (need !== 'required') {
         if (undiscovered) add(group, `${undiscovered} ${need.without}`);
         if (error?.failure === 'forbidden') {
+          if (this.options.excuses?.(kind)) continue;
           const refusal = { kind, need, message: error.message };
           if (need.essential) problems.set(id, refusalProblem([refusal]));
           else refusals.push(refusal);

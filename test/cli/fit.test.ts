@@ -141,7 +141,7 @@ it('shows the free units of counted cards, and takes a family', async () => {
 });
 
 it("prints a gateway's warnings on standard error", async () => {
-  const fit = { copies: 0, nodeCount: 0, unchecked: [], candidates: [], families: [], obstacles: [] };
+  const fit = { copies: 0, nodeCount: 0, unchecked: [], candidates: [], domains: [], families: [], obstacles: [] };
   const answer = JSON.stringify({ data: { fit, clusters: [] }, extensions: { warnings: ['Mind the gap.'] } });
   const server = createServer((_, response) => response.setHeader('content-type', 'application/json').end(answer));
   await once(server.listen(0, '127.0.0.1'), 'listening');

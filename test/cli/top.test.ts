@@ -120,8 +120,8 @@ snapshot,vision,train,Running,beta,NVIDIA A40,1,40960,,,NVIDIA,NVIDIA A40,0,,,
   });
 
   it.each([
-    [['racks'], 'nodes, devices or pods'],
-    [['nodes', '-n', 'vision'], 'Only pods have a namespace'],
+    [['racks'], 'nodes, devices, pods, jobs or queues'],
+    [['nodes', '-n', 'vision'], 'Only pods, jobs and queues have a namespace'],
     [['-n', ''], 'needs a name'],
     [['--family', 'h100,'], 'needs a name'],
     [['devices', '--phase', 'failed'], 'Only pods have a phase'],

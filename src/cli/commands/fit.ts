@@ -5,16 +5,12 @@ import { familyMatcher, familyOf } from '../../features/cards/model/family.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
-import { FIT_SELECTION, reportLines, type FitAnswer } from '../fit/report.js';
-import { Messages, staleFeatureLines } from '../messages.js';
-import { askWhole } from '../responses.js';
+import { FIT_SELECTION, reportLines, requestLine, type FitData } from '../fit/report.js';
+import { Messages } from '../messages.js';
+import { ask, askWhole } from '../responses.js';
+import { withoutAdviceErrors } from '../room-plan.js';
 import { EXIT, printMessage, printResult, type ExitCode } from '../terminal.js';
-import type { FitOptions } from '../fit/values.js';
-
-interface FitData {
-  readonly fit: FitAnswer;
-  readonly clusters: readonly { readonly simulated: boolean }[];
-}
+import { needsOf, type FitOptions } from '../fit/values.js';
 
 const FIT = `query Fit($request: FitRequest!, $first: Int!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filter: { clusters: $clusters }) { key } }';
@@ -22,6 +18,8 @@ const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filte
 /** "It fits nowhere" is an answer, and so a success. */
 export async function fit(options: FitOptions, invocation: Invocation): Promise<ExitCode> {
   const { memory, hostMemory, selector, vendor: vendors, cluster: clusters } = options;
+  if (options.filename !== undefined)
+    return (await import('../fit/files.js')).fitFile(options.filename, options, invocation);
   // Reading a large cluster takes a while, so what can be refused without it is refused first.
   if (selector !== undefined) parseSelector(selector);
   const unknown = vendors?.find((name) => !(VENDORS as readonly string[]).includes(name));
@@ -32,7 +30,7 @@ export async function fit(options: FitOptions, invocation: Invocation): Promise<
   if (hostMemory) printMessage(`--host-memory ${hostMemory.reading}`);
 
   const messages = new Messages();
-  const connection = await connect(config, invocation.env, { onNotice: messages.notice });
+  const connection = await connect(config, invocation.env, { needs: needsOf([options]), onNotice: messages.notice });
   try {
     const request = {
       cards: options.cards,
@@ -46,21 +44,21 @@ export async function fit(options: FitOptions, invocation: Invocation): Promise<
       tolerations: options.toleration,
       cpuCores: options.cpu,
       hostMemoryBytes: hostMemory?.bytes,
+      resources: options.resource,
+      pods: options.pods,
+      within: options.within,
+      namespace: options.namespace,
+      queue: options.queue,
     };
-    const { data, extensions } = await askWhole<FitData>(connection, FIT, { request, first: options.limit });
-    const isAsked = (cluster: string): boolean => clusters?.includes(cluster) ?? true;
-    const staleClusters = extensions?.staleClusters?.filter(isAsked) ?? [];
-    const staleFeatures = extensions?.staleFeatures?.filter(({ cluster }) => isAsked(cluster)) ?? [];
-    messages.report([...(extensions?.warnings ?? []), ...staleFeatureLines(staleFeatures)]);
+    const { data, extensions } = withoutAdviceErrors(
+      await ask<FitData>(connection, FIT, { request, first: options.limit }),
+    );
+    const staleness = messages.reportOn(extensions, clusters);
     if (!config.demo && data.clusters.some(({ simulated }) => simulated)) printMessage('The data is simulated.');
-    if (staleClusters.length > 0)
-      printMessage(
-        `These clusters are not live, so the answer may be old or leave them out: ${staleClusters.join(', ')}.`,
-      );
     await printResult(
       options.output === 'json'
-        ? JSON.stringify({ request, ...data.fit, staleClusters, staleFeatures }, null, 2)
-        : reportLines(options, request.models, data.fit).join('\n'),
+        ? JSON.stringify({ request, ...data.fit, ...staleness }, null, 2)
+        : reportLines(requestLine(options, request.models), options.pods ?? 1, data.fit).join('\n'),
     );
     return EXIT.success;
   } finally {

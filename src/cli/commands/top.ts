@@ -3,48 +3,58 @@ import { InputError } from '../../base/errors.js';
 import { parseSelector } from '../../kube/selector.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { connect } from '../connect.js';
-import type { PodScope } from '../../app/sources.js';
+import type { Need } from '../connection.js';
 import { Failure } from '../../app/failure.js';
 import { whenAborted } from '../../app/when-aborted.js';
 import { EXIT, interruption, type ExitCode } from '../terminal.js';
 import { Messages } from '../messages.js';
 import { FinalFailure } from '../responses.js';
+import { TenantScope } from '../tenant-scope.js';
 import { DEVICES } from '../top/devices.js';
 import { displayFor, type Display } from '../top/displays.js';
+import { JOBS } from '../top/jobs.js';
 import { NODES } from '../top/nodes.js';
 import { PODS } from '../top/pods.js';
+import { QUEUES } from '../top/queues.js';
 import { Reader, type Reading } from '../top/reader.js';
 import type { Subject, TopOptions } from '../top/options.js';
 
-const VIEWS = { nodes: NODES, devices: DEVICES, pods: PODS };
+const VIEWS = { nodes: NODES, devices: DEVICES, pods: PODS, jobs: JOBS, queues: QUEUES };
+const NEEDS: Partial<Record<Subject, readonly Need[]>> = { jobs: ['jobs', 'topology'], queues: ['jobs'] };
+/** The subjects that each flag can narrow, and what those have. */
+const NARROWS: readonly (readonly [keyof TopOptions, string, readonly [Subject, ...Subject[]]])[] = [
+  ['namespace', 'a namespace', ['pods', 'jobs', 'queues']],
+  ['phase', 'a phase', ['pods']],
+  ['state', 'a state', ['jobs']],
+  ['family', 'cards', ['nodes', 'devices', 'pods', 'jobs']],
+  ['selector', 'labels to select by', ['nodes', 'devices', 'pods']],
+];
 /** An update that takes longer than this is reported, since what is on the screen is getting old. */
 const PATIENCE_MS = 5_000;
 
 export async function top(named: Subject | undefined, options: TopOptions, invocation: Invocation): Promise<ExitCode> {
-  const subject = named ?? (options.namespace || options.phase ? 'pods' : 'nodes');
-  if (options.namespace && subject !== 'pods')
-    throw new InputError(`Only pods have a namespace. Leave out --namespace, or use "top pods".`);
-  if (options.phase && subject !== 'pods')
-    throw new InputError(`Only pods have a phase. Leave out --phase, or use "top pods".`);
+  const subject = named ?? subjectOf(options);
+  checkFlags(subject, options);
   // A mistake should not have to wait for a large cluster to be read.
   if (options.selector) parseSelector(options.selector);
 
   const config = await loadConfig(invocation);
-  const limits: string[] = [];
   const messages = new Messages();
   const surroundings = { stdout: process.stdout, stderr: process.stderr, env: invocation.env, messages };
   const display = displayFor(VIEWS[subject], options, surroundings);
-  const podScope: PodScope | undefined =
-    subject === 'pods'
-      ? { namespaces: options.namespace, watches: options.watch ?? false, onLimit: (message) => limits.push(message) }
+  const isOfJobs = subject === 'jobs' || subject === 'queues';
+  const scope =
+    isOfJobs || subject === 'pods'
+      ? new TenantScope(isOfJobs ? 'jobs' : 'pods', options.namespace, options.watch ?? false)
       : undefined;
   const connection = await connect(config, invocation.env, {
     reportStates: false,
-    podScope,
+    scope,
+    needs: NEEDS[subject] ?? [],
     onNotice: messages.notice,
   });
   try {
-    const reader = new Reader(connection, VIEWS[subject], options, limits);
+    const reader = new Reader(connection, VIEWS[subject], options, scope?.sentences);
     const reading = await reader.read(display.room());
     if (options.watch) {
       const signal = interruption();
@@ -56,6 +66,21 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
   } finally {
     await connection.close();
   }
+}
+
+function subjectOf({ state, sort, namespace, phase }: TopOptions): Subject {
+  if (state || sort === 'waiting') return 'jobs';
+  return namespace || phase ? 'pods' : 'nodes';
+}
+
+function checkFlags(subject: Subject, options: TopOptions): void {
+  for (const [flag, what, subjects] of NARROWS) {
+    if (options[flag] === undefined || subjects.includes(subject)) continue;
+    const which = subjects.join(', ').replace(/, (?=\w+$)/, ' and ');
+    throw new InputError(`Only ${which} have ${what}. Leave out --${flag}, or use "top ${subjects[0]}".`);
+  }
+  if (options.sort === 'waiting' && subject !== 'jobs')
+    throw new InputError('Only jobs can be sorted by how long they have waited. Use "top jobs".');
 }
 
 /** A watch asks again instead of subscribing: use is not pushed, and a screen needs only its own few rows of a large fleet. */

@@ -1,7 +1,8 @@
 // The options of `gpugraph fit`, and how each is read from its flag.
 import { InvalidArgumentError } from 'commander';
-import type { TolerationInput } from '../../features/generated/schema.js';
+import type { FitResourceInput, TolerationInput } from '../../features/generated/schema.js';
 import { parseMilliQuantity, parseQuantity } from '../../kube/quantity.js';
+import type { Need } from '../connection.js';
 
 export interface FitOptions {
   readonly cards: number;
@@ -15,8 +16,22 @@ export interface FitOptions {
   readonly toleration?: readonly TolerationInput[];
   readonly cpu?: number;
   readonly hostMemory?: Memory;
+  readonly resource?: readonly FitResourceInput[];
+  readonly pods?: number;
+  readonly within?: string;
+  readonly namespace?: string;
+  readonly queue?: string;
+  readonly filename?: string;
   readonly limit: number;
   readonly output: 'table' | 'json';
+}
+
+/** What has to be read to answer some requests. */
+export function needsOf(requests: readonly Partial<Record<'within' | 'namespace' | 'queue', string | null>>[]): Need[] {
+  const needs: Need[] = ['moves'];
+  if (requests.some(({ within }) => within != null)) needs.push('topology');
+  if (requests.some(({ namespace, queue }) => (namespace ?? queue) != null)) needs.push('jobs');
+  return needs;
 }
 
 interface Memory {
@@ -62,6 +77,14 @@ export function parseCpu(text: string): number {
   const milliCpu = parseMilliQuantity(text.trim()) ?? 0;
   if (milliCpu <= 0) throw new InvalidArgumentError('It must be a number of cores above zero, such as 8 or 500m.');
   return milliCpu / 1000;
+}
+
+export function parseResource(text: string): FitResourceInput {
+  const [, resource, amount = ''] = /^([^=]+)=(.+)$/.exec(text.trim()) ?? [];
+  const quantity = parseQuantity(amount);
+  if (resource === undefined || !quantity || quantity < 0)
+    throw new InvalidArgumentError('It must be of the form NAME=AMOUNT, such as rdma/ib=1 or hugepages-1Gi=8Gi.');
+  return { resource, quantity };
 }
 
 /** Reads a toleration written as `kubectl taint` writes a taint. What is left out matches anything. The gateway checks the parts. */

@@ -29,6 +29,22 @@ export function gauge(part: number | null, whole: number): Cell {
   return { bar: bar(fraction), text: `${Math.round(fraction * 100)}%`.padStart(4), tone };
 }
 
+export function cardsCell({ cards, waitingCards }: Record<'cards' | 'waitingCards', number>, mostCards: number): Cell {
+  const held = amount(cards, '', 2) ?? '';
+  const drawn = bar(cards / Math.max(1, mostCards));
+  if (waitingCards === 0) return { bar: drawn, text: held, tone: 'good' };
+  return {
+    bar: drawn,
+    text: `${cards > 0 ? `${held}, ` : ''}wants ${amount(waitingCards, '', 2) ?? ''}`,
+    tone: 'warning',
+  };
+}
+
+/** A value of one of the schema's enums, as kubectl would print it. */
+export function capitalized(value: string): string {
+  return value.charAt(0) + value.slice(1).toLowerCase();
+}
+
 export function amount(value: number | null, unit = '', digits = 0): string | null {
   return value === null ? null : `${Number(value.toFixed(digits))}${unit}`;
 }
@@ -65,7 +81,7 @@ const AGE_UNITS = [
   ['m', 60],
 ] as const;
 
-export function age(since: string | null, now: number): Cell {
+export function age(since: string | null, now: number): string | null {
   if (since === null) return null;
   const seconds = Math.max(0, (now - Date.parse(since)) / 1000);
   const [unit, length] = AGE_UNITS.find(([, size]) => seconds >= 2 * size) ?? ['s', 1];

@@ -117,7 +117,8 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const linesEach = Math.floor(MAX_WARNING_LINES / notes.length);
       const noteLines = notes.flatMap((text) => textLines(text.split(' '), linesEach, style, 'bad'));
       const rows = reading.rows.slice(0, Math.max(0, room() - noteLines.length));
-      const shown = rows.length < reading.totalCount ? `first ${rows.length} of ` : '';
+      const listed = view.arrange ? new Set(rows.map(({ id }) => id)).size : rows.length;
+      const shown = listed < reading.totalCount ? `first ${listed} of ` : '';
       const simulated = reading.clusters.some((cluster) => cluster.simulated) ? 'simulated  ' : '';
       const totals = `${time}  ${simulated}${shown}${summary(view, reading)}`;
       const [heading = '', ...rest] = textLines(totals.split(/(?<=[:,]) /), 2, style);

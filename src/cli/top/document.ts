@@ -1,11 +1,11 @@
 // What `top` asks the graph. The first page of a reading, its opening, also brings the totals and the clusters' state.
 import type { Problem } from '../../store/problem.js';
-import type { Cluster, GpuCapacity, Pod } from '../../features/generated/schema.js';
+import type { Cluster, GpuCapacity, GpuDemand, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
 import type { TopOptions } from './options.js';
 import type { View } from './view.js';
 
-export type Narrowing = Pick<TopOptions, 'namespace' | 'selector' | 'family' | 'phase'>;
+export type Narrowing = Pick<TopOptions, 'namespace' | 'selector' | 'family' | 'phase' | 'state'>;
 
 export type CardTotals = Pick<
   GpuCapacity,
@@ -28,6 +28,7 @@ export interface Opening {
   /** Each of these two has one entry for all the pods that match, or none when no pod does. */
   readonly held?: readonly { readonly cards: number }[];
   readonly waiting?: readonly { readonly waitingCards: number }[];
+  readonly demand?: Omit<GpuDemand, 'states'>;
   /** The newest few failed pods, where the list leaves them out. */
   readonly failed?: { readonly items: readonly FailedPod[]; readonly totalCount: number };
 }
@@ -50,13 +51,13 @@ interface Beside {
 
 /** `fullTotals` adds those that are too costly to ask for every few seconds, or too long for a screen. */
 export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean): TopDocument {
-  const { typePrefix, field, selection, selectorKey } = view;
-  const { namespace: namespaces, selector, family: families, phase: phases } = narrowing;
-  const filter = given({ namespaces, families, phases, [selectorKey]: selector });
-  const besides = field === 'pods' ? besidePods(filter, narrowing, fullTotals) : besideCards(narrowing, fullTotals);
+  const { typePrefix, field, selection, selectorKey = '', orders } = view;
+  const { namespace: namespaces, selector, family: families, phase: phases, state: states } = narrowing;
+  const filter = given({ namespaces, families, phases, states, [selectorKey]: selector });
+  const besides = besidesOf(field, filter, narrowing, fullTotals);
   const declared = besides.map(({ alias, filterType }) => `, $${alias}: ${filterType}!`).join('');
   return {
-    query: `query Top($filter: ${typePrefix}Filter!, $order: ${typePrefix}Order!, $first: Int!, $after: String, $opening: Boolean!, $few: Int!${declared}) {
+    query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} $first: Int!, $after: String, $opening: Boolean!, $few: Int!${declared}) {
       ... @include(if: $opening) {
         clusters {
           name simulated state stateMessage access { seesNodes seesAllPods }
@@ -64,12 +65,26 @@ export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean
         }
         ${besides.map((beside) => `${beside.alias}: ${beside.field}`).join('\n')}
       }
-      list: ${field}(filter: $filter, orderBy: $order, first: $first, after: $after) {
+      list: ${field}(filter: $filter, ${orders ? 'orderBy: $order,' : ''} first: $first, after: $after) {
         totalCount @include(if: $opening) pageInfo { hasNextPage endCursor } items { ${selection} }
       }
     }`,
     filters: { filter, ...Object.fromEntries(besides.map((beside) => [beside.alias, beside.filter])) },
   };
+}
+
+function besidesOf(field: string, filter: object, narrowing: Narrowing, fullTotals: boolean): Beside[] {
+  const demand = 'gpuDemand(filter: $demand) { jobs cards waitingJobs waitingCards }';
+  switch (field) {
+    case 'pods':
+      return besidePods(filter, narrowing, fullTotals);
+    case 'gpuJobs':
+      return [{ alias: 'demand', field: demand, filterType: 'GpuJobFilter', filter }];
+    case 'gpuQueues':
+      return [];
+    default:
+      return besideCards(narrowing, fullTotals);
+  }
 }
 
 function besideCards({ family: families, selector: nodeSelector }: Narrowing, fullTotals: boolean): Beside[] {

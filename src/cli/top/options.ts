@@ -1,4 +1,4 @@
-export type Subject = 'nodes' | 'devices' | 'pods';
+export type Subject = 'nodes' | 'devices' | 'pods' | 'jobs' | 'queues';
 
 export interface TopOptions {
   readonly watch?: true;
@@ -8,6 +8,7 @@ export interface TopOptions {
   readonly family?: readonly string[];
   /** As the schema spells them. */
   readonly phase?: readonly string[];
-  readonly sort: 'name' | 'allocated';
+  readonly state?: readonly string[];
+  readonly sort: 'name' | 'allocated' | 'waiting';
   readonly output: 'table' | 'json' | 'csv';
 }

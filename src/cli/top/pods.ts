@@ -1,6 +1,6 @@
 import type { DeviceAllocation, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
-import { age, amount, bar, familyOrVendor, memoryHeld, status, type Cell } from './cells.js';
+import { age, amount, capitalized, cardsCell, familyOrVendor, memoryHeld, status, type Cell } from './cells.js';
 import { defineView, distinct, sum } from './view.js';
 
 interface AllocationItem extends Selected<DeviceAllocation, 'vendor' | 'cards' | 'memoryMiB' | 'model' | 'family'> {
@@ -40,17 +40,6 @@ function useCell(percent: number | null, measuredCards: number | null, cards: nu
   return { text: `${text} (${amount(measuredCards, '', 2) ?? ''} of ${amount(cards, '', 2) ?? ''})`, tone: 'warning' };
 }
 
-function cardsCell({ cards, waitingCards }: Pick<PodItem, 'cards' | 'waitingCards'>, mostCards: number): Cell {
-  const held = amount(cards, '', 2) ?? '';
-  const drawn = bar(cards / Math.max(1, mostCards));
-  if (waitingCards === 0) return { bar: drawn, text: held, tone: 'good' };
-  return {
-    bar: drawn,
-    text: `${cards > 0 ? `${held}, ` : ''}wants ${amount(waitingCards, '', 2) ?? ''}`,
-    tone: 'warning',
-  };
-}
-
 export const PODS = defineView<PodItem>()({
   noun: 'pod',
   field: 'pods',
@@ -64,7 +53,7 @@ export const PODS = defineView<PodItem>()({
     cluster: ({ cluster }) => cluster.name,
     namespace: ({ namespace }) => namespace,
     name: ({ name }) => name,
-    status: ({ phase, terminating }) => (terminating ? 'Terminating' : phase.charAt(0) + phase.slice(1).toLowerCase()),
+    status: ({ phase, terminating }) => (terminating ? 'Terminating' : capitalized(phase)),
     node: ({ nodeName }) => nodeName,
     model: ({ allocations }) => distinct(allocations.map(({ model }) => model)),
     cards: ({ cards }) => cards,

@@ -7,7 +7,7 @@ import { rowOf, type Row, type View } from './view.js';
 
 export interface Reading extends Opening {
   readonly rows: readonly Row[];
-  /** How many objects match, which is more than there are rows when only some were asked for. */
+  /** How many objects match. Only some may have been asked for, and a queue has a row for each of its quotas. */
   readonly totalCount: number;
   readonly narrowing: Narrowing;
   readonly staleClusters: readonly string[];
@@ -38,7 +38,7 @@ export class Reader {
     private readonly view: View,
     private readonly options: Narrowing & Pick<TopOptions, 'sort' | 'output' | 'watch'>,
     /** Warnings that go with every reading, before the gateway's own. */
-    private readonly standingWarnings: readonly string[] = [],
+    private readonly standingWarnings: () => readonly string[] = () => [],
   ) {
     this.document = documentOf(view, options, options.output === 'table' && !options.watch);
   }
@@ -46,15 +46,16 @@ export class Reader {
   /** Every row, or only the first `limit`, which is cheap however large the fleet is. */
   async read(limit = Infinity): Promise<Reading> {
     const { view, options } = this;
-    const [rows, errors, stale] = [[] as Row[], new Set<string>(), new Set<string>()];
+    if (!view.orders) limit = Infinity;
+    const [items, errors, stale] = [[] as unknown[], new Set<string>(), new Set<string>()];
     const [warnings, features] = [new Set<string>(), new Map<string, StaleFeature>()];
     let opening: Page | undefined;
     let sortHere = false;
-    for (let after: string | null = null; rows.length < limit;) {
+    for (let after: string | null = null; items.length < limit;) {
       // Between the pages of an order by amount, a row could be skipped or repeated.
-      sortHere = options.sort === 'allocated' && limit > this.pageSize;
+      sortHere = view.orders !== undefined && options.sort === 'allocated' && limit > this.pageSize;
       const first = Math.min(this.pageSize, limit);
-      const response = await this.askForPage(view.orders[sortHere ? 'name' : options.sort], first, after);
+      const response = await this.askForPage(view.orders?.[sortHere ? 'name' : options.sort], first, after);
       const { data, extensions } = response;
       if (!data) {
         const [error] = response.errors ?? [];
@@ -68,7 +69,7 @@ export class Reader {
         throw failureOf(error);
       }
       opening ??= data;
-      rows.push(...data.list.items.map((item) => rowOf(view, item)));
+      items.push(...data.list.items);
       for (const name of extensions?.staleClusters ?? []) stale.add(name);
       for (const feature of extensions?.staleFeatures ?? [])
         features.set(`${feature.cluster}/${feature.name}`, feature);
@@ -78,22 +79,23 @@ export class Reader {
       if (sortHere) limit = Infinity;
       after = data.list.pageInfo.endCursor;
     }
+    const rows = (view.arrange?.(items, options.sort) ?? items).map((item) => rowOf(view, item));
     if (sortHere) rows.sort((a, b) => (view.cardsOf(b) ?? -1) - (view.cardsOf(a) ?? -1));
     const { list, clusters = [], ...totals } = opening ?? { list: undefined };
     return {
       ...totals,
       clusters,
       rows,
-      totalCount: limit === Infinity ? rows.length : (list?.totalCount ?? rows.length),
+      totalCount: limit === Infinity ? items.length : (list?.totalCount ?? items.length),
       narrowing: options,
       staleClusters: [...stale],
       staleFeatures: [...features.values()],
       errors: [...errors],
-      warnings: [...this.standingWarnings, ...warnings],
+      warnings: [...this.standingWarnings(), ...warnings],
     };
   }
 
-  private askForPage(order: string, first: number, after: string | null): Promise<Response<Page>> {
+  private askForPage(order: string | undefined, first: number, after: string | null): Promise<Response<Page>> {
     const { query, filters } = this.document;
     const variables = { ...filters, order, first, after, opening: after === null, few: Math.min(FEW, this.pageSize) };
     return ask(this.connection, query, variables);

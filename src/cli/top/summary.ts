@@ -10,7 +10,7 @@ export function summary(view: View, reading: Reading): string {
   const { totalCount, capacity, held = [], waiting = [] } = reading;
   const count = counted(totalCount, view.noun);
   if (capacity) return `${count}: ${totalsText(capacity, taintedEmptyCards(view, reading))}`;
-  const parts = [
+  const parts = view.totals?.(reading, reading.rows) ?? [
     ...held.map(({ cards }) => `${counted(cards, 'card')} held`),
     ...waiting.flatMap(({ waitingCards }) => (waitingCards > 0 ? `${counted(waitingCards, 'card')} wanted` : [])),
   ];

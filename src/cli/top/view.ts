@@ -1,4 +1,6 @@
 import type { Cell } from './cells.js';
+import type { Opening } from './document.js';
+import type { TopOptions } from './options.js';
 import type { ColumnLayout } from './table.js';
 
 /** What JSON and CSV print of one object. Unknown is null. */
@@ -14,12 +16,17 @@ export interface View<Item = unknown, R extends Row = Row> {
   readonly field: string;
   /** `Node` stands for the types `NodeFilter` and `NodeOrder`. */
   readonly typePrefix: string;
-  readonly orders: { readonly name: string; readonly allocated: string };
-  readonly selectorKey: 'selector' | 'nodeSelector';
+  /** A list that has none is read whole, and put in order by `arrange`. */
+  readonly orders?: Readonly<Partial<Record<TopOptions['sort'], string>>>;
+  readonly selectorKey?: 'selector' | 'nodeSelector';
   readonly selection: string;
   /** Each key of a row, in the order in which they are printed. Scripts rely on it, so a new key goes last. */
   readonly fields: { readonly [Key in keyof R]: (item: Item) => R[Key] };
   readonly columns: readonly Column<R>[];
+  /** Makes an item for each row from all that the graph has listed. */
+  arrange?(items: readonly Item[], sort: TopOptions['sort']): Item[];
+  /** The phrases of its summary, where they are not those of cards or pods. */
+  totals?(opening: Opening, rows: readonly R[]): string[];
   /** What the graph's order by allocation goes by. */
   cardsOf(row: R): number | null;
   /** The row's empty cards that a taint keeps ordinary pods from. Null when the row cannot tell. */

@@ -40,25 +40,33 @@ function isOfCluster({ kind, name }: Problem): boolean {
   return ['APIResource', 'File', 'Input'].includes(kind) || name === '';
 }
 
-function unseen({ noun }: View, { rows, clusters, staleClusters }: Reading): string[] {
+function isOfCards({ noun }: View): boolean {
+  return noun === 'node' || noun === 'device';
+}
+
+function unseen(view: View, { rows, clusters, staleClusters }: Reading): string[] {
+  const { noun } = view;
   return clusters
     .filter(({ name }) => !staleClusters.includes(name))
     .flatMap(({ name, access }) => {
-      if (noun !== 'pod')
+      if (isOfCards(view))
         return access.seesNodes
           ? []
           : `You may not list the nodes of ${name}, so its ${noun}s are left out. Try "top pods".`;
       // A tenant expects only their own pods, but would take an empty list to mean that there are none.
       return access.seesAllPods || rows.length > 0
         ? []
-        : `You may not list all the pods of ${name}, so some may be left out.`;
+        : `You may not list all the ${noun}s of ${name}, so some may be left out.`;
     });
 }
 
 /** Any object's problem can change a node's figures, while a list of pods is touched only by its own namespaces'. */
-function objectProblems({ noun }: View, { clusters, narrowing }: Reading): string[] {
-  const bearsOnList = ({ namespace }: Problem): boolean =>
-    noun !== 'pod' || (namespace !== null && (narrowing.namespace?.includes(namespace) ?? true));
+function objectProblems(view: View, { clusters, narrowing }: Reading): string[] {
+  const bearsOnList = ({ kind, namespace }: Problem): boolean =>
+    isOfCards(view) ||
+    (namespace === null
+      ? view.noun !== 'pod' && /Queue|Cohort|Flavor/.test(kind)
+      : (narrowing.namespace?.includes(namespace) ?? true));
   const lines = clusters.flatMap(({ name: cluster, problems }) =>
     problems
       .filter((problem) => !isOfCluster(problem) && bearsOnList(problem))

@@ -8,22 +8,45 @@ const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
   nodes: /^(nodes?|no)$/i,
   devices: /^(device|card|gpu)s?$/i,
   pods: /^(pods?|po)$/i,
+  jobs: /^jobs?$/i,
+  queues: /^(queue|quota)s?$/i,
 };
 
 const PHASES = ['PENDING', 'RUNNING', 'SUCCEEDED', 'FAILED', 'UNKNOWN'];
+const STATES = ['QUEUED', 'SUSPENDED', 'PENDING', 'PARTIAL', 'RUNNING', 'FINISHED'];
+const WAITING_STATES = ['QUEUED', 'PENDING', 'PARTIAL'];
 
 export function addTopCommand(program: Command): void {
   const top = program
     .command('top')
-    .description('show a table of nodes, devices or pods, with what is allocated')
-    .argument('[subject]', 'nodes, devices or pods (default: nodes, or pods with --namespace or --phase)', parseSubject)
+    .description('show a table of nodes, devices, pods, jobs or queues, with what is allocated')
+    .argument(
+      '[subject]',
+      'nodes, devices, pods, jobs or queues (default: nodes, or pods with --namespace or --phase)',
+      parseSubject,
+    )
     .option('-w, --watch', 'keep it up to date until interrupted')
     .option('--interval <seconds>', 'the pause between updates', parseInterval, 2)
-    .option<string[]>('-n, --namespace <name>', 'only pods in this namespace; repeatable', listOf('namespace'))
-    .option<string[]>('--phase <phase>', 'pods in this phase, such as failed, or all; repeatable', parsePhases)
+    .option<string[]>(
+      '-n, --namespace <name>',
+      'only pods, jobs or queues in this namespace; repeatable',
+      listOf('namespace'),
+    )
+    .option<string[]>(
+      '--phase <phase>',
+      'pods in this phase, such as failed, or all; repeatable',
+      choiceOf('phase', PHASES),
+    )
+    .option<string[]>(
+      '--state <state>',
+      'jobs in this state, such as queued, or waiting, or all; repeatable',
+      choiceOf('state', STATES, { WAITING: WAITING_STATES }),
+    )
     .option<string[]>('--family <name>', 'only cards of this chip, such as h100; repeatable', listOf('family'))
     .option('-l, --selector <selector>', "by label, as for kubectl; devices go by their node's labels")
-    .addOption(new Option('--sort <order>', 'what comes first').choices(['name', 'allocated']).default('name'))
+    .addOption(
+      new Option('--sort <order>', 'what comes first').choices(['name', 'allocated', 'waiting']).default('name'),
+    )
     .addOption(new Option('-o, --output <format>', 'how to print').choices(['table', 'json', 'csv']).default('table'))
     .addHelpText(
       'after',
@@ -31,6 +54,8 @@ export function addTopCommand(program: Command): void {
         'top --demo',
         'top --family h100',
         'top devices -l gpu=on --sort allocated --watch',
+        'top jobs --state waiting --sort waiting',
+        'top queues',
         'top pods -n vision -o csv --url http://127.0.0.1:4000',
       ),
     );
@@ -41,7 +66,7 @@ export function addTopCommand(program: Command): void {
 
 function parseSubject(text: string): Subject {
   const subject = (Object.keys(SPELLINGS) as Subject[]).find((name) => SPELLINGS[name].test(text));
-  if (!subject) throw new InvalidArgumentError('It must be nodes, devices or pods.');
+  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs or queues.');
   return subject;
 }
 
@@ -60,9 +85,15 @@ function listOf(noun: string): (text: string, earlier?: string[]) => string[] {
   };
 }
 
-function parsePhases(text: string, earlier?: string[]): string[] {
-  const phases = listOf('phase')(text.toUpperCase(), earlier).flatMap((name) => (name === 'ALL' ? PHASES : name));
-  if (!phases.every((phase) => PHASES.includes(phase)))
-    throw new InvalidArgumentError(`It must be ${PHASES.join(', ').toLowerCase()} or all.`);
-  return phases;
+/** For a list of an enum's values, in any letter case. Each of `groups` stands for several. */
+function choiceOf(noun: string, values: string[], groups: Record<string, string[]> = {}): ReturnType<typeof listOf> {
+  const meanings = new Map(Object.entries({ ...groups, ALL: values }));
+  return (text, earlier) => {
+    const chosen = listOf(noun)(text.toUpperCase(), earlier).flatMap((name) => meanings.get(name) ?? name);
+    if (!chosen.every((name) => values.includes(name)))
+      throw new InvalidArgumentError(
+        `It must be ${[...values, ...Object.keys(groups)].join(', ').toLowerCase()} or all.`,
+      );
+    return chosen;
+  };
 }

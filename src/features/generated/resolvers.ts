@@ -206,6 +206,8 @@ export type ResolversTypes = {
   PodPending: ResolverTypeWrapper<PendingModel>;
   PodPhase: Schema.PodPhase;
   PodSandbox: ResolverTypeWrapper<Schema.PodSandbox>;
+  PodSetInput: Schema.PodSetInput;
+  PodSetsRequest: Schema.PodSetsRequest;
   PodWorkload: ResolverTypeWrapper<Schema.PodWorkload>;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   ResourceAmount: ResolverTypeWrapper<Schema.ResourceAmount>;
@@ -321,6 +323,8 @@ export type ResolversParentTypes = {
   PodFilter: Schema.PodFilter;
   PodPending: PendingModel;
   PodSandbox: Schema.PodSandbox;
+  PodSetInput: Schema.PodSetInput;
+  PodSetsRequest: Schema.PodSetsRequest;
   PodWorkload: Schema.PodWorkload;
   Query: Record<PropertyKey, never>;
   ResourceAmount: Schema.ResourceAmount;
@@ -1070,6 +1074,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   discoveredNodes?: Resolver<ResolversTypes['NodeConnection'], ParentType, ContextType, RequireFields<Schema.QueryDiscoveredNodesArgs, 'first'>>;
   drainPlan?: Resolver<Schema.Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<Schema.QueryDrainPlanArgs, 'nodes' | 'options'>>;
   fit?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<Schema.QueryFitArgs, 'request'>>;
+  fitPodSets?: Resolver<Schema.Maybe<ResolversTypes['GpuFit']>, ParentType, ContextType, RequireFields<Schema.QueryFitPodSetsArgs, 'request'>>;
   gpuDemand?: Resolver<ResolversTypes['GpuDemand'], ParentType, ContextType, RequireFields<Schema.QueryGpuDemandArgs, 'filter'>>;
   gpuJob?: Resolver<Schema.Maybe<ResolversTypes['GpuJob']>, ParentType, ContextType, Partial<Schema.QueryGpuJobArgs>>;
   gpuJobs?: Resolver<ResolversTypes['GpuJobConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuJobsArgs, 'filter' | 'first' | 'orderBy'>>;

@@ -906,6 +906,8 @@ export type GpuJobEvent = {
 
 export type GpuJobFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Jobs that hold a card of one of these, spelt as for `NodeFilter.families`. */
+  readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -1555,6 +1557,26 @@ export type PodSandbox = {
   readonly runtimeId: Scalars['String']['output'];
 };
 
+export type PodSetInput = {
+  readonly count?: Scalars['Int']['input'];
+  /** A pod template as JSON, of at most 32,768 characters. Environment, commands and images are not read, and are best left out. */
+  readonly template: Scalars['String']['input'];
+  /** A level. All of this set's pods must be in one of its domains. */
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
+export type PodSetsRequest = {
+  /** ResourceClaimTemplates that the pods name, each as JSON. One that is left out is looked for in `namespace`. */
+  readonly claimTemplates?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespace?: InputMaybe<Scalars['String']['input']>;
+  /** At most 100, with 150,000 pods in all. */
+  readonly podSets: ReadonlyArray<PodSetInput>;
+  readonly queue?: InputMaybe<Scalars['String']['input']>;
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type PodWorkload = {
   readonly __typename?: 'PodWorkload';
   readonly kind: Scalars['String']['output'];
@@ -1589,6 +1611,8 @@ export type Query = {
   readonly drainPlan?: Maybe<DrainPlan>;
   /** Where a pod with this request could start now. */
   readonly fit?: Maybe<GpuFit>;
+  /** Whether a job's pods could all start now, from their templates. The answer is of one cluster, and no room is given twice. */
+  readonly fitPodSets?: Maybe<GpuFit>;
   /** What the jobs that match hold and ask for, in all. */
   readonly gpuDemand: GpuDemand;
   /** `kind` and `cluster` may be left out when the name is unique in its namespace. */
@@ -1713,6 +1737,11 @@ export type QueryDrainPlanArgs = {
 
 export type QueryFitArgs = {
   request: FitRequest;
+};
+
+
+export type QueryFitPodSetsArgs = {
+  request: PodSetsRequest;
 };
 
 

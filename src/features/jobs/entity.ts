@@ -4,6 +4,7 @@ import { allOf, contains, oneOf } from '../../query/matchers.js';
 import { least, most, orders, text } from '../../query/orders.js';
 import { PODS } from '../cards/kinds/pods.js';
 import { ClusterIndex } from '../cards/derive/cluster-index.js';
+import { familyMatcher } from '../cards/model/family.js';
 import type { GpuJobFilter, GpuJobOrder } from '../generated/schema.js';
 import { JobIndex } from './derive/job-index.js';
 import { JOB_FIELDS } from './fields.js';
@@ -41,7 +42,9 @@ export const JOB: EntityType<Job, GpuJobFilter, GpuJobOrder> = {
 function jobMatcher(filter: GpuJobFilter): Predicate<Job> {
   const isQueue = oneOf(filter.queueIds, (id: string) => id);
   const nodeNames = filter.nodeNames && new Set(filter.nodeNames);
+  const isFamily = filter.families && familyMatcher(filter.families);
   return allOf<Job>(
+    isFamily ? ({ families }) => families.some(isFamily) : null,
     oneOf(filter.states, ({ state }) => state),
     oneOf(filter.clusters, ({ cluster }) => cluster),
     oneOf(filter.namespaces, ({ namespace }) => namespace),

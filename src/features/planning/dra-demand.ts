@@ -19,15 +19,17 @@ export function draDemandOf(
   record: PodRecord,
   resources: readonly string[],
   dra: ClusterContents['dra'],
+  /** The claims that would be made for a pod that is itself yet to be made. */
+  templateClaims?: readonly ClaimRecord[],
 ): DraDemand | null {
   const claims = dra.claimsOf(record);
-  if (record.needs.awaitsClaim || claims.length < record.claims.length) return null;
+  if ((record.needs.awaitsClaim && !templateClaims) || claims.length < record.claims.length) return null;
 
   // A pod's successor gets a backing claim of its own, or none.
   const backing = claims.find(({ use }) => use.backsRequests && resources.length > 0);
   const claimed = new Map<Vendor, number>();
   const unchecked: string[] = [];
-  for (const { claim } of claims.filter((used) => used !== backing)) {
+  for (const claim of [...claims.flatMap((used) => (used === backing ? [] : used.claim)), ...(templateClaims ?? [])]) {
     const { results, reservedFor } = claim;
     // A claim keeps its cards while the pod waits, and when the pod leaves others behind on them.
     const kept = results.length > 0 && (record.nodeName === null || (reservedFor?.length ?? 0) > 1);

@@ -54,7 +54,7 @@ export interface GangDemand extends Bounds {
 }
 
 /** Kubernetes supports 150,000 pods in a cluster. */
-const MAX_PODS = 150_000;
+export const MAX_PODS = 150_000;
 const MAX_POD_SETS = 1000;
 const UNBOUNDED: Bounds = { within: null, placedOn: NONE };
 
@@ -86,11 +86,18 @@ export function demandOfGang(gang: Gang, contents: ClusterContents, budget: Budg
     if (typeof demand === 'string') return demand;
     sets.push({ demand: inFlavors(demand, flavors, budget), count, cards, within, placedOn });
   }
-  const [first, ...rest] = merged(sets, gang.within).sort(byDemand);
-  if (!first) return 'None of its pods waits for a node.';
-  return rest.length === 0 && gang.within === null
+  const [first, ...rest] = sets;
+  return first ? gangOfSets([first, ...rest], gang) : 'None of its pods waits for a node.';
+}
+
+export function gangOfSets<Set extends SetDemand>(
+  sets: readonly [Set, ...Set[]],
+  { within, placedOn }: Bounds,
+): Bounds & { sets: [Set, ...Set[]] } {
+  const [first, ...rest] = merged(sets, within).sort(byDemand) as [Set, ...Set[]];
+  return rest.length === 0 && within === null
     ? { sets: [{ ...first, ...UNBOUNDED }], within: first.within, placedOn: first.placedOn }
-    : { sets: [first, ...rest], within: gang.within, placedOn: gang.placedOn };
+    : { sets: [first, ...rest], within, placedOn };
 }
 
 /** Keeps a pod to the nodes of some flavors, and gives it their tolerations. */
@@ -114,8 +121,8 @@ export function podsIn(sets: readonly { readonly count: number }[]): number {
 }
 
 /** Equal sets that have no level of their own are one, whose room can be counted exactly. */
-function merged(sets: readonly SetDemand[], gangLevel: string | null): SetDemand[] {
-  const byKey = new Map<string | SetDemand, SetDemand>();
+function merged<Set extends SetDemand>(sets: readonly Set[], gangLevel: string | null): Set[] {
+  const byKey = new Map<string | Set, Set>();
   for (const set of sets) {
     if (set.within !== null && set.within !== gangLevel) byKey.set(set, set);
     else {

@@ -67,7 +67,7 @@ export class Planner {
   }
 
   /** Refuses a request that names a cluster, a card or a level that does not exist. Gives the nodes that it is about. */
-  check(request: FitRequest): Listed {
+  check(request: Pick<FitRequest, 'clusters' | 'models' | 'families' | 'within'>): Listed {
     const { clusters, within } = request;
     const { unread } = this.clustersAmong(clusters);
     const listed = this.listed(this.view.namesAmong(clusters));

@@ -2,6 +2,7 @@ import type { ClusterContents } from '../cards/derive/cluster-index.js';
 import { amountOf, resourcesAsked, unitsAsked, type Asker } from '../cards/derive/requested.js';
 import type { Budget } from '../../query/budget.js';
 import { shareResources, type Card, type SharingTerms, type Vendor } from '../cards/model/card.js';
+import type { ClaimRecord } from '../cards/model/dra.js';
 import type { CardFilter } from '../cards/model/needs.js';
 import type { PodRecord, ResourceRequest } from '../cards/model/pod.js';
 import { chargeForKey, noteSharing, offersWhole, shareAsk, UNREAD_CLASSES, wholeAsk } from './demand.js';
@@ -19,7 +20,7 @@ export function demandOfPod(
   record: PodRecord,
   contents: ClusterContents,
   budget: Budget,
-  { isTemplate = false } = {},
+  { isTemplate = false, templateClaims }: { isTemplate?: boolean; templateClaims?: readonly ClaimRecord[] } = {},
 ): Demand | string {
   const { cluster, needs, requests } = record;
   const doubt = whyUnknown(record, contents);
@@ -28,7 +29,7 @@ export function demandOfPod(
     .filter(({ deviceRequests }) => deviceRequests.some(({ quantity }) => quantity > 0))
     .map(({ role, deviceRequests }) => ({ role, deviceRequests }));
   const resources = resourcesAsked(askers);
-  const dra = draDemandOf(record, resources, contents.dra);
+  const dra = draDemandOf(record, resources, contents.dra, templateClaims);
   if (!dra) return 'What it needs is not known: one of its resource claims is missing or cannot be read.';
   const { others, unjudged } = othersOf(record, contents);
   const unchecked = [...needs.unchecked, ...dra.unchecked, ...unjudged.map((name) => `the resource ${name}`)];

@@ -12,6 +12,9 @@ const WITH_QUOTA = { rightsWith: { keys: ['namespace', 'queue'], rights: QUEUE_K
 export const planningResolvers: Resolvers = {
   Query: {
     fit: withTraits(WITH_QUOTA, { resolve: (_, { request }, { quotas, budget }) => budget.run(quotas.fit(request)) }),
+    fitPodSets: withTraits(WITH_QUOTA, {
+      resolve: (_, { request }, { quotas, budget }) => budget.run(quotas.fitPodSets(request)),
+    }),
   },
   GpuFit: {
     copies: (fit, _, { budget }) => budget.run(fit.copies()),

@@ -12,12 +12,18 @@ import { amountsOf, CONDITIONS, heldCondition, type RawCondition } from './readi
 const POD_GROUP = { kind: 'PodGroup', plural: 'podgroups' };
 const NO_GANGS = 'Its gangs are taken for pods that can start one by one.';
 
+interface RawNetworkTopology {
+  mode?: string;
+  highestTierAllowed?: unknown;
+  highestTierName?: string;
+}
+
 interface RawVolcanoGroup extends RawObject {
   spec?: {
     queue?: string;
     minMember?: unknown;
     minResources?: unknown;
-    networkTopology?: { mode?: string; highestTierAllowed?: unknown; highestTierName?: string };
+    networkTopology?: RawNetworkTopology;
   };
   status?: { phase?: string; conditions?: RawCondition[] };
 }
@@ -41,9 +47,6 @@ export const VOLCANO_GROUPS = gangKind({
   read({ metadata, spec, status }: RawVolcanoGroup, reading) {
     const state = VOLCANO_STATES.get(status?.phase) ?? 'placed';
     const waits = state === 'queued' || state === 'admitted';
-    const { mode = 'hard', highestTierAllowed, highestTierName } = spec?.networkTopology ?? {};
-    const tier = countOf(highestTierAllowed);
-    const level = textOrNull(highestTierName) ?? (tier === null ? null : `topology.volcano.sh/tier-${tier}`);
     // The list repeats each resource under the names that a ResourceQuota has for it.
     const amounts = Object.entries(amountsOf(spec?.minResources, 'minResources', reading.report)).filter(
       ([name]) => !/^(requests\.|limits\.|count\/)/.test(name),
@@ -53,7 +56,7 @@ export const VOLCANO_GROUPS = gangKind({
       minPods: countOf(spec?.minMember) || null,
       queueId: submittedTo('VOLCANO', reading, textOrNull(spec?.queue) ?? 'default'),
       minResources: waits && amounts.length > 0 ? internData(Object.fromEntries(amounts)) : null,
-      within: mode === 'hard' ? internText(level) : null,
+      within: internText(volcanoLevelOf(spec?.networkTopology)),
       since: state === 'queued' ? instantOf(metadata.creationTimestamp) : null,
       message: (waits ? heldCondition(status?.conditions, 'Unschedulable')?.message : null) ?? null,
     };
@@ -138,3 +141,11 @@ export const KUBERNETES_WORKLOADS = gangKind({
     return { state: 'placed', minPods: sizes.length > 0 ? Math.min(...sizes) : null };
   },
 });
+
+/** The level in one of whose domains a PodGroup's or a Volcano Job's pods must be. */
+export function volcanoLevelOf(topology: RawNetworkTopology | undefined): string | null {
+  const { mode = 'hard', highestTierAllowed, highestTierName } = topology ?? {};
+  const tier = countOf(highestTierAllowed);
+  const level = textOrNull(highestTierName) ?? (tier === null ? null : `topology.volcano.sh/tier-${tier}`);
+  return mode === 'hard' ? level : null;
+}

@@ -31,6 +31,11 @@ export interface Reading {
   readonly report: Report;
 }
 
+interface Placement {
+  metadata: { name: string; uid: string; annotations: Record<string, string> };
+  spec: NonNullable<RawPod['spec']>;
+}
+
 const templates = new BoundedMap<string, PodTemplate>(5_000);
 
 /** A quick look, so that the many objects without cards are not read any further. */
@@ -45,24 +50,27 @@ export function hasCards({ cards, claimTemplates }: PodTemplate): boolean {
   return cards > 0 || claimTemplates.length > 0;
 }
 
-export function templateOf(raw: RawTemplate | undefined, { cluster, settings, report }: Reading): PodTemplate {
-  const spec = trim(raw?.spec ?? {}, POD_SPEC) as NonNullable<RawPod['spec']>;
+/** A copy of a template with only what decides where its pods may run: no environment, command, image or label. */
+export function placementOf(raw: RawTemplate | undefined): Placement {
+  const spec = trim(raw?.spec ?? {}, POD_SPEC) as Placement['spec'];
   // Jobs differ most in their images, which make no difference to where they fit.
   for (const { spec: container } of containersOf({ spec } as RawPod)) delete container.image;
   const annotations = Object.entries(raw?.metadata?.annotations ?? {}).filter(
     ([name]) => isReadAnnotation(name) || isPlacementAnnotation(name),
   );
-  const key = JSON.stringify([cluster, settings.resourceNames, spec, annotations]);
+  return { metadata: { name: '', uid: '', annotations: Object.fromEntries(annotations) }, spec };
+}
+
+export function templateOf(raw: RawTemplate | undefined, { cluster, settings, report }: Reading): PodTemplate {
+  const placement = placementOf(raw);
+  const key = JSON.stringify([cluster, settings.resourceNames, placement.spec, placement.metadata.annotations]);
   let template = templates.get(key);
-  if (!template) {
-    const pod = { metadata: { name: '', uid: '', annotations: Object.fromEntries(annotations) }, spec };
-    templates.set(key, (template = read(pod, cluster, settings)));
-  }
+  if (!template) templates.set(key, (template = projectTemplate(placement, cluster, settings)));
   for (const problem of template.pod.problems) report(problem);
   return template;
 }
 
-function read(raw: RawPod, cluster: string, settings: ProviderSettings): PodTemplate {
+export function projectTemplate(raw: Placement, cluster: string, settings: ProviderSettings): PodTemplate {
   const pod = projectPod(raw, cluster, settings);
   const containers = containersOf(raw);
   const names = containers.flatMap(({ spec: { resources } }) =>

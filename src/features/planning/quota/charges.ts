@@ -2,7 +2,7 @@
 import { COSTS } from '../../../query/budget.js';
 import { eachOf, type Work } from '../../../query/work.js';
 import type { ClassIndex } from '../../cards/derive/device-classes.js';
-import type { Vendor } from '../../cards/model/card.js';
+import type { ClaimAsk } from '../../cards/model/dra.js';
 import type { Device, Node } from '../../cards/model/node.js';
 import { offerOfName } from '../../cards/providers/dra/classes.js';
 import type { Scope } from '../../jobs/model/job.js';
@@ -18,7 +18,7 @@ export interface PodCharge {
   /** The memory and compute that HAMi would grant, summed over the pod's cards. */
   readonly granted: Amounts;
   /** The cards that it takes through DRA. */
-  readonly claimed: readonly { readonly vendor: Vendor; readonly devices: number }[];
+  readonly claimed: readonly ClaimAsk[];
   /** In whole cards, as KAI counts. */
   readonly cards: number;
   readonly scope: Scope;
@@ -48,7 +48,10 @@ export function amountOf(
   if (isAccelerator && system === 'KAI') return Math.round(1000 * count * charge.cards);
   const deviceClass = classCountedBy(resource);
   const offer = deviceClass === null ? classes?.offerForExtended(resource) : offerOfName(deviceClass);
-  const claimed = charge.claimed.find(({ vendor }) => offer?.whole && offer.vendor === vendor)?.devices ?? 0;
+  const claimed = charge.claimed.reduce(
+    (sum, it) => sum + (offer?.vendor === it.vendor && offer.whole === (it.cards !== null) ? it.devices : 0),
+    0,
+  );
   return count * ((amountIn(charge.requests, resource) ?? 0) + 1000 * claimed);
 }
 
@@ -88,7 +91,7 @@ function chargeOf({ unit, devices, asks: [ask] }: Part): CardCharge {
   const { sharing, vendor, memoryMiB: size } = (devices[0] as Device).card;
   const { cards } = ask;
   if (unit) return { ...NO_CARDS, requests: { [unit.resource]: 1000 * cards }, cards: cards * (unit.cards ?? 1) };
-  if (!sharing) return { ...NO_CARDS, claimed: [{ vendor, devices: cards }], cards };
+  if (!sharing) return { ...NO_CARDS, claimed: [{ vendor, cards, devices: cards }], cards };
   const { counts, memory, cores, mibPerUnit = 1, unitsPerCard = 100 } = sharing;
   const memoryMiB = (ask.use === 'whole' ? null : ask.memoryMiB) ?? size ?? 0;
   const ofCards = (times: number): Amounts => ({

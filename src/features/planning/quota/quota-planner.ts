@@ -1,11 +1,13 @@
 // A fit that also needs quota: it fits only if some cluster and flavor has both the quota and the room.
 import { InputError, quote } from '../../../base/errors.js';
+import { PODS } from '../../../kube/cluster-api.js';
 import { isLabelValue } from '../../../kube/selector.js';
 import type { Budget } from '../../../query/budget.js';
+import type { FleetView } from '../../../query/view.js';
 import { ready, sharedWork, type Work } from '../../../query/work.js';
 import type { ClusterData } from '../../../store/cluster-data.js';
 import type { Fleet } from '../../../store/fleet.js';
-import type { FitRequest } from '../../generated/schema.js';
+import type { FitRequest, PodSetsRequest } from '../../generated/schema.js';
 import type { QueueView } from '../../queues/view.js';
 import { GAVE_UP, type Fit, type RoomAnswer, type RoomPlan } from '../answers.js';
 import { RANK } from '../demand.js';
@@ -17,9 +19,10 @@ import { asClause } from '../waiting/cause.js';
 import { formsOf, type ChargedGang } from './charges.js';
 import { queuesNamed } from './named-queue.js';
 import { Admission, type Offer } from './offers.js';
+import { checkPodSets, gangOfPodSets } from './pod-sets.js';
 
 /** Where pods would be submitted. */
-export type Submission = Pick<FitRequest, 'namespace' | 'queue' | 'clusters'>;
+type Submission = Pick<FitRequest, 'namespace' | 'queue' | 'clusters'>;
 
 interface Tried extends Offer {
   readonly room: Fit;
@@ -29,6 +32,7 @@ interface Tried extends Offer {
 export class QuotaPlanner {
   constructor(
     private readonly fleet: Fleet,
+    private readonly view: FleetView,
     private readonly planner: Planner,
     private readonly queues: QueueView,
     private readonly budget: Budget,
@@ -42,8 +46,19 @@ export class QuotaPlanner {
     return this.fitOf(request, ({ cluster }) => formsOf(gang, planner.nodesIn(cluster), planner.newContext()));
   }
 
+  fitPodSets(request: PodSetsRequest): Work<Fit> {
+    const { podSets, namespace, clusters } = request;
+    checkPodSets(request);
+    for (const within of new Set([request.within, ...podSets.map((set) => set.within)]))
+      this.planner.check({ clusters, within });
+    return this.fitOf(request, (data) => {
+      const seesNamespace = namespace != null && this.view.rightsIn(data.cluster).mayList(PODS, namespace);
+      return ready([gangOfPodSets(request, data, seesNamespace, this.budget)]);
+    });
+  }
+
   /** `formsIn` gives the ways in which the pods could ask for their cards in a cluster, and at least one. */
-  *fitOf(submission: Submission, formsIn: (data: ClusterData) => Work<ChargedGang[]>): Work<Fit> {
+  private *fitOf(submission: Submission, formsIn: (data: ClusterData) => Work<ChargedGang[]>): Work<Fit> {
     const { namespace = null, queue = null } = submission;
     if (namespace !== null && (namespace === '' || !isLabelValue(namespace)))
       throw new InputError(`"namespace" must be the name of a namespace, and is ${quote(namespace)}.`);

@@ -233,6 +233,8 @@ export type FitResourceInput = {
 
 export type GpuJobFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Jobs that hold a card of one of these, spelt as for `NodeFilter.families`. */
+  readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -393,6 +395,26 @@ export type PodPhase =
   | 'RUNNING'
   | 'SUCCEEDED'
   | 'UNKNOWN';
+
+export type PodSetInput = {
+  readonly count?: Scalars['Int']['input'];
+  /** A pod template as JSON, of at most 32,768 characters. Environment, commands and images are not read, and are best left out. */
+  readonly template: Scalars['String']['input'];
+  /** A level. All of this set's pods must be in one of its domains. */
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
+export type PodSetsRequest = {
+  /** ResourceClaimTemplates that the pods name, each as JSON. One that is left out is looked for in `namespace`. */
+  readonly claimTemplates?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly namespace?: InputMaybe<Scalars['String']['input']>;
+  /** At most 100, with 150,000 pods in all. */
+  readonly podSets: ReadonlyArray<PodSetInput>;
+  readonly queue?: InputMaybe<Scalars['String']['input']>;
+  readonly within?: InputMaybe<Scalars['String']['input']>;
+};
 
 export type RuntimeDriftKind =
   /** Gone or finished for the API server, yet still on the node. */
