@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { amount, cardName, duration, meanOf, memory, percent } from '../../src/web/dashboard/format.js';
+import { amount, cardName, duration, meanOf, memory, ordinal, percent } from '../../src/web/dashboard/format.js';
 import { fillOf, markOf, takenShareOf } from '../../src/web/dashboard/map/card-look.js';
+import { adviceOf } from '../../src/web/dashboard/scheduling/advice.js';
 import { axisTop, runsOf, timeTicks } from '../../src/web/dashboard/ui/chart-scales.js';
 import { rangeAt } from '../../src/web/dashboard/ui/ranges.js';
 
@@ -23,7 +24,19 @@ describe('the range of a chart', () => {
   });
 });
 
+it.each([
+  [[1, 1], 'Move these 2 pods with 2 cards in all, and it can start.'],
+  [[0.25], 'Move this pod with 0.25 cards, and it can start.'],
+  [[0], 'Move this pod, and it can start.'],
+])('puts moves of pods that hold %j cards in a sentence', (cards, sentence) => {
+  expect(adviceOf(cards)).toBe(sentence);
+});
+
 describe('a figure', () => {
+  it('that is a place in line has its suffix', () => {
+    expect([1, 2, 3, 4, 11, 22, 1013].map(ordinal).join(' ')).toBe('1st 2nd 3rd 4th 11th 22nd 1,013th');
+  });
+
   it.each([amount, memory, percent])('that is unknown is a dash, and never a zero (%#)', (format) => {
     expect([format(null), format(undefined), format(0)[0]]).toEqual(['—', '—', '0']);
   });

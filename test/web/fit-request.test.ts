@@ -19,6 +19,17 @@ it('reads GiB, rounding up, and taints as kubectl writes them', () => {
   });
 });
 
+it('reads a gang, and other resources in units or in bytes', () => {
+  expect(fitRequestOf({ pods: '4', within: 'rack', resources: 'rdma/ib=1, hugepages-1Gi=1.5Gi' }).request).toEqual({
+    pods: 4,
+    within: 'rack',
+    resources: [
+      { resource: 'rdma/ib', quantity: 1 },
+      { resource: 'hugepages-1Gi', quantity: 1.5 * 2 ** 30 },
+    ],
+  });
+});
+
 it.each([
   ['cards', '0'],
   ['cards', '1.5'],
@@ -27,6 +38,9 @@ it.each([
   ['memory', '1e3'],
   ['memory', '9999999'],
   ['cpu', '-1'],
+  ['pods', '150001'],
+  ['resources', 'rdma/ib'],
+  ['resources', 'rdma/ib=1Xi'],
 ])('asks nothing when %s is %j, and quotes it', (name, value) => {
   expect(fitRequestOf({ [name]: value })).toEqual({ request: null, problems: [expect.stringContaining(`“${value}”`)] });
 });

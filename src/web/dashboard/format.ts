@@ -35,6 +35,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${amount(count)} ${count === 1 ? noun : plural}`;
 }
 
+const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
+const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two: 'nd', few: 'rd' };
+
+export const ordinal = (place: number): string => `${amount(place)}${SUFFIXES[ORDINALS.select(place)] ?? 'th'}`;
+
 /** A span of time, in the largest unit of which there are at least two. A clock that is a little ahead gives no negative age. */
 export function duration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));

@@ -1,8 +1,13 @@
-// What each played tab looks at. Of ten tabs, four are overviews, two maps, and one each pods, node, cards and waiting.
+// What each played tab looks at. Of twenty tabs, seven are overviews, three maps, two waiting, two jobs, and one each
+// pods, cards, queues, a node, a job and a queue. The released dashboard has no jobs or queues, and a mix of its own.
 import { nodeName } from '../fleet.js';
 import { seededRandom } from '../random.js';
 
-const PAGES = ['overview', 'map', 'pods', 'overview', 'node', 'waiting', 'overview', 'map', 'cards', 'overview'];
+const RELEASED = ['overview', 'map', 'pods', 'overview', 'node', 'waiting', 'overview', 'map', 'cards', 'overview'];
+const CURRENT = [
+  ...['overview', 'map', 'pods', 'overview', 'node', 'waiting', 'overview', 'jobs', 'queues', 'overview'],
+  ...['map', 'job', 'overview', 'cards', 'waiting', 'overview', 'jobs', 'queue', 'map', 'overview'],
+];
 const TEAMS = 200;
 /** The columns and rows that a map fetches: on a laptop, on a monitor, and there with compact tiles. */
 const WINDOWS = [
@@ -15,7 +20,7 @@ const WINDOWS = [
  * The user and the view of tab `number`. Each tab has a user of its own, but that tenants share their team's.
  * `kinds` are the fleet's families or models, and `tenants` is the share of tabs that see one namespace, and type it.
  */
-export function viewAt(number, { nodes, kinds, tenants }) {
+export function viewAt(number, { nodes, kinds, tenants, dashboard }) {
   const random = seededRandom(number);
   const below = (count) => Math.floor(random() * count);
   const sometimes = (share, value) => (random() < share ? value : undefined);
@@ -29,7 +34,8 @@ export function viewAt(number, { nodes, kinds, tenants }) {
   const team = below(Math.min(TEAMS, nodes));
   const [namespace, kind] = [`team-${team}`, kinds[below(kinds.length)]];
   const isTenant = random() < tenants;
-  const page = PAGES[number % PAGES.length];
+  const pages = dashboard === 'released' ? RELEASED : CURRENT;
+  const page = pages[number % pages.length];
   const choices = {
     overview: () => ({ namespace: sometimes(0.2, namespace), holders: sometimes(0.3, 'WORKLOAD') }),
     map: () => ({
@@ -51,7 +57,15 @@ export function viewAt(number, { nodes, kinds, tenants }) {
       usable: sometimes(0.2, true),
       order: order('NODE', 'MOST_FREE', 'MOST_ALLOCATED'),
     }),
-    waiting: () => ({ namespace: sometimes(0.3, namespace) }),
+    waiting: () => ({ namespace: sometimes(0.3, namespace), byPod: sometimes(0.2, true) }),
+    jobs: () => ({
+      namespace: sometimes(0.3, namespace),
+      search: sometimes(0.1, `service-${below(300)}`),
+      order: order('MOST_CARDS', 'LONGEST_WAITING', 'NAME', 'NEWEST'),
+    }),
+    job: () => ({ among: namespace, order: sometimes(0.5, 'LONGEST_WAITING'), share: random() / 2 }),
+    queues: () => ({}),
+    queue: () => ({ share: random() }),
   };
   return {
     page,

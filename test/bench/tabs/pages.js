@@ -13,6 +13,9 @@ const PAGE_SIZE = 50;
 const SEEK_STRIDE = 1_000;
 const BLOCK_ROWS = 4;
 
+const WAITING = ['QUEUED', 'PENDING', 'PARTIAL'];
+const UNFINISHED = [...WAITING, 'SUSPENDED', 'RUNNING'];
+
 const listOf = (value) => (value === undefined ? undefined : [value]);
 const named = (namespace) => ({ namespaces: listOf(namespace), isNamed: namespace !== undefined });
 const kindFilter = (tab, kind) => ({ [tab.isReleased ? 'models' : 'families']: listOf(kind) });
@@ -22,16 +25,17 @@ function modelPicker(tab, clusters) {
   else tab.query('CardKinds', { by: 'FAMILY', filter: { clusters } }, REFRESH_MS.history);
 }
 
-function overview(tab, { namespace, holders = 'NAMESPACE' }, { clusters }) {
+function overview(tab, { namespace, holders }, { clusters }) {
   const filter = { namespaces: listOf(namespace) };
   if (tab.isReleased) tab.live('LiveTotals', { clusters });
   else tab.query('FleetTotals', { clusters }, REFRESH_MS.headline);
-  tab.query('PodCounts', filter, REFRESH_MS.inventory);
+  tab.query(tab.isReleased ? 'PodCounts' : 'Demand', filter, REFRESH_MS.inventory);
   tab.query('Problems', tab.isReleased ? {} : { first: 20 }, REFRESH_MS.totals);
   tab.query('FleetHistory', { clusters, range: {} }, REFRESH_MS.history);
   tab.query(tab.isReleased ? 'CapacityByModel' : 'CapacityByFamily', { clusters }, REFRESH_MS.inventory);
   tab.query('IdleCards', { clusters, ...named(namespace) }, REFRESH_MS.history);
-  tab.query('Holders', { by: holders, filter }, REFRESH_MS.totals);
+  if (holders === undefined && !tab.isReleased) tab.query('LargestJobs', { filter }, REFRESH_MS.totals);
+  else tab.query('Holders', { by: holders ?? 'NAMESPACE', filter }, REFRESH_MS.totals);
   tab.events('PodChanges', { filter });
   tab.events('NodeChanges', { clusters });
   tab.events('CardFailures', { clusters });
@@ -126,11 +130,84 @@ function cards(tab, { kind, usable, order = 'NODE' }, { clusters }) {
   tab.query('Cards', { filter, orderBy: order, first: PAGE_SIZE }, REFRESH_MS.inventory);
 }
 
-function waiting(tab, { namespace }) {
-  tab.query('WaitingPods', { filter: { namespaces: listOf(namespace), phases: ['PENDING'] } }, REFRESH_MS.totals);
+const queueFilter = (namespace, { seesAllPods }) => ({ namespaces: seesAllPods ? undefined : listOf(namespace) });
+
+function queuePicker(tab, namespace, access) {
+  tab.query('QueueNames', { filter: queueFilter(namespace, access) }, REFRESH_MS.history);
 }
 
-const PAGES = { overview, map, node, pods, cards, waiting };
+function waiting(tab, { namespace, byPod }, access) {
+  const namespaces = listOf(namespace);
+  if (byPod || tab.isReleased)
+    return tab.query('WaitingPods', { filter: { namespaces, phases: ['PENDING'] } }, REFRESH_MS.totals);
+  queuePicker(tab, namespace, access);
+  tab.query('WaitingJobs', { filter: { namespaces, states: WAITING } }, REFRESH_MS.totals);
+}
+
+function jobs(tab, { namespace, search, order = 'MOST_CARDS' }, access) {
+  queuePicker(tab, namespace, access);
+  const filter = { search, namespaces: listOf(namespace), states: UNFINISHED };
+  tab.query('Jobs', { filter, orderBy: order, first: PAGE_SIZE }, REFRESH_MS.inventory);
+}
+
+/** Gives the first answer to a query that a tab asks only on its way to its page. */
+function once(tab, name, variables, then) {
+  const stop = tab.poll(name, variables, REFRESH_MS.inventory, (data) => {
+    stop();
+    then(data);
+  });
+}
+
+const pick = (items, share) => items[Math.floor(share * items.length)]?.id;
+
+/** Without an `id`, it opens the job at the part `share` of the first page of the jobs of `among`, a namespace. */
+function job(tab, view, access) {
+  const { id, namespace, among, order = 'MOST_CARDS', share } = view;
+  if (id === undefined) {
+    const filter = { namespaces: [namespace ?? among], states: UNFINISHED };
+    return once(tab, 'Jobs', { filter, orderBy: order, first: PAGE_SIZE }, ({ gpuJobs: { items } }) =>
+      (items.length > 0 ? job : jobs)(tab, { ...view, id: pick(items, share) }, access),
+    );
+  }
+  const key = { id, ...named(namespace) };
+  let [stopUse, stopRoom] = [null, null];
+  const keptIf = (isWanted, stop, start) => (isWanted ? (stop ?? start()) : void stop?.());
+  tab.query('Job', key, REFRESH_MS.inventory, ({ gpuJob }) => {
+    stopUse = keptIf(gpuJob?.cards > 0, stopUse, () => tab.query('JobUse', key, REFRESH_MS.telemetry));
+    stopRoom = keptIf(['NO_ROOM', 'TOPOLOGY'].includes(gpuJob?.waiting?.reason), stopRoom, () =>
+      tab.query('JobRoom', { ...key, seesAllPods: access.seesAllPods }, REFRESH_MS.totals),
+    );
+  });
+}
+
+function queues(tab, { namespace }, access) {
+  tab.live('LiveQueues', { filter: queueFilter(namespace, access) });
+}
+
+/** Without an `id`, it opens the queue at the part `share` of those that it may see. */
+function queue(tab, view, access) {
+  const { id, namespace, share } = view;
+  if (id === undefined)
+    return once(tab, 'QueueNames', { filter: queueFilter(namespace, access) }, ({ gpuQueues: { items } }) =>
+      (items.length > 0 ? queue : queues)(tab, { ...view, id: pick(items, share) }, access),
+    );
+  const key = { id, ...named(namespace) };
+  let isShown = false;
+  tab.query('Queue', key, REFRESH_MS.inventory, ({ gpuQueue }) => {
+    if (isShown || !gpuQueue) return;
+    isShown = true;
+    const filter = {
+      clusters: [gpuQueue.cluster.name],
+      namespaces: listOf(gpuQueue.namespace ?? namespace),
+      queueIds: [id],
+      states: ['PENDING', 'PARTIAL', 'RUNNING'],
+    };
+    tab.query('QueueLine', key, REFRESH_MS.inventory);
+    tab.query('Jobs', { filter, orderBy: 'MOST_CARDS', first: 20 }, REFRESH_MS.inventory);
+  });
+}
+
+const PAGES = { overview, map, node, pods, cards, waiting, jobs, job, queues, queue };
 
 /** The shell asks for the clusters, again whenever their states change, and shows the page once it knows them. */
 export function openPage(tab, view) {

@@ -16,7 +16,7 @@ answerCalls({
     for (const [had, begun] = [tabs.length, performance.now()]; tabs.length < count; await delay(5)) {
       const due = Math.min(count, had + ((performance.now() - begun) * perSecond) / 1000);
       while (tabs.length < due)
-        tabs.push(new Tab({ url, dashboard, view: viewAt(tabs.length, mix), tally: () => tally }));
+        tabs.push(new Tab({ url, dashboard, view: viewAt(tabs.length, { ...mix, dashboard }), tally: () => tally }));
     }
   },
   loaded: () => tabs.filter((tab) => tab.isLoaded).length,

@@ -11,6 +11,9 @@ const RESUBSCRIBE_MS = 2_000;
 const RELOAD_MS = 2_000;
 const [FORBIDDEN, TRY_AGAIN_LATER] = [4403, 1013];
 
+/** The overview's counts, in the current and the released dashboard. They change with every pod. */
+const COUNTS = ['Demand', 'PodCounts'];
+
 /** Ids have one length, and those of event streams one initial, so that an event is known without being parsed. */
 const ID_DIGITS = 6;
 const [ID_START, ID_END] = ['{"id":"'.length, '{"id":"e'.length + ID_DIGITS];
@@ -199,7 +202,7 @@ export class Tab {
     operation.sentAt = null;
     operation.retryAfterMs = data || this.isReleased ? undefined : retryAfterMs;
     if (!data) return;
-    if (operation.name === 'PodCounts' && !operation.variables.namespaces && operation.answeredAt)
+    if (COUNTS.includes(operation.name) && !operation.variables.namespaces && operation.answeredAt)
       tally.refreshGaps.push(now - operation.answeredAt);
     operation.answeredAt = now;
     operation.onData?.(data);

@@ -115,7 +115,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     await expect.poll(() => text('status')).toBe('The token is not accepted');
     await screenshot('dashboard-token');
     await signIn(browser, `Bearer ${tenant.token}`);
-    await expect.poll(() => text('region', 'Largest holders')).toContain('blue 0.25 1 2');
+    await expect.poll(() => text('region', 'Largest holders')).toContain('blue/mine 0.25 1 blue/hopeful 0 1 0');
     expect(await text('main')).toContain('Totals need the right to list nodes');
     await screenshot('dashboard-tenant');
 

@@ -85,7 +85,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a GPU Operator 
     const { page, text, go, screenshot } = await open('');
     await expect.poll(() => text('group', 'Missing')).toBe('Missing 9 of the unhealthy');
     expect(await text('group', 'Empty nodes')).toContain('Empty nodes 9 ');
-    await expect.poll(() => text('group', 'Waiting pods')).toContain('Waiting pods 1 for 16 cards');
+    await expect.poll(() => text('group', 'Waiting jobs')).toContain('Waiting jobs 1 for 16 cards');
     const families = page.getByRole('region', { name: 'Capacity by model' });
     await expect
       .poll(() => families.locator('td:first-child').allInnerTexts())
@@ -162,7 +162,8 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a GPU Operator 
       ['pod/test/research/refused', 'main', /Failed: UnexpectedAdmissionError.*no healthy devices present/],
       ['pods?phase=failed', 'main', /1 pod .*research\/refused Failed: UnexpectedAdmissionError/],
       ['search?search=refused', 'main', /research\/refused Failed/],
-      ['waiting', 'main', /research\/too-big 16 cards/],
+      ['waiting', 'main', /research\/too-big \w+ 16 cards/],
+      ['waiting?by=pod', 'main', /research\/too-big 16 cards/],
     ]) {
       await go(fragment);
       await expect.poll(() => text(role)).toMatch(says);

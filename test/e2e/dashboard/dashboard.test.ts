@@ -57,7 +57,8 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     for (const [link, shows] of [
       ['Cards', 'Next page'],
       ['Pods', 'Controller'],
-      ['Waiting', 'Unschedulable'],
+      ['Jobs', 'Deployment'],
+      ['Waiting', 'No room'],
       ['Will it fit?', 'could start now'],
     ]) {
       await click('link', link);
@@ -80,7 +81,10 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     await expect.poll(() => text('group', 'Allocated')).toBe('Allocated 2.25 45% of all cards');
     expect(await text('group', 'Cards')).toBe('Cards 5 on 2 nodes');
     expect(await text('group', 'Empty')).toBe('Empty 1 of 4 usable');
-    await expect.poll(() => text('group', 'Waiting pods')).toBe('Waiting pods 1 for 9 cards');
+    await expect.poll(() => text('group', 'Waiting jobs')).toBe('Waiting jobs 1 for 9 cards');
+    expect(await text('group', 'Demand')).toBe('Demand 11.25 held or awaited 281% of usable');
+    await expect.poll(() => text('region', 'Largest holders')).toContain('red/train 1 1 blue/serve 0.25 1');
+    await click('button', 'Namespace');
     await expect.poll(() => text('region', 'Largest holders')).toContain('blue 1.25 2 red 1 1');
     await expect
       .poll(() => text('region', 'Capacity by model'))
@@ -109,6 +113,8 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% 29.3 GiB blue/serve');
     expect(await page.getByRole('button', { name: /Cordon|Drain/ }).count()).toBe(0);
     await click('link', 'Waiting');
+    await expect.poll(() => text('main')).toMatch(/default\/greedy Pod 9 cards No room Needs 9 cards/);
+    await click('button', 'By pod');
     await expect.poll(() => text('main')).toMatch(/default\/greedy.*Needs 9 cards.*Too few cards 2 nodes/);
   });
 
@@ -231,7 +237,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
 
     await serve([...snapshotOf(gpuNode('ash', ['GPU-z'])), '--port', new URL(first.url).port]);
     await expect.poll(() => text('group', 'Cards')).toBe('Cards 1 on 1 node');
-    await expect.poll(() => text('region', 'Largest holders')).toContain('No pod');
+    await expect.poll(() => text('region', 'Largest holders')).toContain('No job');
     await expect.poll(() => text('region', 'Changes')).toContain('Changes may be missing here');
     expect(await text('alert')).toBe('');
     expect(urls.filter((address) => address === `${first.url}/`)).toHaveLength(1);

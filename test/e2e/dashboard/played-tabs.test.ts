@@ -18,11 +18,12 @@ const outlines = (operations) => [...new Set(operations.map(outline))].sort();
 
 describe.runIf(hasChromium)("the benchmark's played tabs", { timeout: 180_000 }, () => {
   it('send the operations, variables and refresh periods of the real pages', async () => {
-    const { url } = await serve(['--demo']);
-    const query = '{ clusterNodes(first: 1) { items { name cluster { name } devices { family } } } }';
-    const headers = { 'content-type': 'application/json' };
-    const answer = await fetch(`${url}/graphql`, { method: 'POST', headers, body: JSON.stringify({ query }) });
-    const [{ name: node, cluster, devices }] = (await answer.json()).data.clusterNodes.items;
+    const { url, query } = await serve(['--demo']);
+    const { clusterNodes, gpuJobs } = await query(`{
+      clusterNodes(first: 1) { items { name cluster { name } devices { family } } }
+      gpuJobs(first: 1) { items { id } }
+    }`);
+    const [[{ name: node, cluster, devices }], [largest]] = [clusterNodes.items, gpuJobs.items];
     const [kind, namespace] = [devices[0].family, 'default'];
     const family = `family=${encodeURIComponent(kind)}`;
     const map = { page: 'map', columns: 5, rows: 17 };
@@ -36,6 +37,10 @@ describe.runIf(hasChromium)("the benchmark's played tabs", { timeout: 180_000 },
       'pods?namespace=default&search=a': { page: 'pods', namespace, search: 'a' },
       [`cards?${family}&state=usable`]: { page: 'cards', kind, usable: true },
       'waiting?namespace=default': { page: 'waiting', namespace },
+      'waiting?by=pod': { page: 'waiting', byPod: true },
+      'jobs?namespace=default&search=a': { page: 'jobs', namespace, search: 'a' },
+      [`job/${encodeURIComponent(largest.id)}`]: { page: 'job', id: largest.id },
+      queues: { page: 'queues' },
     };
 
     const { page, operations } = await openBrowser();

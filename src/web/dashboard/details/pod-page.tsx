@@ -5,10 +5,10 @@ import { PodDocument, PodHistoryDocument, PodUseDocument } from '../generated/op
 import type { HeldUseFragment, PodHistoryQuery, PodQuery, PodQueryVariables } from '../generated/operations.js';
 import { PodNode } from '../lists/tables.js';
 import { Link } from '../navigation.js';
-import { Requests, WaitingReason } from '../scheduling/waiting-page.js';
+import { Requests, WaitingReason } from '../scheduling/waiting-pods.js';
 import type { Series } from '../ui/chart.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
-import { CardLink } from '../ui/links.js';
+import { CardLink, JobLink } from '../ui/links.js';
 import { Notice, Page } from '../ui/page.js';
 import { Columns, Facts, Failures, Labels, Loaded, Panel, Warnings } from '../ui/panel.js';
 import { CardStatus, PodStatus, Status } from '../ui/status.js';
@@ -73,6 +73,9 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
                   ),
                   Cluster: pod.cluster.name,
                   Node: <PodNode pod={pod} />,
+                  Job: pod.job !== null && <JobLink job={pod.job} />,
+                  Role: pod.role ?? false,
+                  Rank: pod.rank ?? false,
                   Controller: workload ? `${workload.kind} ${workload.name}` : 'None',
                   Task: pod.taskId ?? false,
                   'Charged cards': amount(pod.cards),

@@ -541,7 +541,7 @@ export type PodQueryVariables = Exact<{
 }>;
 
 
-export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly node: { readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
+export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly role: string | null, readonly rank: number | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly job: { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } | null, readonly node: { readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
 
 export type PodUseQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -561,6 +561,61 @@ export type PodHistoryQueryVariables = Exact<{
 
 
 export type PodHistoryQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly container: { readonly name: string } | null, readonly device: { readonly index: number | null, readonly uuid: string | null } | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null }> } | null };
+
+export type JobNameFragment = { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } };
+
+export type JobRowFragment = { readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } };
+
+export type JobWaitFragment = { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null };
+
+export type WaitingJobFragment = { readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } };
+
+export type JobsQueryVariables = Exact<{
+  filter: GpuJobFilter;
+  orderBy: GpuJobOrder;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type JobsQuery = { readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } }> } };
+
+export type WaitingJobsQueryVariables = Exact<{
+  filter: GpuJobFilter;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WaitingJobsQuery = { readonly gpuDemand: { readonly waitingCards: number }, readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } }> } };
+
+export type JobQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
+}>;
+
+
+export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
+
+export type JobUseQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
+}>;
+
+
+export type JobUseQuery = { readonly gpuJob: { readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null } | null, readonly named?: { readonly totalCount: number } };
+
+export type JobRoomQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  seesAllPods: Scalars['Boolean']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
+}>;
+
+
+export type JobRoomQuery = { readonly gpuJob: { readonly waiting: { readonly fit: { readonly fits: boolean, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null } | null } | null, readonly named?: { readonly totalCount: number } };
 
 export type PodRowFragment = { readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } };
 
@@ -660,13 +715,13 @@ export type FleetTotalsQueryVariables = Exact<{
 
 export type FleetTotalsQuery = { readonly capacity: { readonly nodes: number, readonly emptyNodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null } | null };
 
-export type PodCountsQueryVariables = Exact<{
+export type DemandQueryVariables = Exact<{
   clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
   namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
 }>;
 
 
-export type PodCountsQuery = { readonly running: { readonly totalCount: number }, readonly waiting: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly createdAt: string | null }> }, readonly asked: ReadonlyArray<{ readonly waitingCards: number }> };
+export type DemandQuery = { readonly running: { readonly totalCount: number }, readonly gpuDemand: { readonly cards: number, readonly waitingJobs: number, readonly waitingCards: number }, readonly longest: { readonly items: ReadonlyArray<{ readonly waiting: { readonly since: string | null } | null }> } };
 
 export type CapacityByFamilyQueryVariables = Exact<{
   clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
@@ -674,6 +729,13 @@ export type CapacityByFamilyQueryVariables = Exact<{
 
 
 export type CapacityByFamilyQuery = { readonly capacityBy: ReadonlyArray<{ readonly key: string | null, readonly capacity: { readonly nodes: number, readonly emptyNodes: number, readonly cards: number, readonly usableCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly allocatedCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null } }> | null };
+
+export type LargestJobsQueryVariables = Exact<{
+  filter: GpuJobFilter;
+}>;
+
+
+export type LargestJobsQuery = { readonly gpuJobs: { readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly pods: number, readonly cluster: { readonly name: string } }> } };
 
 export type HoldersQueryVariables = Exact<{
   by: HoldingKey;
@@ -735,6 +797,44 @@ export type CardFailuresSubscriptionVariables = Exact<{
 
 export type CardFailuresSubscription = { readonly deviceChanged: { readonly type: WatchEventType, readonly reason: DeletionReason | null, readonly observedAt: string, readonly changedFields: ReadonlyArray<string>, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly node: { readonly id: string, readonly name: string, readonly capacity: { readonly cards: number, readonly unhealthyCards: number }, readonly cluster: { readonly name: string } } } } };
 
+export type QueueNameFragment = { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string };
+
+export type QuotaFragment = { readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null };
+
+export type QueueRowFragment = { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> };
+
+export type LiveQueuesSubscriptionVariables = Exact<{
+  filter: GpuQueueFilter;
+}>;
+
+
+export type LiveQueuesSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly parent: { readonly id: string } | null, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> }> } };
+
+export type QueueNamesQueryVariables = Exact<{
+  filter: GpuQueueFilter;
+}>;
+
+
+export type QueueNamesQuery = { readonly gpuQueues: { readonly items: ReadonlyArray<{ readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string } }> } };
+
+export type QueueQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
+}>;
+
+
+export type QueueQuery = { readonly gpuQueue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly parent: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly children: ReadonlyArray<{ readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> }>, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly named?: { readonly totalCount: number } };
+
+export type QueueLineQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  isNamed: Scalars['Boolean']['input'];
+}>;
+
+
+export type QueueLineQuery = { readonly gpuQueue: { readonly waitingJobCount: number, readonly waitingJobs: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } }> } | null, readonly named?: { readonly totalCount: number } };
+
 export type DrainPodFragment = { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } };
 
 export type DrainPlanQueryVariables = Exact<{
@@ -774,12 +874,15 @@ export type WaitingPodsQueryVariables = Exact<{
 
 export type WaitingPodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly nodeName: string | null, readonly waitingCards: number, readonly cluster: { readonly name: string }, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null }> } };
 
+export type RoomFragment = { readonly fits: boolean, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
+
 export type FitQueryVariables = Exact<{
   request: FitRequest;
+  seesAllPods: Scalars['Boolean']['input'];
 }>;
 
 
-export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } | null };
+export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly fits: boolean, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
 
 export type CordonMutationVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -1067,6 +1170,104 @@ export const HeldUseFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"HeldUse"}) as unknown as TypedDocumentString<HeldUseFragment, unknown>;
+export const JobNameFragmentDoc = new TypedDocumentString(`
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+    `, {"fragmentName":"JobName"}) as unknown as TypedDocumentString<JobNameFragment, unknown>;
+export const QueueNameFragmentDoc = new TypedDocumentString(`
+    fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+    `, {"fragmentName":"QueueName"}) as unknown as TypedDocumentString<QueueNameFragment, unknown>;
+export const JobRowFragmentDoc = new TypedDocumentString(`
+    fragment JobRow on GpuJob {
+  ...JobName
+  state
+  owner
+  team
+  cards
+  waitingCards
+  createdAt
+  queue {
+    ...QueueName
+  }
+  waiting {
+    position
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}`, {"fragmentName":"JobRow"}) as unknown as TypedDocumentString<JobRowFragment, unknown>;
+export const JobWaitFragmentDoc = new TypedDocumentString(`
+    fragment JobWait on GpuJobWaiting {
+  since
+  reason
+  explanation
+  message
+  position
+  lastEviction
+}
+    `, {"fragmentName":"JobWait"}) as unknown as TypedDocumentString<JobWaitFragment, unknown>;
+export const WaitingJobFragmentDoc = new TypedDocumentString(`
+    fragment WaitingJob on GpuJob {
+  ...JobName
+  cards
+  waitingCards
+  queue {
+    ...QueueName
+  }
+  waiting {
+    ...JobWait
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment JobWait on GpuJobWaiting {
+  since
+  reason
+  explanation
+  message
+  position
+  lastEviction
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}`, {"fragmentName":"WaitingJob"}) as unknown as TypedDocumentString<WaitingJobFragment, unknown>;
 export const PodNameFragmentDoc = new TypedDocumentString(`
     fragment PodName on Pod {
   id
@@ -1229,6 +1430,49 @@ export const MapGroupFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"MapGroup"}) as unknown as TypedDocumentString<MapGroupFragment, unknown>;
+export const QuotaFragmentDoc = new TypedDocumentString(`
+    fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}
+    `, {"fragmentName":"Quota"}) as unknown as TypedDocumentString<QuotaFragment, unknown>;
+export const QueueRowFragmentDoc = new TypedDocumentString(`
+    fragment QueueRow on GpuQueue {
+  ...QueueName
+  cluster {
+    name
+  }
+  active
+  message
+  quotas {
+    ...Quota
+  }
+  waitingCards
+  waitingJobCount
+}
+    fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}`, {"fragmentName":"QueueRow"}) as unknown as TypedDocumentString<QueueRowFragment, unknown>;
 export const DrainPodFragmentDoc = new TypedDocumentString(`
     fragment DrainPod on Pod {
   ...PodName
@@ -1272,6 +1516,63 @@ export const WaitingFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"Waiting"}) as unknown as TypedDocumentString<WaitingFragment, unknown>;
+export const RoomFragmentDoc = new TypedDocumentString(`
+    fragment Room on GpuFit {
+  fits
+  domains(first: 5) {
+    copies
+    domain {
+      cluster {
+        name
+      }
+      level
+      path
+      capacity {
+        cards
+        emptyCards
+      }
+    }
+  }
+  obstacles {
+    reason
+    nodeCount
+    nodes(first: 3) {
+      ...NodeName
+    }
+  }
+  makeRoom @include(if: $seesAllPods) {
+    unchecked
+    nodes {
+      ...NodeName
+    }
+    moves {
+      unchecked
+      pod {
+        ...PodName
+        nodeName
+        cards
+      }
+      destination {
+        ...NodeName
+      }
+    }
+  }
+}
+    fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"Room"}) as unknown as TypedDocumentString<RoomFragment, unknown>;
 export const SampleFragmentDoc = new TypedDocumentString(`
     fragment Sample on MetricSample {
   at
@@ -1666,6 +1967,11 @@ export const PodDocument = new TypedDocumentString(`
     ...PodRow
     ...Waiting
     statusMessage
+    job {
+      ...JobName
+    }
+    role
+    rank
     node {
       capacity {
         cards
@@ -1705,6 +2011,15 @@ export const PodDocument = new TypedDocumentString(`
   corePercent
   profile
   container {
+    name
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
     name
   }
 }
@@ -1815,6 +2130,327 @@ export const PodHistoryDocument = new TypedDocumentString(`
   at
   value
 }`) as unknown as TypedDocumentString<PodHistoryQuery, PodHistoryQueryVariables>;
+export const JobsDocument = new TypedDocumentString(`
+    query Jobs($filter: GpuJobFilter!, $orderBy: GpuJobOrder!, $first: Int!, $after: String) {
+  gpuJobs(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...JobRow
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment JobRow on GpuJob {
+  ...JobName
+  state
+  owner
+  team
+  cards
+  waitingCards
+  createdAt
+  queue {
+    ...QueueName
+  }
+  waiting {
+    position
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}`) as unknown as TypedDocumentString<JobsQuery, JobsQueryVariables>;
+export const WaitingJobsDocument = new TypedDocumentString(`
+    query WaitingJobs($filter: GpuJobFilter!, $after: String) {
+  gpuDemand(filter: $filter) {
+    waitingCards
+  }
+  gpuJobs(filter: $filter, orderBy: LONGEST_WAITING, first: 20, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...WaitingJob
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment JobWait on GpuJobWaiting {
+  since
+  reason
+  explanation
+  message
+  position
+  lastEviction
+}
+fragment WaitingJob on GpuJob {
+  ...JobName
+  cards
+  waitingCards
+  queue {
+    ...QueueName
+  }
+  waiting {
+    ...JobWait
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}`) as unknown as TypedDocumentString<WaitingJobsQuery, WaitingJobsQueryVariables>;
+export const JobDocument = new TypedDocumentString(`
+    query Job($id: ID!, $after: String, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
+  gpuJob(id: $id) {
+    ...JobRow
+    apiGroup
+    startedAt
+    priority
+    families
+    minPods
+    placedPods
+    queue {
+      ...QueueRow
+    }
+    waiting {
+      ...JobWait
+      shortCards
+      cardsAhead
+    }
+    nodes(first: 24) {
+      totalCount
+      items {
+        ...NodeName
+      }
+    }
+    pods(first: 50, after: $after) {
+      totalCount
+      pageInfo {
+        ...Paging
+      }
+      items {
+        ...PodState
+        cards
+        waitingCards
+        role
+        rank
+      }
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment JobRow on GpuJob {
+  ...JobName
+  state
+  owner
+  team
+  cards
+  waitingCards
+  createdAt
+  queue {
+    ...QueueName
+  }
+  waiting {
+    position
+  }
+}
+fragment JobWait on GpuJobWaiting {
+  since
+  reason
+  explanation
+  message
+  position
+  lastEviction
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}
+fragment QueueRow on GpuQueue {
+  ...QueueName
+  cluster {
+    name
+  }
+  active
+  message
+  quotas {
+    ...Quota
+  }
+  waitingCards
+  waitingJobCount
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}
+fragment PodState on Pod {
+  ...PodName
+  phase
+  statusReason
+  terminating
+  nodeName
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<JobQuery, JobQueryVariables>;
+export const JobUseDocument = new TypedDocumentString(`
+    query JobUse($id: ID!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
+  gpuJob(id: $id) {
+    usage {
+      utilizationPercent
+      memoryUsedMiB
+    }
+  }
+}
+    fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<JobUseQuery, JobUseQueryVariables>;
+export const JobRoomDocument = new TypedDocumentString(`
+    query JobRoom($id: ID!, $seesAllPods: Boolean!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
+  gpuJob(id: $id) {
+    waiting {
+      fit {
+        ...Room
+      }
+    }
+  }
+}
+    fragment Room on GpuFit {
+  fits
+  domains(first: 5) {
+    copies
+    domain {
+      cluster {
+        name
+      }
+      level
+      path
+      capacity {
+        cards
+        emptyCards
+      }
+    }
+  }
+  obstacles {
+    reason
+    nodeCount
+    nodes(first: 3) {
+      ...NodeName
+    }
+  }
+  makeRoom @include(if: $seesAllPods) {
+    unchecked
+    nodes {
+      ...NodeName
+    }
+    moves {
+      unchecked
+      pod {
+        ...PodName
+        nodeName
+        cards
+      }
+      destination {
+        ...NodeName
+      }
+    }
+  }
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
+  name
+  cluster {
+    name
+  }
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<JobRoomQuery, JobRoomQueryVariables>;
 export const PodsDocument = new TypedDocumentString(`
     query Pods($filter: PodFilter!, $orderBy: PodOrder!, $first: Int!, $after: String) {
   pods(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
@@ -2107,33 +2743,32 @@ export const FleetTotalsDocument = new TypedDocumentString(`
   memoryMiB
   freeMemoryMiB
 }`) as unknown as TypedDocumentString<FleetTotalsQuery, FleetTotalsQueryVariables>;
-export const PodCountsDocument = new TypedDocumentString(`
-    query PodCounts($clusters: [String!], $namespaces: [String!]) {
+export const DemandDocument = new TypedDocumentString(`
+    query Demand($clusters: [String!], $namespaces: [String!]) {
   running: pods(
     filter: {clusters: $clusters, namespaces: $namespaces, phases: [RUNNING]}
     first: 0
   ) {
     totalCount
   }
-  waiting: pods(
-    filter: {clusters: $clusters, namespaces: $namespaces, phases: [PENDING]}
-    orderBy: OLDEST
-    first: 1
-  ) {
-    totalCount
-    items {
-      createdAt
-    }
-  }
-  asked: holdings(
-    by: []
-    filter: {clusters: $clusters, namespaces: $namespaces, phases: [PENDING]}
-    first: 1
-  ) {
+  gpuDemand(filter: {clusters: $clusters, namespaces: $namespaces}) {
+    cards
+    waitingJobs
     waitingCards
   }
+  longest: gpuJobs(
+    filter: {clusters: $clusters, namespaces: $namespaces, states: [QUEUED, PENDING, PARTIAL]}
+    orderBy: LONGEST_WAITING
+    first: 1
+  ) {
+    items {
+      waiting {
+        since
+      }
+    }
+  }
 }
-    `) as unknown as TypedDocumentString<PodCountsQuery, PodCountsQueryVariables>;
+    `) as unknown as TypedDocumentString<DemandQuery, DemandQueryVariables>;
 export const CapacityByFamilyDocument = new TypedDocumentString(`
     query CapacityByFamily($clusters: [String!]) {
   capacityBy(by: FAMILY, filter: {clusters: $clusters}) {
@@ -2155,6 +2790,26 @@ export const CapacityByFamilyDocument = new TypedDocumentString(`
   memoryMiB
   freeMemoryMiB
 }`) as unknown as TypedDocumentString<CapacityByFamilyQuery, CapacityByFamilyQueryVariables>;
+export const LargestJobsDocument = new TypedDocumentString(`
+    query LargestJobs($filter: GpuJobFilter!) {
+  gpuJobs(filter: $filter, orderBy: MOST_CARDS, first: 8) {
+    items {
+      ...JobName
+      pods: placedPods
+      cards
+      waitingCards
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<LargestJobsQuery, LargestJobsQueryVariables>;
 export const HoldersDocument = new TypedDocumentString(`
     query Holders($by: HoldingKey!, $filter: PodFilter!) {
   holdings(by: [$by], filter: $filter, first: 8) {
@@ -2352,6 +3007,166 @@ export const CardFailuresDocument = new TypedDocumentString(`
     name
   }
 }`) as unknown as TypedDocumentString<CardFailuresSubscription, CardFailuresSubscriptionVariables>;
+export const LiveQueuesDocument = new TypedDocumentString(`
+    subscription LiveQueues($filter: GpuQueueFilter!) {
+  batch: liveGpuQueues(filter: $filter, throttleMs: 3000) {
+    reset
+    synced
+    removedIds
+    upserted {
+      ...QueueRow
+      parent {
+        id
+      }
+    }
+  }
+}
+    fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}
+fragment QueueRow on GpuQueue {
+  ...QueueName
+  cluster {
+    name
+  }
+  active
+  message
+  quotas {
+    ...Quota
+  }
+  waitingCards
+  waitingJobCount
+}`) as unknown as TypedDocumentString<LiveQueuesSubscription, LiveQueuesSubscriptionVariables>;
+export const QueueNamesDocument = new TypedDocumentString(`
+    query QueueNames($filter: GpuQueueFilter!) {
+  gpuQueues(filter: $filter, first: 1000) {
+    items {
+      ...QueueName
+      cluster {
+        name
+      }
+    }
+  }
+}
+    fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}`) as unknown as TypedDocumentString<QueueNamesQuery, QueueNamesQueryVariables>;
+export const QueueDocument = new TypedDocumentString(`
+    query Queue($id: ID!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
+  gpuQueue(id: $id) {
+    ...QueueRow
+    parent {
+      ...QueueName
+    }
+    children {
+      ...QueueRow
+    }
+  }
+}
+    fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}
+fragment QueueRow on GpuQueue {
+  ...QueueName
+  cluster {
+    name
+  }
+  active
+  message
+  quotas {
+    ...Quota
+  }
+  waitingCards
+  waitingJobCount
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<QueueQuery, QueueQueryVariables>;
+export const QueueLineDocument = new TypedDocumentString(`
+    query QueueLine($id: ID!, $namespaces: [String!], $isNamed: Boolean!) {
+  ...NamedNamespace
+  gpuQueue(id: $id) {
+    waitingJobCount
+    waitingJobs(first: 20) {
+      ...WaitingJob
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment JobWait on GpuJobWaiting {
+  since
+  reason
+  explanation
+  message
+  position
+  lastEviction
+}
+fragment WaitingJob on GpuJob {
+  ...JobName
+  cards
+  waitingCards
+  queue {
+    ...QueueName
+  }
+  waiting {
+    ...JobWait
+  }
+}
+fragment QueueName on GpuQueue {
+  id
+  system
+  kind
+  namespace
+  name
+}
+fragment NamedNamespace on Query {
+  named: pods(filter: {namespaces: $namespaces}, first: 0) @include(if: $isNamed) {
+    totalCount
+  }
+}`) as unknown as TypedDocumentString<QueueLineQuery, QueueLineQueryVariables>;
 export const DrainPlanDocument = new TypedDocumentString(`
     query DrainPlan($nodes: NodeFilter!, $options: DrainOptions!) {
   drainPlan(nodes: $nodes, options: $options) {
@@ -2521,8 +3336,9 @@ fragment PodName on Pod {
   }
 }`) as unknown as TypedDocumentString<WaitingPodsQuery, WaitingPodsQueryVariables>;
 export const FitDocument = new TypedDocumentString(`
-    query Fit($request: FitRequest!) {
+    query Fit($request: FitRequest!, $seesAllPods: Boolean!) {
   fit(request: $request) {
+    ...Room
     copies
     nodeCount
     explanation
@@ -2542,17 +3358,59 @@ export const FitDocument = new TypedDocumentString(`
         family
       }
     }
-    obstacles {
-      reason
-      nodeCount
-      nodes(first: 3) {
+  }
+}
+    fragment Room on GpuFit {
+  fits
+  domains(first: 5) {
+    copies
+    domain {
+      cluster {
+        name
+      }
+      level
+      path
+      capacity {
+        cards
+        emptyCards
+      }
+    }
+  }
+  obstacles {
+    reason
+    nodeCount
+    nodes(first: 3) {
+      ...NodeName
+    }
+  }
+  makeRoom @include(if: $seesAllPods) {
+    unchecked
+    nodes {
+      ...NodeName
+    }
+    moves {
+      unchecked
+      pod {
+        ...PodName
+        nodeName
+        cards
+      }
+      destination {
         ...NodeName
       }
     }
   }
 }
-    fragment NodeName on ClusterNode {
+fragment NodeName on ClusterNode {
   id
+  name
+  cluster {
+    name
+  }
+}
+fragment PodName on Pod {
+  id
+  namespace
   name
   cluster {
     name

@@ -2,9 +2,11 @@ import type { ReactElement, ReactNode } from 'react';
 import { useScope } from '../fleet.js';
 import { amount, UNKNOWN } from '../format.js';
 import { useQuery } from '../gateway/hooks.js';
-import { CardsDocument, NodesDocument, PodsDocument } from '../generated/operations.js';
+import { CardsDocument, JobsDocument, NodesDocument, PodsDocument } from '../generated/operations.js';
+import { JOB_STATES } from '../jobs/job-states.js';
+import { JobTable } from '../jobs/job-tables.js';
 import { Link, useParams } from '../navigation.js';
-import { listOf } from '../routes.js';
+import { listOf, type Params } from '../routes.js';
 import { Meter } from '../ui/figures.js';
 import { NamespaceFilter, TextFilter } from '../ui/filters.js';
 import { NodeLink } from '../ui/links.js';
@@ -24,11 +26,12 @@ export function SearchPage(): ReactElement {
   const seesNodes = withNodes.length > 0;
   const nodes = useQuery(NodesDocument, seesNodes ? { filter, first } : null);
   const cards = useQuery(CardsDocument, seesNodes ? { filter, first, orderBy: 'NODE' } : null);
-  const podFilter = { ...filter, namespaces: listOf(namespace), phases: PHASES.any.phases };
-  const pods = useQuery(PodsDocument, { filter: podFilter, first, orderBy: 'NAME' });
-  const more = (view: string, count = 0): ReactNode =>
+  const named = { ...filter, namespaces: listOf(namespace) };
+  const jobs = useQuery(JobsDocument, { filter: { ...named, states: JOB_STATES.any.states }, first, orderBy: 'NAME' });
+  const pods = useQuery(PodsDocument, { filter: { ...named, phases: PHASES.any.phases }, first, orderBy: 'NAME' });
+  const more = (view: string, count = 0, params: Params = {}): ReactNode =>
     count > first && (
-      <Link to={[view]} params={{ search, namespace, phase: view === 'pods' ? 'any' : undefined }}>
+      <Link to={[view]} params={{ search, namespace, ...params }}>
         Show all {amount(count)}
       </Link>
     );
@@ -71,7 +74,12 @@ export function SearchPage(): ReactElement {
           </Loaded>
         </Panel>
       )}
-      <Panel title="Pods" actions={more('pods', pods.data?.pods.totalCount)}>
+      <Panel title="Jobs" actions={more('jobs', jobs.data?.gpuJobs.totalCount, { state: 'any' })}>
+        <Loaded answer={jobs}>
+          {({ gpuJobs }) => <JobTable jobs={gpuJobs.items} empty="No GPU job has that in its name." />}
+        </Loaded>
+      </Panel>
+      <Panel title="Pods" actions={more('pods', pods.data?.pods.totalCount, { phase: 'any' })}>
         <Loaded answer={pods}>
           {(data) => <PodTable pods={data.pods.items} empty="No GPU pod has that in its name." />}
         </Loaded>

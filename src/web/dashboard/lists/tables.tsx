@@ -49,7 +49,11 @@ export function PodTable({ pods, empty, onOneNode = false }: PodTableProps): Rea
   );
 }
 
-export function PodNode({ pod: { nodeName, cluster } }: { readonly pod: PodRowFragment }): ReactElement {
+export function PodNode({
+  pod: { nodeName, cluster },
+}: {
+  pod: Pick<PodRowFragment, 'nodeName' | 'cluster'>;
+}): ReactElement {
   return nodeName === null ? <span className="muted">None yet</span> : <NodeLink node={{ name: nodeName, cluster }} />;
 }
 
@@ -140,7 +144,7 @@ export function Pager({ page: { totalCount, pageInfo, items } }: PagerProps): Re
 /** For a list with nothing in it: either the filters are to blame, or `children` says what is. */
 export function NoMatches({ noun, children }: { readonly noun: string; readonly children: ReactNode }): ReactNode {
   const { path, params } = use(RouteContext);
-  const filtered = Object.keys(params).some((name) => !['cluster', 'order', 'colour', 'tiles'].includes(name));
+  const filtered = Object.keys(params).some((name) => !['cluster', 'order', 'colour', 'tiles', 'by'].includes(name));
   return filtered ? (
     <>
       No {noun} matches. <Link to={path}>Clear the filters</Link>

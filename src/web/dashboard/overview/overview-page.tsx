@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { useScope } from '../fleet.js';
 import { amount, counted, memory, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
-import { FleetHistoryDocument, FleetTotalsDocument, PodCountsDocument } from '../generated/operations.js';
+import { DemandDocument, FleetHistoryDocument, FleetTotalsDocument } from '../generated/operations.js';
 import type { TotalsFragment } from '../generated/operations.js';
 import { useParams } from '../navigation.js';
 import { listOf } from '../routes.js';
@@ -15,8 +15,9 @@ import { Columns, Failures } from '../ui/panel.js';
 import { Age } from '../ui/status.js';
 import { Clusters } from './clusters.js';
 import { Feed } from './feed.js';
+import { Holders } from './holders.js';
 import { Problems } from './problems.js';
-import { Holders, IdleCards, Models } from './rankings.js';
+import { IdleCards, Models } from './rankings.js';
 
 export function OverviewPage(): ReactElement {
   const { clusters, withNodes, withoutNodes, seesAllPods } = useScope();
@@ -25,7 +26,7 @@ export function OverviewPage(): ReactElement {
   const seesNodes = withNodes.length > 0;
   const feed = <Feed key={JSON.stringify([podFilter, withNodes])} podFilter={podFilter} nodeClusters={withNodes} />;
   const limits = [
-    !seesAllPods && 'Pods are those of the namespaces that you may list.',
+    !seesAllPods && 'Jobs and pods are those of the namespaces that you may list.',
     withoutNodes.length > 0 &&
       (seesNodes
         ? `Totals leave out ${withoutNodes.join(', ')}, where you may not list nodes.`
@@ -61,37 +62,52 @@ export function OverviewPage(): ReactElement {
 }
 
 function Totals(): ReactElement {
-  const { clusters, withNodes } = useScope();
+  const { clusters, withNodes, withoutNodes, seesAllPods } = useScope();
   const { namespace } = useParams();
   const totals = useQuery(
     FleetTotalsDocument,
     withNodes.length > 0 ? { clusters: withNodes } : null,
     REFRESH_MS.headline,
   );
-  const pods = useQuery(PodCountsDocument, { clusters, namespaces: listOf(namespace) });
-  const { running, waiting, asked } = pods.data ?? {};
-  const waitingCards = asked?.[0]?.waitingCards ?? 0;
-  const [oldest] = waiting?.items ?? [];
+  const work = useQuery(DemandDocument, { clusters, namespaces: listOf(namespace) });
+  const { running, gpuDemand: demand, longest } = work.data ?? {};
+  const capacity = totals.data?.capacity ?? undefined;
+  const wanted = demand && demand.cards + demand.waitingCards;
+  // Some of the demand is no measure against all of the cards, nor all of it against some.
+  const isComparable = seesAllPods && namespace === undefined && withoutNodes.length === 0;
+  const since = longest?.items[0]?.waiting?.since;
   return (
     <>
-      <Failures errors={[...totals.errors, ...pods.errors]} />
-      <dl className="stats" aria-busy={totals.loading || pods.loading}>
-        {withNodes.length > 0 && <CardStats capacity={totals.data?.capacity ?? undefined} />}
+      <Failures errors={[...totals.errors, ...work.errors]} />
+      <dl className="stats" aria-busy={totals.loading || work.loading}>
+        {withNodes.length > 0 && <CardStats capacity={capacity} />}
         <Stat
           name="Running pods"
           value={linked(running?.totalCount, 'pods', { namespace, phase: 'running' })}
           note="that use cards"
         />
         <Stat
-          name="Waiting pods"
-          value={linked(waiting?.totalCount, 'waiting', { namespace })}
+          name="Waiting jobs"
+          value={linked(demand?.waitingJobs, 'waiting', { namespace })}
           note={
             <>
-              {waitingCards > 0 && <div>for {counted(waitingCards, 'card')}</div>}
-              {oldest?.createdAt && (
+              {demand && demand.waitingCards > 0 && <div>for {counted(demand.waitingCards, 'card')}</div>}
+              {since && (
                 <div>
-                  the oldest for <Age since={oldest.createdAt} />
+                  longest <Age since={since} />
                 </div>
+              )}
+            </>
+          }
+        />
+        <Stat
+          name="Demand"
+          value={linked(wanted, 'jobs', { namespace })}
+          note={
+            <>
+              <div>held or awaited</div>
+              {isComparable && wanted !== undefined && capacity && capacity.usableCards > 0 && (
+                <div>{percent((100 * wanted) / capacity.usableCards)} of usable</div>
               )}
             </>
           }

@@ -2,17 +2,9 @@ import type { ReactElement, ReactNode } from 'react';
 import { useNamedNamespace } from '../fleet.js';
 import { amount, cardName, memory, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
-import {
-  CapacityByFamilyDocument,
-  HoldersDocument,
-  IdleCardsDocument,
-  type PodFilter,
-} from '../generated/operations.js';
-import { WAITING_COLUMN } from '../lists/tables.js';
-import { Link, useParams } from '../navigation.js';
-import { choiceOf } from '../routes.js';
+import { CapacityByFamilyDocument, IdleCardsDocument } from '../generated/operations.js';
+import { Link } from '../navigation.js';
 import { Meter } from '../ui/figures.js';
-import { Segments } from '../ui/filters.js';
 import { CardLink, linked, NodeLink, PodLinks } from '../ui/links.js';
 import { Loaded, Panel } from '../ui/panel.js';
 import { Status } from '../ui/status.js';
@@ -87,50 +79,6 @@ export function Models({ clusters }: { readonly clusters: string[] }): ReactElem
 /** Links a family's figure to what it counts. No filter picks the cards of no known model. */
 function familyCount(count: number, view: 'cards' | 'nodes', family: string | null, state: string): ReactNode {
   return family === null || count === 0 ? amount(count) : linked(count, view, { family, state });
-}
-
-const GROUPINGS = { namespace: 'Namespace', workload: 'Workload' };
-
-export function Holders({ filter }: { readonly filter: PodFilter }): ReactElement {
-  const grouping = choiceOf(GROUPINGS, useParams().holders);
-  const by = grouping === 'workload' ? 'WORKLOAD' : 'NAMESPACE';
-  return (
-    <Panel title="Largest holders" actions={<Segments name="holders" label="Group by" choices={GROUPINGS} />}>
-      <Loaded answer={useQuery(HoldersDocument, { by, filter }, REFRESH_MS.totals)}>
-        {({ holdings }) => (
-          <Table
-            rows={holdings}
-            keyOf={({ cluster, namespace, workload }) => JSON.stringify([cluster, namespace, workload])}
-            empty="No pod that you can see holds or asks for a card."
-            columns={[
-              {
-                title: GROUPINGS[grouping],
-                // Only a holding by workload has a cluster.
-                cell: ({ cluster, namespace, workload }) => (
-                  <Link to={['pods']} params={{ namespace: namespace ?? undefined, search: workload?.name }}>
-                    {cluster === null ? (
-                      namespace
-                    ) : (
-                      <>
-                        <span className="muted">{namespace}/</span>
-                        {workload?.name ?? 'no controller'}
-                      </>
-                    )}
-                  </Link>
-                ),
-              },
-              {
-                title: 'Cards',
-                cell: ({ cards }) => <Meter value={cards} of={holdings[0]?.cards} text={amount(cards)} />,
-              },
-              holdings.some(({ waitingCards }) => waitingCards > 0) && WAITING_COLUMN,
-              { title: 'Pods', numeric: true, cell: ({ pods }) => amount(pods) },
-            ]}
-          />
-        )}
-      </Loaded>
-    </Panel>
-  );
 }
 
 /** Without Prometheus there is no such panel: the history above it has said why. */

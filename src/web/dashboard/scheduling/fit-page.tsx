@@ -1,30 +1,30 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useScope } from '../fleet.js';
+import { useChosenClusters, useScope } from '../fleet.js';
 import { amount, counted, distinct, isPlaceholder, UNKNOWN } from '../format.js';
 import { useQuery } from '../gateway/hooks.js';
 import { FitDocument, type FitQuery } from '../generated/operations.js';
-import { useParams } from '../navigation.js';
-import { Meter } from '../ui/figures.js';
-import { ModelPicker, SelectorFilter, TextFilter } from '../ui/filters.js';
+import { levelName } from '../levels.js';
+import { setParams, useParams } from '../navigation.js';
+import { ModelPicker, Select, SelectorFilter, TextFilter } from '../ui/filters.js';
 import { CardLink, NodeLink } from '../ui/links.js';
 import { Page } from '../ui/page.js';
 import { Failures, Loaded, Panel } from '../ui/panel.js';
 import { Status } from '../ui/status.js';
 import { Table } from '../ui/table.js';
 import { fitRequestOf, NUMBER_FIELDS } from './fit-request.js';
-import { obstacleName } from './obstacles.js';
+import { Domains, Moves, Obstacles } from './room.js';
 
 export function FitPage(): ReactElement {
   const { request, problems } = fitRequestOf(useParams());
-  const { withNodes, withoutNodes } = useScope();
+  const { withNodes, withoutNodes, seesAllPods } = useScope();
   const answer = useQuery(
     FitDocument,
-    request && (withoutNodes.length > 0 ? { request: { ...request, clusters: withNodes } } : { request }),
+    request && { request: withoutNodes.length > 0 ? { ...request, clusters: withNodes } : request, seesAllPods },
   );
   return (
     <Page title="Will it fit?" summary="Worked out from the present state. The scheduler has the last word.">
       <div className="columns form-first">
-        <Panel title="The pod">
+        <Panel title="The request">
           <div className="form">
             {Object.entries(NUMBER_FIELDS).map(([name, { label, hint }]) => (
               <Field key={name} label={label}>
@@ -34,10 +34,16 @@ export function FitPage(): ReactElement {
             <Field label="Model">
               <ModelPicker />
             </Field>
-            <Field label="Label selector">
+            <Field label="All within one">
+              <WithinPicker />
+            </Field>
+            <Field label="Other resources per pod" isWide>
+              <TextFilter name="resources" label="Other resources per pod" hint="rdma/ib=1, hugepages-1Gi=4Gi" />
+            </Field>
+            <Field label="Label selector" isWide>
               <SelectorFilter />
             </Field>
-            <Field label="Tolerated taints">
+            <Field label="Tolerated taints" isWide>
               <TextFilter name="tolerations" label="Tolerated taints" hint="key=value:NoSchedule" />
             </Field>
           </div>
@@ -45,39 +51,55 @@ export function FitPage(): ReactElement {
         </Panel>
         <div className="stack">
           <Failures errors={problems.map((message) => ({ message }))} />
-          {request && <Loaded answer={answer}>{({ fit }) => fit && <Verdict fit={fit} />}</Loaded>}
+          {request && (
+            <Loaded answer={answer}>{({ fit }) => fit && <Verdict fit={fit} pods={request.pods ?? 1} />}</Loaded>
+          )}
         </div>
       </div>
     </Page>
   );
 }
 
-function Field({ label, children }: { readonly label: string; readonly children: ReactNode }): ReactElement {
+function WithinPicker(): ReactElement {
+  const { within = '' } = useParams();
+  const levels = distinct([...useChosenClusters().flatMap(({ topologyLevels }) => topologyLevels), within || null]);
   return (
-    <label>
+    <Select
+      label="All within one"
+      choices={{ '': 'Cluster', ...Object.fromEntries(levels.map((level) => [level, levelName(level, levels)])) }}
+      value={within}
+      onChange={(next) => setParams({ within: next })}
+    />
+  );
+}
+
+function Field({ label, isWide, children }: { label: string; isWide?: boolean; children: ReactNode }): ReactElement {
+  return (
+    <label className={isWide ? 'wide' : undefined}>
       <span>{label}</span>
       {children}
     </label>
   );
 }
 
-function Verdict({ fit }: { readonly fit: NonNullable<FitQuery['fit']> }): ReactElement {
-  const { copies, nodeCount, candidates, obstacles, explanation, unchecked } = fit;
+function Verdict({ fit, pods }: { readonly fit: NonNullable<FitQuery['fit']>; readonly pods: number }): ReactElement {
+  const { fits, copies, nodeCount, candidates, explanation, unchecked } = fit;
   const { several } = useScope();
   return (
     <>
       <section className="panel verdict" role="status" aria-label="Verdict">
-        <Status tone={copies > 0 ? 'good' : 'bad'}>{copies > 0 ? 'It fits' : 'It does not fit'}</Status>
+        <Status tone={fits ? 'good' : 'bad'}>{fits ? 'It fits' : 'It does not fit'}</Status>
         <p>
-          {copies > 0
-            ? `${counted(copies, 'such pod')} could start now, on ${counted(nodeCount, 'node')}.`
-            : explanation}
+          {fits && pods > 1 && `All ${amount(pods)} pods have room together. `}
+          {fits ? `${counted(copies, 'such pod')} could start now, on ${counted(nodeCount, 'node')}.` : explanation}
           {unchecked.length > 0 && ` Not checked: ${unchecked.join(', ')}.`}
         </p>
       </section>
+      <Moves fit={fit} />
+      <Domains fit={fit} />
       {candidates.length > 0 && (
         <Panel
-          title="Where"
+          title={fits ? 'Where' : 'Nodes with room for a pod'}
           actions={
             <span className="muted">
               Tightest fit first, {amount(candidates.length)} of {amount(nodeCount)}
@@ -115,34 +137,7 @@ function Verdict({ fit }: { readonly fit: NonNullable<FitQuery['fit']> }): React
           />
         </Panel>
       )}
-      {obstacles.length > 0 && (
-        <Panel title="In the way" actions={<span className="muted">Each node counts under its first obstacle</span>}>
-          <Table
-            rows={obstacles}
-            keyOf={({ reason }) => reason}
-            columns={[
-              { title: 'Obstacle', cell: ({ reason }) => obstacleName(reason) },
-              {
-                title: 'Nodes',
-                cell: ({ nodeCount: count }) => (
-                  <Meter kind="neutral" value={count} of={obstacles[0]?.nodeCount} text={amount(count)} />
-                ),
-              },
-              {
-                title: 'Such as',
-                minor: true,
-                cell: ({ nodes }) => (
-                  <span className="inline-list">
-                    {nodes.map((node) => (
-                      <NodeLink key={node.id} node={node} />
-                    ))}
-                  </span>
-                ),
-              },
-            ]}
-          />
-        </Panel>
-      )}
+      <Obstacles fit={fit} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { FitRequest, TolerationInput } from '../generated/operations.js';
+import type { FitRequest, FitResourceInput, TolerationInput } from '../generated/operations.js';
 import { cardKindOf, listOf, type Params } from '../routes.js';
 
 interface NumberField {
@@ -10,7 +10,8 @@ interface NumberField {
 
 /** By URL parameter. The bounds keep each figure within GraphQL's Int, so that a refusal can be in the form's words. */
 export const NUMBER_FIELDS = {
-  cards: { label: 'Cards on one node', hint: '1', whole: true, max: 1_000 },
+  pods: { label: 'Pods that start together', hint: '1', whole: true, max: 150_000 },
+  cards: { label: 'Cards per pod', hint: '1', whole: true, max: 1_000 },
   memory: { label: 'Memory per card, GiB', hint: 'Whole card', max: 1_000_000 },
   compute: { label: 'Compute per card, %', hint: 'Any', whole: true, max: 100 },
   cpu: { label: 'CPU cores', hint: 'Any', max: 1_000_000 },
@@ -18,6 +19,10 @@ export const NUMBER_FIELDS = {
 } satisfies Record<string, NumberField>;
 
 type FieldName = keyof typeof NUMBER_FIELDS;
+
+const BINARY_UNITS = ['', 'Ki', 'Mi', 'Gi', 'Ti'];
+
+const wordsOf = (text: string | undefined): string[] | undefined => text?.split(/[\s,]+/).filter(Boolean);
 
 /** The request that a URL describes, or else what is wrong with it. */
 export function fitRequestOf(params: Params): { request: FitRequest | null; problems: string[] } {
@@ -35,7 +40,16 @@ export function fitRequestOf(params: Params): { request: FitRequest | null; prob
     return scale === 1 ? value : Math.ceil(value * scale);
   }
 
+  function readResource(text: string): FitResourceInput {
+    const [, resource = '', figure = '', unit = ''] = /^([^=]+)=(\d+\.?\d*|\.\d+)([KMGT]i)?$/.exec(text) ?? [];
+    if (resource === '')
+      problems.push(`“Other resources” takes pairs such as rdma/ib=1 or hugepages-1Gi=4Gi, and has “${text}”.`);
+    return { resource, quantity: Number(figure) * 1024 ** BINARY_UNITS.indexOf(unit) };
+  }
+
   const request = {
+    pods: read('pods'),
+    within: params.within,
     cards: read('cards'),
     memoryMiB: read('memory', 2 ** 10),
     corePercent: read('compute'),
@@ -44,10 +58,8 @@ export function fitRequestOf(params: Params): { request: FitRequest | null; prob
     ...cardKindOf(params),
     clusters: listOf(params.cluster),
     nodeSelector: params.selector,
-    tolerations: params.tolerations
-      ?.split(/[\s,]+/)
-      .filter(Boolean)
-      .map(tolerationOf),
+    resources: wordsOf(params.resources)?.map(readResource),
+    tolerations: wordsOf(params.tolerations)?.map(tolerationOf),
   };
   return { request: problems.length === 0 ? request : null, problems };
 }

@@ -22,7 +22,7 @@ export function Banners({ connection, stale }: BannersProps): ReactElement {
         message: 'Some of your pods may be left out until then. A namespace that you name is shown at once.',
       })),
     ...clusters.flatMap(({ name: cluster, staleFeatures }) =>
-      staleFeatures.map(({ name, message }) => ({ title: `${name} is stale in ${cluster}.`, message })),
+      staleFeatures.map(({ name, message }) => ({ title: `${staleness(name)} in ${cluster}.`, message })),
     ),
   ];
   return (
@@ -40,6 +40,11 @@ export function Banners({ connection, stale }: BannersProps): ReactElement {
       )}
     </div>
   );
+}
+
+/** A feature is named as in `DRA` or `jobs`. */
+function staleness(feature: string): string {
+  return `${feature.charAt(0).toUpperCase()}${feature.slice(1)} ${feature.endsWith('s') ? 'are' : 'is'} stale`;
 }
 
 function headline(cluster: Cluster): string {

@@ -13,7 +13,9 @@ const SECTIONS = [
   { title: 'Overview', views: [''] },
   { title: 'Nodes', views: ['nodes', 'node'] },
   { title: 'Cards', views: ['cards', 'card'] },
+  { title: 'Jobs', views: ['jobs', 'job'] },
   { title: 'Pods', views: ['pods', 'pod'] },
+  { title: 'Queues', views: ['queues', 'queue'] },
   { title: 'Waiting', views: ['waiting'] },
   { title: 'Will it fit?', views: ['fit'] },
 ];
@@ -110,7 +112,7 @@ function SearchBox(): ReactElement {
 
   return (
     <form role="search" className="search" onSubmit={submit}>
-      <input ref={input} aria-label="Search everything" aria-keyshortcuts="/" placeholder="Node, card or pod" />
+      <input ref={input} aria-label="Search everything" aria-keyshortcuts="/" placeholder="Node, card, job or pod" />
       <kbd aria-hidden>/</kbd>
     </form>
   );

@@ -3,6 +3,8 @@ import { CardPage } from '../details/card-page.js';
 import { NodePage } from '../details/node-page.js';
 import { PodPage } from '../details/pod-page.js';
 import { hasSynced, useChosenClusters, useScope } from '../fleet.js';
+import { JobPage } from '../jobs/job-page.js';
+import { JobsPage } from '../jobs/jobs-page.js';
 import { CardsPage } from '../lists/cards-page.js';
 import { PodsPage } from '../lists/pods-page.js';
 import { SearchPage } from '../lists/search-page.js';
@@ -10,6 +12,8 @@ import { MapPage } from '../map/map-page.js';
 import { Link, RouteContext } from '../navigation.js';
 import { ClusterTable } from '../overview/clusters.js';
 import { OverviewPage } from '../overview/overview-page.js';
+import { QueuePage } from '../queues/queue-page.js';
+import { QueuesPage } from '../queues/queues-page.js';
 import { FitPage } from '../scheduling/fit-page.js';
 import { WaitingPage } from '../scheduling/waiting-page.js';
 import { Notice } from '../ui/page.js';
@@ -60,7 +64,8 @@ function View(): ReactElement {
     return (
       <Notice title="Nodes are not visible to you">
         Nodes, cards and totals need the right to <code>list nodes</code>. You can still see{' '}
-        <Link to={['pods']}>your pods</Link> and <Link to={['waiting']}>why they wait</Link>.
+        <Link to={['jobs']}>your jobs</Link>, <Link to={['pods']}>their pods</Link> and{' '}
+        <Link to={['waiting']}>why they wait</Link>.
       </Notice>
     );
   }
@@ -76,6 +81,14 @@ function View(): ReactElement {
       return <CardsPage />;
     case 'card':
       return <CardPage id={first} />;
+    case 'jobs':
+      return <JobsPage />;
+    case 'job':
+      return <JobPage id={first} />;
+    case 'queues':
+      return <QueuesPage />;
+    case 'queue':
+      return <QueuePage id={first} />;
     case 'pods':
       return <PodsPage />;
     case 'pod':

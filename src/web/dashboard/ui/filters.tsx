@@ -5,7 +5,7 @@ import { CardKindsDocument } from '../generated/operations.js';
 import { setParams, useParams } from '../navigation.js';
 import { choiceOf } from '../routes.js';
 
-// But for `Select`, each control shows and sets the URL parameter `name`.
+// But for `Select` and `SegmentButtons`, each control shows and sets the URL parameter `name`.
 
 interface Control {
   readonly name: string;
@@ -51,10 +51,14 @@ export function Dropdown({ name, label, choices }: Control & { readonly choices:
 
 export function Segments({ name, label, choices }: Control & { readonly choices: Choices }): ReactElement {
   const [value, choose] = useChoice(name, choices);
+  return <SegmentButtons label={label} choices={choices} value={value} onChange={choose} />;
+}
+
+export function SegmentButtons({ label, choices, value, onChange }: SelectProps<string>): ReactElement {
   return (
     <div role="group" aria-label={label} className="segments">
       {Object.entries(choices).map(([choice, text]) => (
-        <button key={choice} aria-pressed={choice === value} onClick={() => choose(choice)}>
+        <button key={choice} aria-pressed={choice === value} onClick={() => onChange(choice)}>
           {text}
         </button>
       ))}

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useAccess, useScope } from '../fleet.js';
 import { amount, cardName, isPlaceholder, UNKNOWN, type CardIdentity } from '../format.js';
-import type { NodeNameFragment, PodNameFragment } from '../generated/operations.js';
+import type { JobNameFragment, NodeNameFragment, PodNameFragment, QueueNameFragment } from '../generated/operations.js';
 import { Link, useParams } from '../navigation.js';
 import type { Params } from '../routes.js';
 
@@ -20,6 +20,43 @@ export function NodeLink({ node: { name, cluster } }: { readonly node: Omit<Node
     </Link>
   ) : (
     <>{name}</>
+  );
+}
+
+/** Some of `total` nodes, on one line. */
+export function NodeLinks({ nodes, total = 0 }: { nodes: readonly NodeNameFragment[]; total?: number }): ReactElement {
+  return (
+    <span className="inline-list">
+      {nodes.map((node) => (
+        <NodeLink key={node.id} node={node} />
+      ))}
+      {total > nodes.length && <span className="muted">and {amount(total - nodes.length)} more</span>}
+    </span>
+  );
+}
+
+/** A page that is found by an id names no namespace, so a tenant is given the object's own. */
+function useOwnParams(namespace: string | null): Params {
+  const params = useTenantParams();
+  return useScope().seesAllPods || namespace === null ? params : { namespace };
+}
+
+export function JobLink({ job }: { readonly job: JobNameFragment }): ReactElement {
+  return (
+    <Link to={['job', job.id]} params={useOwnParams(job.namespace)} title={job.kind}>
+      <span className="muted">{job.namespace}/</span>
+      {job.name}
+    </Link>
+  );
+}
+
+/** `isShort` leaves out the namespace, beside a job that has the same. */
+export function QueueLink({ queue, isShort = false }: { queue: QueueNameFragment; isShort?: boolean }): ReactElement {
+  return (
+    <Link to={['queue', queue.id]} params={useOwnParams(queue.namespace)} title={queue.kind}>
+      {!isShort && queue.namespace !== null && <span className="muted">{queue.namespace}/</span>}
+      {queue.name}
+    </Link>
   );
 }
 

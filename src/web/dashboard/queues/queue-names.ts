@@ -1,0 +1,17 @@
+import type { GpuQueueSystem, QueueNameFragment } from '../generated/operations.js';
+
+export const SYSTEMS: Record<GpuQueueSystem, string> = {
+  KUEUE: 'Kueue',
+  VOLCANO: 'Volcano',
+  KAI: 'KAI',
+  RESOURCE_QUOTA: 'ResourceQuota',
+};
+
+export function queueNameOf({ namespace, name }: QueueNameFragment): string {
+  return namespace === null ? name : `${namespace}/${name}`;
+}
+
+/** Volcano and KAI call theirs by the same name. */
+export function queueKindOf({ system, kind }: QueueNameFragment): string {
+  return kind === 'Queue' ? `${SYSTEMS[system]} Queue` : kind;
+}
