@@ -81,6 +81,35 @@ describe.runIf(hasChromium)('the pages of jobs and queues', { timeout: 120_000 }
     await screenshot('dashboard-queue');
   });
 
+  it('say which pods to move for a gang that has no room, on its page and for a request like it', async () => {
+    const objects = objectsOfCase('kueue-topology');
+    // Kueue has pinned the running pods to their nodes.
+    for (const { kind, spec } of objects) if (kind === 'Pod') delete spec.nodeSelector;
+    const { url } = await serveObjects(objects);
+    const { page, text, click, shows, screenshot } = await open(`${url}/#/waiting`);
+    await click('link', 'frontier/one-rack');
+    await shows('No room in one domain', 'Why it waits');
+    await shows(/Pods with room Empty cards .* 1 7 of 8 .* 1 7 of 8$/, 'Nearest domains');
+    await shows(/Move this pod with 1 card, and it can start.* frontier\/small-/, 'Making room');
+    await screenshot('dashboard-gang');
+
+    await click('link', 'Will it fit?');
+    await page.getByLabel('Cards per pod').fill('4');
+    await page.getByLabel('Pods that start together').fill('2');
+    await shows('It fits All 2 pods have room together');
+    await page.getByLabel('All within one').selectOption('rack');
+    await shows(/It does not fit .*Move this pod with 1 card, and it can start/);
+    await page.getByLabel('Pods that start together').fill('4');
+    await page.getByLabel('Queue').fill('frontier');
+    await shows(/ClusterQueue frontier .* h100-racks nvidia.com\/gpu 2 16 16 14 16$/, 'Quota');
+    expect(await text('region', 'Making room')).toBe('');
+    await screenshot('dashboard-fit-quota');
+
+    await click('link', 'Jobs');
+    await click('link', 'frontier/small-1');
+    await shows(/rack 1 domain .*Nodes maple-\d$/, 'Spread');
+  });
+
   it('say what would be listed, in a cluster that has nothing', async () => {
     const { url } = await serveObjects(objectsOfCase('jobset').filter(({ kind }) => kind === 'Node'));
     const { click, shows } = await open(`${url}/#/jobs`);
@@ -97,14 +126,25 @@ describe.runIf(hasChromium && hasControlPlane)('those pages on a real API server
   const named = (kind, name) => objects.find((it) => it.kind === kind && it.metadata.name.startsWith(name));
   let kube;
 
+  async function withdraw(job) {
+    await kube.call('DELETE', `/apis/batch/v1/namespaces/pricing/jobs/${job}`, { propagationPolicy: 'Background' });
+    await kube.delete(named('Workload', `job-${job}`));
+  }
+
   beforeAll(async () => {
     kube = await startControlPlane();
     for (const kind of ['ResourceFlavor', 'ClusterQueue', 'LocalQueue', 'Workload']) {
       const object = named(kind, '');
-      const definition = definitionOf(object, `${kind.toLowerCase()}s`, { subresources: { status: {} } });
+      const definition = definitionOf(object);
       await kube.create(definition);
       await vi.waitFor(() => kube.call('GET', `/apis/${object.apiVersion}/${definition.spec.names.plural}`), 30_000);
     }
+    // A recorded Job selects by the UID that it had then.
+    for (const { kind, spec } of objects) if (kind === 'Job') spec.manualSelector = true;
+    // No Kueue runs here to take its finalizers off.
+    for (const { metadata } of objects) delete metadata.finalizers;
+    // The server gives each a new age, which would decide between two of one priority.
+    for (const first of ['job-urgent', 'job-sweep']) named('Workload', first).spec.priority += 1;
     await kube.createAll(objects);
   }, 120_000);
   afterAll(() => kube?.stop());
@@ -144,13 +184,13 @@ describe.runIf(hasChromium && hasControlPlane)('those pages on a real API server
     const { url } = await serve(['--kubeconfig', proxy.kubeconfig]);
     const { page, text, click, shows } = await open(`${url}/#/queues`);
     await shows('analytics ClusterQueue h100 nvidia.com/gpu 6 8 8 2 4 jobs 13 cards');
-    await kube.delete(named('Workload', 'job-tiny'));
+    await withdraw('tiny');
     await shows('analytics ClusterQueue h100 nvidia.com/gpu 6 8 8 2 3 jobs 12 cards');
 
     await click('link', 'Jobs');
     await click('link', 'forecast/sweep');
     await shows('Place in line 3rd behind 8 cards');
-    await kube.delete(named('Workload', 'job-urgent'));
+    await withdraw('urgent');
     await shows('Place in line 2nd behind 2 cards');
 
     proxy.fail();

@@ -19,11 +19,16 @@ const outlines = (operations) => [...new Set(operations.map(outline))].sort();
 describe.runIf(hasChromium)("the benchmark's played tabs", { timeout: 180_000 }, () => {
   it('send the operations, variables and refresh periods of the real pages', async () => {
     const { url, query } = await serve(['--demo']);
-    const { clusterNodes, gpuJobs } = await query(`{
+    const { clusterNodes, gpuJobs, gpuQueues } = await query(`{
       clusterNodes(first: 1) { items { name cluster { name } devices { family } } }
       gpuJobs(first: 1) { items { id } }
+      gpuQueues(filter: { kinds: ["LocalQueue"] }, first: 1) { items { id } }
     }`);
-    const [[{ name: node, cluster, devices }], [largest]] = [clusterNodes.items, gpuJobs.items];
+    const [[{ name: node, cluster, devices }], [largest], [queue]] = [
+      clusterNodes.items,
+      gpuJobs.items,
+      gpuQueues.items,
+    ];
     const [kind, namespace] = [devices[0].family, 'default'];
     const family = `family=${encodeURIComponent(kind)}`;
     const map = { page: 'map', columns: 5, rows: 17 };
@@ -41,6 +46,7 @@ describe.runIf(hasChromium)("the benchmark's played tabs", { timeout: 180_000 },
       'jobs?namespace=default&search=a': { page: 'jobs', namespace, search: 'a' },
       [`job/${encodeURIComponent(largest.id)}`]: { page: 'job', id: largest.id },
       queues: { page: 'queues' },
+      [`queue/${encodeURIComponent(queue.id)}`]: { page: 'queue', id: queue.id },
     };
 
     const { page, operations } = await openBrowser();

@@ -596,7 +596,7 @@ export type JobQueryVariables = Exact<{
 }>;
 
 
-export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
+export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly spread: ReadonlyArray<{ readonly level: string, readonly domains: number, readonly nodesOutside: number }>, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
 
 export type JobUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -882,7 +882,7 @@ export type FitQueryVariables = Exact<{
 }>;
 
 
-export type FitQuery = { readonly fit: { readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly fits: boolean, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
+export type FitQuery = { readonly fit: { readonly quotaHolder: string | null, readonly quotaNeeded: number | null, readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly fits: boolean, readonly quota: { readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null } | null, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
 
 export type CordonMutationVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -2250,6 +2250,11 @@ export const JobDocument = new TypedDocumentString(`
       shortCards
       cardsAhead
     }
+    spread {
+      level
+      domains
+      nodesOutside
+    }
     nodes(first: 24) {
       totalCount
       items {
@@ -3339,6 +3344,11 @@ export const FitDocument = new TypedDocumentString(`
     query Fit($request: FitRequest!, $seesAllPods: Boolean!) {
   fit(request: $request) {
     ...Room
+    quota {
+      ...Quota
+    }
+    quotaHolder
+    quotaNeeded
     copies
     nodeCount
     explanation
@@ -3360,7 +3370,17 @@ export const FitDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Room on GpuFit {
+    fragment Quota on GpuQuota {
+  resource
+  flavor
+  cardsPerUnit
+  nominal
+  limit
+  used
+  borrowed
+  available
+}
+fragment Room on GpuFit {
   fits
   domains(first: 5) {
     copies

@@ -3,6 +3,7 @@ import { useAccess, useNamedNamespace } from '../fleet.js';
 import { amount, counted, instant, memory, ordinal, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { JobDocument, JobRoomDocument, JobUseDocument, type JobQuery } from '../generated/operations.js';
+import { levelName } from '../levels.js';
 import { Pager, PodNode, WAITING_COLUMN } from '../lists/tables.js';
 import { Link, useParams } from '../navigation.js';
 import { QueueTable } from '../queues/queue-table.js';
@@ -142,13 +143,23 @@ function Details({ job }: { readonly job: Job }): ReactElement {
   );
 }
 
-function Placement({ job: { nodes } }: { readonly job: Job }): ReactNode {
-  if (nodes.totalCount === 0) return null;
+/** A caller who may not list nodes has the spread alone. */
+function Placement({ job: { nodes, spread } }: { readonly job: Job }): ReactNode {
+  const known = spread.filter(({ domains }) => domains > 0);
+  if (nodes.totalCount + known.length === 0) return null;
+  const levels = known.map(({ level }) => level);
+  const spans = known.map(({ level, domains, nodesOutside }): [string, string] => [
+    levelName(level, levels),
+    counted(domains, 'domain') + (nodesOutside > 0 ? `, and ${counted(nodesOutside, 'node')} in none` : ''),
+  ]);
   return (
-    <Panel title="Nodes" actions={<span className="muted">{counted(nodes.totalCount, 'node')}</span>}>
-      <div className="panel-body">
-        <NodeLinks nodes={nodes.items} total={nodes.totalCount} />
-      </div>
+    <Panel title="Spread">
+      <Facts
+        of={{
+          ...Object.fromEntries(spans),
+          Nodes: nodes.totalCount > 0 && <NodeLinks nodes={nodes.items} total={nodes.totalCount} />,
+        }}
+      />
     </Panel>
   );
 }

@@ -20,7 +20,7 @@ export const QUOTA_COLUMNS: readonly Column<QuotaFragment>[] = [
     title: 'Resource',
     cell: ({ resource, flavor }) => (
       <>
-        {flavor} <span className="id muted">{resource}</span>
+        {flavor} <span className={`id muted ${flavor === null ? '' : 'minor'}`}>{resource}</span>
       </>
     ),
   },

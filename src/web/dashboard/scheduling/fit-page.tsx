@@ -5,6 +5,7 @@ import { useQuery } from '../gateway/hooks.js';
 import { FitDocument, type FitQuery } from '../generated/operations.js';
 import { levelName } from '../levels.js';
 import { setParams, useParams } from '../navigation.js';
+import { QUOTA_COLUMNS } from '../queues/queue-table.js';
 import { ModelPicker, Select, SelectorFilter, TextFilter } from '../ui/filters.js';
 import { CardLink, NodeLink } from '../ui/links.js';
 import { Page } from '../ui/page.js';
@@ -37,6 +38,12 @@ export function FitPage(): ReactElement {
             <Field label="All within one">
               <WithinPicker />
             </Field>
+            <Field label="Namespace">
+              <TextFilter name="namespace" label="Namespace" hint="No quota" />
+            </Field>
+            <Field label="Queue">
+              <TextFilter name="queue" label="Queue" hint="No quota" />
+            </Field>
             <Field label="Other resources per pod" isWide>
               <TextFilter name="resources" label="Other resources per pod" hint="rdma/ib=1, hugepages-1Gi=4Gi" />
             </Field>
@@ -47,7 +54,10 @@ export function FitPage(): ReactElement {
               <TextFilter name="tolerations" label="Tolerated taints" hint="key=value:NoSchedule" />
             </Field>
           </div>
-          <p className="footnote">With neither memory nor compute, it asks for whole empty cards.</p>
+          <p className="footnote">
+            With neither memory nor compute, it asks for whole empty cards. A namespace or a queue holds it to that
+            quota.
+          </p>
         </Panel>
         <div className="stack">
           <Failures errors={problems.map((message) => ({ message }))} />
@@ -82,19 +92,42 @@ function Field({ label, isWide, children }: { label: string; isWide?: boolean; c
   );
 }
 
-function Verdict({ fit, pods }: { readonly fit: NonNullable<FitQuery['fit']>; readonly pods: number }): ReactElement {
+type Fit = NonNullable<FitQuery['fit']>;
+
+/** `copies` takes no account of a quota, nor of pods that have to be together. */
+function roomOf({ copies, nodeCount, quota }: Fit, pods: number): string {
+  const [many, nodes] = [counted(copies, 'such pod'), counted(nodeCount, 'node')];
+  if (pods === 1 && !quota) return `${many} could start now, on ${nodes}.`;
+  const who = pods === 1 ? 'The pod has' : `All ${amount(pods)} pods have`;
+  return `${who} ${quota ? 'quota and room' : 'room together'}. In all there is room for ${many}, on ${nodes}.`;
+}
+
+function Quota({ fit: { quota, quotaHolder, quotaNeeded } }: { readonly fit: Fit }): ReactNode {
+  return (
+    quota && (
+      <Panel title="Quota" actions={<span className="muted">The tightest, that of {quotaHolder}</span>}>
+        <div className="queues">
+          <Table
+            rows={[quota]}
+            columns={[...QUOTA_COLUMNS, { title: 'Needed', numeric: true, cell: () => amount(quotaNeeded) }]}
+          />
+        </div>
+      </Panel>
+    )
+  );
+}
+
+function Verdict({ fit, pods }: { readonly fit: Fit; readonly pods: number }): ReactElement {
   const { fits, copies, nodeCount, candidates, explanation, unchecked } = fit;
   const { several } = useScope();
   return (
     <>
       <section className="panel verdict" role="status" aria-label="Verdict">
         <Status tone={fits ? 'good' : 'bad'}>{fits ? 'It fits' : 'It does not fit'}</Status>
-        <p>
-          {fits && pods > 1 && `All ${amount(pods)} pods have room together. `}
-          {fits ? `${counted(copies, 'such pod')} could start now, on ${counted(nodeCount, 'node')}.` : explanation}
-          {unchecked.length > 0 && ` Not checked: ${unchecked.join(', ')}.`}
-        </p>
+        <p>{fits ? roomOf(fit, pods) : explanation}</p>
+        {unchecked.length > 0 && <p className="muted">Not checked: {unchecked.join('; ')}.</p>}
       </section>
+      <Quota fit={fit} />
       <Moves fit={fit} />
       <Domains fit={fit} />
       {candidates.length > 0 && (

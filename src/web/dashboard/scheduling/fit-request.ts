@@ -50,6 +50,8 @@ export function fitRequestOf(params: Params): { request: FitRequest | null; prob
   const request = {
     pods: read('pods'),
     within: params.within,
+    namespace: params.namespace,
+    queue: params.queue,
     cards: read('cards'),
     memoryMiB: read('memory', 2 ** 10),
     corePercent: read('compute'),

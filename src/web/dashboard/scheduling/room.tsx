@@ -1,7 +1,7 @@
 // The parts of a fit that a request and a waiting job share.
 import type { ReactNode } from 'react';
 import { useScope } from '../fleet.js';
-import { amount, counted } from '../format.js';
+import { amount } from '../format.js';
 import type { RoomFragment } from '../generated/operations.js';
 import { levelName } from '../levels.js';
 import { PodNode } from '../lists/tables.js';
@@ -44,7 +44,7 @@ export function Moves({ fit: { makeRoom } }: RoomProps): ReactNode {
           },
         ]}
       />
-      {unchecked.length > 0 && <p className="footnote">Not checked: {unchecked.join(', ')}.</p>}
+      {unchecked.length > 0 && <p className="footnote">Not checked: {unchecked.join('; ')}.</p>}
     </Panel>
   );
 }
@@ -72,8 +72,8 @@ export function Domains({ fit: { domains, fits } }: RoomProps): ReactNode {
           },
           several && { title: 'Cluster', minor: true, cell: ({ domain }) => domain.cluster.name },
           {
-            title: 'Has room for',
-            cell: ({ copies }) => <Meter kind="neutral" value={copies} of={most} text={counted(copies, 'pod')} />,
+            title: 'Pods with room',
+            cell: ({ copies }) => <Meter kind="neutral" value={copies} of={most} text={amount(copies)} />,
           },
           {
             title: 'Empty cards',
