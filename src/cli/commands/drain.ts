@@ -37,7 +37,8 @@ export async function drain(names: readonly string[], flags: DrainFlags, invocat
   // The switch guards a gateway against its callers. Here the caller is the one who runs the command.
   const connection = await connect({ ...config, allowMutations: config.allowMutations ?? true }, invocation.env, {
     onNotice: messages.notice,
-    reportMutations: false,
+    // Someone at a terminal reads the result. A script's log gets the audit entries too.
+    reportMutations: !process.stderr.isTTY,
   });
   try {
     const clusters = cluster === undefined ? null : [cluster];

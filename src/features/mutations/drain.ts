@@ -5,9 +5,10 @@ import { ApiError } from '../../kube/cluster-api.js';
 import type { RawPod } from '../../kube/objects.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { PodRecord } from '../cards/model/pod.js';
-import { blockersOf, blocks, daemonSetOf, inDrainOrder, inEvictionOrder } from '../planning/drain-rules.js';
+import { blocks, daemonSetOf, inDrainOrder, inEvictionOrder } from '../planning/drain-rules.js';
 import { verdictOn, type DrainRules } from '../planning/drain-rules.js';
-import { errorsAmong, evict, remains, type DrainedPod, type DrainSite, type Eviction } from './evictions.js';
+import { blockersAmong, evict, refusalsAmong, remains } from './evictions.js';
+import type { DrainedPod, DrainSite, Eviction } from './evictions.js';
 import { expectReplacements } from './replacements.js';
 import { userErrorOf, type UserError } from './user-error.js';
 
@@ -22,6 +23,8 @@ export interface DrainResult {
   readonly complete: boolean;
   readonly pods: readonly DrainedPod[];
   readonly userErrors: readonly UserError[];
+  /** For a dry run, the refusals of evictions that the real drain would meet. */
+  readonly foreseenErrors: readonly UserError[];
 }
 
 const POLL_MS = 1_000;
@@ -56,18 +59,21 @@ export class Drain {
   }
 
   async run(): Promise<DrainResult & { readonly records: readonly NodeRecord[] }> {
-    if ((await this.isPermitted()) && (await this.cordon()) && (await this.survey())) {
-      if (this.request.dryRun) await this.rehearse();
+    const { dryRun } = this.request;
+    if ((await this.isWorthCordoning()) && (await this.cordon()) && (await this.survey())) {
+      if (dryRun) await this.rehearse();
       else if (!this.evictions.some(blocks)) await this.empty();
     }
     const stops = [...this.uncordoned].map((nodeName): UserError => {
       return { code: 'UNCORDONED', nodeName, message: `${nodeName} has been uncordoned, so the drain has stopped.` };
     });
-    const userErrors = [...stops, ...this.failures, ...errorsAmong(this.evictions)];
+    const refusals = refusalsAmong(this.evictions);
+    const userErrors = [...stops, ...this.failures, ...blockersAmong(this.evictions), ...(dryRun ? [] : refusals)];
     return {
       complete: userErrors.length === 0 && !this.evictions.some(remains),
       pods: this.evictions.toSorted((a, b) => inDrainOrder(a.pod, b.pod)),
       userErrors,
+      foreseenErrors: dryRun ? refusals : [],
       records: this.site.nodeNames.flatMap((name) => this.records.get(name) ?? []),
     };
   }
@@ -76,22 +82,34 @@ export class Drain {
     return this.failures.length + this.uncordoned.size === 0;
   }
 
-  /** A caller who could not finish is refused before anything is cordoned. Where the cluster will not say, they may try. */
-  private async isPermitted(): Promise<boolean> {
-    const mayEvict = (namespace: string | null): Promise<boolean> =>
-      this.site.call((operator, signal) => operator.mayEvict(namespace, signal)).catch(whenRefused(true));
-    if (await mayEvict(null)) return true;
+  /** A caller who may evict none of the pods is refused before anything is cordoned. */
+  private async isWorthCordoning(): Promise<boolean> {
+    const { site, request } = this;
+    if (request.dryRun || request.resume || !site.nodeNames.some((name) => site.looksSchedulable(name))) return true;
+    if (await this.mayEvict(null)) return true;
     if (!(await this.survey())) return false;
     const due = this.evictions.filter(({ outcome }) => outcome === 'TO_EVICT');
-    const byNamespace = groupBy(due, ({ pod }) => pod.record.namespace);
-    await this.limit.map(byNamespace, async ([namespace, evictions]) => {
-      if (await mayEvict(namespace)) return;
-      const message = `You may not evict pods in ${namespace}. That takes "create" on "pods/eviction".`;
-      for (const eviction of evictions) Object.assign(eviction, { outcome: 'FAILED', message, denied: true });
-    });
-    if (due.some(({ denied }) => denied)) return false;
+    await this.markDenied(due);
+    if (due.length > 0 && due.every(({ denied }) => denied)) {
+      for (const eviction of due) eviction.outcome = 'FAILED';
+      return false;
+    }
     this.evictions = [];
     return true;
+  }
+
+  /** Where the cluster will not say, the caller may try. */
+  private mayEvict(namespace: string | null): Promise<boolean> {
+    return this.site.call((operator, signal) => operator.mayEvict(namespace, signal)).catch(whenRefused(true));
+  }
+
+  private async markDenied(due: readonly Eviction[]): Promise<void> {
+    const byNamespace = groupBy(due, ({ pod }) => pod.record.namespace);
+    await this.limit.map(byNamespace, async ([namespace, evictions]) => {
+      if (await this.mayEvict(namespace)) return;
+      const message = `You may not evict pods in ${namespace}. That takes "create" on "pods/eviction".`;
+      for (const eviction of evictions) Object.assign(eviction, { message, denied: true });
+    });
   }
 
   /** Several are tried out first, so that one that is missing or refused leaves the others as they were. */
@@ -102,7 +120,9 @@ export class Drain {
     if (site.nodeNames.length > 1 && !dryRun)
       await this.onEach(site.nodeNames, (name) => site.patch(name, CORDON, true));
     if (!this.mayGoOn) return false;
-    return this.onEach(site.nodeNames, async (name) => this.records.set(name, await site.patch(name, CORDON, dryRun)));
+    await this.onEach(site.nodeNames, async (name) => this.records.set(name, await site.patch(name, CORDON, dryRun)));
+    if (!dryRun) this.failures = this.failures.map(notingUnknownCordon);
+    return this.mayGoOn;
   }
 
   /** A dry run of an empty patch reads a node with no right beyond the one to cordon it. A node that is deleted is drained. */
@@ -134,7 +154,7 @@ export class Drain {
         const daemonSetExists = daemonSet !== null && (await exists(pod.record.namespace, daemonSet));
         const verdict = verdictOn(pod.record, { usesCards: site.mayUseCards(pod), daemonSetExists }, request);
         // Evicting a terminating pod again can only shorten its grace.
-        const hastens = request.gracePeriodSeconds != null && blockersOf(pod.record, request).length === 0;
+        const hastens = request.gracePeriodSeconds != null && (request.agreed?.has(pod.record.uid) ?? true);
         const isDue = verdict.outcome === 'TO_EVICT' || (verdict.outcome === 'TERMINATING' && hastens);
         found.push({ raw, pod, nodeName, ...verdict, dueAt: isDue ? 0 : null, denied: false });
       }
@@ -143,9 +163,12 @@ export class Drain {
     return this.mayGoOn;
   }
 
+  /** It takes no right to evict: a pod that the caller may not ask about is judged by the watched budgets alone. */
   private async rehearse(): Promise<void> {
     const due = this.evictions.filter(({ outcome }) => outcome === 'TO_EVICT');
-    await this.limit.map(due, (eviction) => evict(eviction, this.site, this.request));
+    if (!(await this.mayEvict(null))) await this.markDenied(due);
+    const allowed = due.filter(({ denied }) => !denied);
+    await this.limit.map(allowed, (eviction) => evict(eviction, this.site, this.request));
     for (const eviction of due)
       if (eviction.outcome === 'TO_EVICT') Object.assign(eviction, this.site.disruptions.evict(eviction.pod.record));
   }
@@ -229,6 +252,12 @@ export class Drain {
     const left = Math.min(ms, this.endsAt - clock.now());
     if (left > 0) await sleep(clock, left, stopping);
   }
+}
+
+/** A cordon that got no answer may have been made, and its node is not among the payload's. */
+function notingUnknownCordon(failure: UserError): UserError {
+  const { code, message, nodeName } = failure;
+  return code === 'UNAVAILABLE' ? { ...failure, message: `${nodeName} may have been cordoned. ${message}` } : failure;
 }
 
 /** Gives `answer` in place of an `ApiError`, or of one kind of them. */

@@ -41,6 +41,7 @@ export interface Eviction extends DrainedPod {
   readonly nodeName: string;
   /** When to ask for it, or null for never. */
   dueAt: number | null;
+  /** The caller may not evict it. */
   denied: boolean;
 }
 
@@ -68,23 +69,35 @@ export async function evict(eviction: Eviction, site: DrainSite, options: Evicti
     eviction.message = reasonOf(error);
     eviction.dueAt = retry ? site.clock.now() + RETRY_MS : null;
     eviction.denied = !retry && (code === 401 || code === 403);
+    // A dry run has no next list.
+    if (options.dryRun && (code === 404 || code === 409)) Object.assign(eviction, { outcome: 'GONE', message: null });
   }
 }
 
-/** One error for each reason why pods stay. It names their node if they have only one. */
-export function errorsAmong(evictions: readonly Eviction[]): UserError[] {
-  const summary = (code: UserError['code'], what: string, matches: (each: Eviction) => boolean): UserError[] => {
-    const [first, ...others] = evictions.filter(matches);
-    if (!first) return [];
-    const nodeName = others.every((other) => other.nodeName === first.nodeName) ? first.nodeName : null;
-    return [{ code, nodeName, message: `${others.length === 0 ? 'One pod' : `${others.length + 1} pods`} ${what}.` }];
-  };
+/** One error for each reason why no eviction is asked for. */
+export function blockersAmong(evictions: readonly Eviction[]): UserError[] {
+  const forbidden = evictions.filter((each) => blocks(each) && !isUnagreed(each));
   return [
-    ...summary('BLOCKED', 'must not be evicted with these options', (each) => blocks(each) && !isUnagreed(each)),
-    ...summary('BLOCKED', 'would have to be evicted beyond those that were agreed to', isUnagreed),
-    ...summary('FORBIDDEN', 'may not be evicted by you', ({ outcome, denied }) => outcome === 'FAILED' && denied),
-    ...summary('UNAVAILABLE', 'could not be evicted', ({ outcome, denied }) => outcome === 'FAILED' && !denied),
+    ...summary('BLOCKED', 'must not be evicted with these options', forbidden),
+    ...summary('BLOCKED', 'would have to be evicted beyond those that were agreed to', evictions.filter(isUnagreed)),
   ];
+}
+
+/** One error for each way in which the API server has refused evictions, other than by a disruption budget. */
+export function refusalsAmong(evictions: readonly Eviction[]): UserError[] {
+  const denied = evictions.filter((each) => each.denied && remains(each));
+  const failed = evictions.filter((each) => each.outcome === 'FAILED' && !each.denied);
+  return [
+    ...summary('FORBIDDEN', 'may not be evicted by you', denied),
+    ...summary('UNAVAILABLE', 'could not be evicted', failed),
+  ];
+}
+
+/** It names the pods' node if they have only one. */
+function summary(code: UserError['code'], what: string, [first, ...others]: readonly Eviction[]): UserError[] {
+  if (!first) return [];
+  const nodeName = others.every((other) => other.nodeName === first.nodeName) ? first.nodeName : null;
+  return [{ code, nodeName, message: `${others.length === 0 ? 'One pod' : `${others.length + 1} pods`} ${what}.` }];
 }
 
 function isUnagreed({ blockers }: Eviction): boolean {

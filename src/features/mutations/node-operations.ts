@@ -115,7 +115,7 @@ export class NodeOperations {
     checkNames(names, args);
     const nodeNames = [...new Set(names)];
     const target = this.commonTarget(actor, nodeNames, args);
-    if (Array.isArray(target)) return { nodes: [], complete: false, pods: [], userErrors: target };
+    if (Array.isArray(target)) return { nodes: [], complete: false, pods: [], userErrors: target, foreseenErrors: [] };
 
     const { cluster, contents, tables, call } = target;
     const { fleet, settings } = this.options;

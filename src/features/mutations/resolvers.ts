@@ -23,12 +23,13 @@ function mutation<Args extends object, Result extends NodesResult & Partial<Drai
 
 /** Says why a mutation did not do all that it was asked to, or for a dry run why it would not. */
 function shortfallOf(
-  { userErrors, complete, pods = [] }: NodesResult & Partial<DrainResult>,
+  { userErrors, foreseenErrors = [], complete, pods = [] }: NodesResult & Partial<DrainResult>,
   dryRun: boolean,
 ): string | null {
-  const [first, ...others] = userErrors;
+  const [first, ...others] = [...userErrors, ...foreseenErrors];
+  const met = userErrors.length > 0 ? 'met' : 'would meet';
   if (first)
-    return `met ${first.code}${others.length > 0 ? ` and ${count(others.length, 'other error')}` : ''}: ${first.message}`;
+    return `${met} ${first.code}${others.length > 0 ? ` and ${count(others.length, 'other error')}` : ''}: ${first.message}`;
   const left = pods.filter((pod) => (dryRun ? pod.outcome === 'REFUSED_BY_BUDGET' : remains(pod))).length;
   if (complete !== false || left === 0) return null;
   return dryRun

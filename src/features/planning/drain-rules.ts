@@ -75,24 +75,21 @@ export function daemonSetOf(pod: PodRecord): string | null {
   return pod.needs.daemon && !isFinished(pod) ? (pod.workload?.name ?? null) : null;
 }
 
-/**
- * What `kubectl drain --ignore-daemonsets` would do with a pod, by its filters in their order. Unlike there, a pod that is
- * already terminating never blocks: whatever it would lose is lost.
- */
+/** What `kubectl drain --ignore-daemonsets` would do with a pod, by its filters in their order. */
 export function verdictOn(pod: PodRecord, { usesCards, daemonSetExists }: PodFacts, rules: DrainRules): Verdict {
   const plain = (outcome: DrainOutcome): Verdict => ({ outcome, blockers: NONE, message: null });
   if (daemonSetOf(pod) !== null && daemonSetExists) return plain('SKIPPED_DAEMON_SET');
   if (pod.needs.mirror) return plain('SKIPPED_MIRROR');
   if (rules.gpuPodsOnly && !usesCards) return plain('SKIPPED_NO_CARDS');
-  if (pod.terminating) return plain('TERMINATING');
-  const blockers = blockersOf(pod, rules);
-  if (!blockers[0]) return plain('TO_EVICT');
+  // Waiting for a pod that is already terminating takes nobody's agreement.
+  const blockers = blockersOf(pod, pod.terminating ? { ...rules, agreed: null } : rules);
+  if (!blockers[0]) return plain(pod.terminating ? 'TERMINATING' : 'TO_EVICT');
   const message = blockers.map((blocker) => BLOCKERS[blocker].message).join(' ');
   return { outcome: BLOCKERS[blockers[0]].outcome, blockers, message };
 }
 
 /** For a pod that the drain does not skip, so that any DaemonSet of its is gone. */
-export function blockersOf(pod: PodRecord, { force, deleteEmptyDirData, agreed }: DrainRules): DrainBlocker[] {
+function blockersOf(pod: PodRecord, { force, deleteEmptyDirData, agreed }: DrainRules): DrainBlocker[] {
   const blockers: DrainBlocker[] = [];
   if (!isFinished(pod)) {
     if (daemonSetOf(pod) !== null && !force) blockers.push('DAEMON_SET_GONE');

@@ -11,7 +11,7 @@ const FATES = 'pods { pod { name } outcome blockers }';
 const PLAN = `query ($names: [String!]) { drainPlan(nodes: { names: $names }) { podUids unchecked ${FATES} } }`;
 const DRAIN = `mutation ($names: [String!]!, $options: DrainOptions! = {}, $timeout: Int! = 20, $dryRun: Boolean! = false, $resume: Boolean! = false) {
   nodesDrain(names: $names, options: $options, timeoutSeconds: $timeout, dryRun: $dryRun, resume: $resume) {
-    complete nodes { name schedulable } ${FATES} userErrors { code nodeName } } }`;
+    complete nodes { name schedulable } ${FATES} userErrors { code nodeName } foreseenErrors { code } } }`;
 const outcomesOf = ({ pods }) => Object.fromEntries(pods.map(({ pod, outcome }) => [pod.name, outcome]));
 const labelled = (app, more = {}) => ({ labels: { app }, ...more });
 
@@ -65,7 +65,9 @@ describe.runIf(hasControlPlane)('drains against a real API server and disruption
     };
     const plan = await gateway.plan(names);
     expect([outcomesOf(plan), plan.unchecked]).toEqual([foreseen, []]);
-    expect(outcomesOf(await gateway.drain({ names, dryRun: true }))).toEqual(foreseen);
+    const rehearsed = await gateway.drain({ names, dryRun: true });
+    expect(outcomesOf(rehearsed)).toEqual(foreseen);
+    expect(rehearsed).toMatchObject({ userErrors: [{ code: 'BLOCKED' }], foreseenErrors: [{ code: 'UNAVAILABLE' }] });
     expect([(await pods()).length, await cordoned()]).toEqual([8, []]);
 
     const outcomes = outcomesOf(await gateway.drain({ names, options: { force: true }, timeout: 1 }));
@@ -113,7 +115,7 @@ describe.runIf(hasControlPlane)('drains against a real API server and disruption
     expect([await pods(), await cordoned()]).toEqual([['guarded'], ['undone-1']]);
   });
 
-  it('a caller who may not evict is not offered a drain and cordons nothing, unless it has the namespaces', async () => {
+  it('a caller who may not evict is not offered a drain and cordons nothing, but may rehearse one', async () => {
     const { names, add, pods, cordoned } = await createRack(kube, 'rights');
     await add('stays');
     const half = await kube.account('half');
@@ -125,7 +127,13 @@ describe.runIf(hasControlPlane)('drains against a real API server and disruption
       { changesNodes: true, drainsNodes: false },
       { changesNodes: true, drainsNodes: true },
     ]);
-    const drain = async () => (await gateway.as(half.token).query(DRAIN, { names })).nodesDrain;
+    const drain = async (dryRun = false) => (await gateway.as(half.token).query(DRAIN, { names, dryRun })).nodesDrain;
+    expect(await drain(true)).toMatchObject({
+      nodes: [{ schedulable: false }, { schedulable: false }],
+      pods: [{ outcome: 'TO_EVICT' }],
+      userErrors: [],
+      foreseenErrors: [{ code: 'FORBIDDEN' }],
+    });
     expect(await drain()).toMatchObject({ nodes: [], userErrors: [{ code: 'FORBIDDEN' }] });
     expect(
       await run(['drain', '--url', gateway.url, '-l', 'rack=rights', '-y'], { env: { GPUGRAPH_TOKEN: half.token } }),
@@ -137,6 +145,21 @@ describe.runIf(hasControlPlane)('drains against a real API server and disruption
 
     await kube.grant(half.user, [DRAINER_RULES[2]], 'rights');
     await expect.poll(async () => (await drain()).complete).toBe(true);
+  });
+
+  it('a caller who may evict in some namespaces evicts there, and each call says that the nodes are cordoned', async () => {
+    const { names, add, pods, cordoned } = await createRack(kube, 'partly', 1);
+    await Promise.all([add('mine'), add('theirs', 1, { namespace: 'partly-not' })]);
+    const team = await kube.account('team');
+    await kube.grant(team.user, DRAINER_RULES.slice(0, 2));
+    await kube.grant(team.user, [DRAINER_RULES[2]], 'partly');
+    const gateway = await start();
+    const drain = async () => (await gateway.as(team.token).query(DRAIN, { names })).nodesDrain;
+    const [first, second] = [await drain(), await drain()];
+    expect([first, second].map(outcomesOf)).toEqual([{ mine: 'GONE', theirs: 'FAILED' }, { theirs: 'FAILED' }]);
+    for (const result of [first, second])
+      expect(result).toMatchObject({ nodes: [{ schedulable: false }], userErrors: [{ code: 'FORBIDDEN' }] });
+    expect([await pods(), await cordoned()]).toEqual([[], names]);
   });
 
   it('gpugraph query says that a drain is not complete, and exits with 4 only when asked to', async () => {
@@ -175,6 +198,7 @@ describe.runIf(hasControlPlane)('drains against a real API server and disruption
       expect(await drain(...allowing, '--yes')).toMatchObject({
         code: 0,
         stdout: expect.stringMatching(/Drained: 2 pods gone.\nLeft cordoned: local-1 local-2\n$/),
+        stderr: expect.stringMatching(/Audit: .*"mutation":"nodesDrain".*"result":"done"/),
       });
       expect([await pods(), await cordoned()]).toEqual([[], names]);
     });

@@ -229,12 +229,13 @@ describe("a pod's fate", () => {
     expect([forced.podUids.length, by('message', forced).gone]).toEqual([2, expect.stringContaining('not known')]);
   });
 
-  it('has every blocker, and a terminating pod is not evicted again', async () => {
+  it('has every blocker, and a terminating pod blocks as with kubectl but needs no agreement', async () => {
     const leaving = { deletionTimestamp: '2026-01-01T00:00:00Z' };
     const graph = await startGraph([
       ...hosts,
       pod('worst', { on: 'a1', spec: { volumes: [{ name: 's', emptyDir: {} }] } }),
       ...[member('agreed', {}), member('new', {}), pod('leaving', { on: 'a1', metadata: leaving })],
+      member('replaced', {}, { metadata: { ...ownedBy(), ...leaving } }),
       member('stateful', {}, { metadata: { ...ownedBy('StatefulSet'), ...leaving } }),
     ]);
     const plan = await planIn(graph, { options: { onlyPodUids: ['uid-default-agreed'] } });
@@ -242,8 +243,9 @@ describe("a pod's fate", () => {
       plan.pods.map(({ pod, outcome, blockers, destination }) => [pod.name, outcome, blockers, destination]),
     ).toEqual([
       ['agreed', 'TO_EVICT', [], { name: 'b1' }],
-      ['leaving', 'TERMINATING', [], null],
+      ['leaving', 'BLOCKS_UNMANAGED', ['NO_CONTROLLER'], null],
       ['new', 'BLOCKS_NOT_AGREED', ['NOT_AGREED'], null],
+      ['replaced', 'TERMINATING', [], null],
       ['stateful', 'TERMINATING', [], { name: 'b1' }],
       ['worst', 'BLOCKS_LOCAL_DATA', ['LOCAL_DATA', 'NO_CONTROLLER', 'NOT_AGREED'], null],
     ]);
