@@ -53,6 +53,7 @@ generates:
         FitObstacle: ../planning/answers.js#Obstacle
         PodPending: ../planning/answers.js#Pending
         DrainPlan: ../planning/answers.js#DrainPlan
+        PlannedEviction: ../planning/answers.js#PlannedEviction
         NodeRuntime: ../agents/view.js#NodeRuntime
         RuntimePod: ../agents/view.js#RuntimePod
         RuntimePodEvent: ../agents/view.js#RuntimePodEvent

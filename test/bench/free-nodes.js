@@ -23,7 +23,7 @@ function leastUsedFirst(operation, empty, used) {
   for (const node of used.toSorted((a, b) => a.capacity.allocatedCards - b.capacity.allocatedCards)) {
     const { planner, budget } = operation(Infinity);
     const plan = budget.run(planner.drainPlan([...emptied, node], { gpuPodsOnly: true }));
-    if (budget.run(plan.strandedPods()) > 0) continue;
+    if (budget.run(plan.strandedPods()) + budget.run(plan.roomUnknownPods()) > 0) continue;
     emptied.push(node);
     if (moved.push((moved.at(-1) ?? 0) + node.capacity.allocatedCards) === WANTED.at(-1)) break;
   }

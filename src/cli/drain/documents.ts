@@ -11,22 +11,23 @@ export interface PodFate {
 export interface PlannedFate extends PodFate {
   readonly destination: { readonly name: string } | null;
   readonly stranded: boolean;
+  readonly roomUnknown: boolean;
+  readonly dependsOnScheduler: boolean;
 }
 
-export interface StoppedJob extends Readonly<Record<'namespace' | 'name' | 'kind', string>> {
-  readonly owner: string | null;
-  readonly cards: number;
-  readonly placedPods: number;
-  readonly minPods: number | null;
+export interface Interruption extends Readonly<Record<'pods' | 'cards' | 'cardsElsewhere' | 'nodesElsewhere', number>> {
+  readonly job: Readonly<Record<'namespace' | 'name' | 'kind', string> & { owner: string | null }>;
+  readonly stopsGang: boolean;
 }
 
 export interface Plan {
-  readonly jobs: readonly StoppedJob[];
+  readonly interruptions: readonly Interruption[];
   readonly nodes: readonly { readonly name: string; readonly cluster: { readonly name: string } }[];
   readonly blocked: boolean;
   readonly pods: readonly PlannedFate[];
   readonly podUids: readonly string[];
-  readonly strandedPods: number;
+  readonly strandedRange: { readonly fewest: number; readonly most: number };
+  readonly roomUnknownPods: number;
   readonly unchecked: readonly string[];
 }
 
@@ -52,9 +53,9 @@ const FATE = 'pod { uid namespace name nodeName cards } outcome blockers message
 export const PLAN = `query DrainPlan($nodes: NodeFilter!, $options: DrainOptions!) {
   drainPlan(nodes: $nodes, options: $options) {
     nodes { name cluster { name } }
-    jobs { namespace name kind owner cards placedPods minPods }
-    blocked podUids strandedPods unchecked
-    pods { ${FATE} stranded destination { name } }
+    interruptions { job { namespace name kind owner } stopsGang pods cards cardsElsewhere nodesElsewhere }
+    blocked podUids strandedRange { fewest most } roomUnknownPods unchecked
+    pods { ${FATE} stranded roomUnknown dependsOnScheduler destination { name } }
   }
   clusters { name state simulated access { changesNodes drainsNodes } }
 }`;

@@ -41,7 +41,10 @@ const WHY = {
 };
 
 /** Every pod that may be evicted has a line. The totals come last, next to the question. */
-export function planLines({ nodes, jobs, blocked, pods, podUids, strandedPods, unchecked }: Plan): string[] {
+export function planLines(plan: Plan): string[] {
+  const { nodes, interruptions, blocked, pods, podUids, strandedRange, roomUnknownPods, unchecked } = plan;
+  const { fewest, most } = strandedRange;
+  const elsewhere = interruptions.reduce((sum, { cardsElsewhere }) => sum + cardsElsewhere, 0);
   const agreed = new Set(podUids);
   const going = pods.filter(({ pod }) => agreed.has(pod.uid));
   const staying = pods.filter(({ pod }) => !agreed.has(pod.uid));
@@ -53,32 +56,42 @@ export function planLines({ nodes, jobs, blocked, pods, podUids, strandedPods, u
   const note = (count: number, what: string): string[] => (count > 0 ? [`${what}: ${counted(count, 'pod')}.`] : []);
   return paragraphs([
     [inert(`${counted(nodes.length, 'node')} of ${nodes[0]?.cluster.name ?? ''}: ${namesOf(nodes)}`)],
-    table(going, [
-      ...POD_COLUMNS,
+    table(going, [...POD_COLUMNS, { title: 'WOULD FIT ON', cell: roomFor }, WHY]),
+    table(interruptions, [
+      { title: 'JOB', cell: ({ job }) => `${job.namespace}/${job.name}` },
+      { title: 'KIND', cell: ({ job }) => job.kind },
+      { title: 'OWNER', rank: 0, cell: ({ job }) => job.owner },
+      { title: 'STOPS', cell: ({ stopsGang }) => (stopsGang ? 'as a gang' : 'on these nodes') },
+      { title: 'PODS', alignRight: true, cell: (it) => String(it.pods) },
+      { title: 'CARDS', alignRight: true, cell: (it) => amount(it.cards, '', 2) },
       {
-        title: 'WOULD FIT ON',
-        cell: ({ destination, stranded }: PlannedFate) => (stranded ? 'nowhere' : (destination?.name ?? null)),
+        title: 'OF THOSE, ELSEWHERE',
+        rank: 0,
+        cell: ({ cardsElsewhere, nodesElsewhere }) =>
+          nodesElsewhere > 0 ? `${counted(cardsElsewhere, 'card')} on ${counted(nodesElsewhere, 'other node')}` : null,
       },
-      WHY,
-    ]),
-    table(jobs, [
-      { title: 'JOB', cell: ({ namespace, name }) => `${namespace}/${name}` },
-      { title: 'KIND', cell: ({ kind }) => kind },
-      { title: 'OWNER', rank: 0, cell: ({ owner }) => owner },
-      { title: 'PODS', alignRight: true, cell: ({ placedPods }) => String(placedPods) },
-      { title: 'CARDS', alignRight: true, cell: (job) => amount(job.cards, '', 2) },
-      { title: 'STOPS', cell: ({ minPods }) => ((minPods ?? 1) > 1 ? 'as a whole' : 'on these nodes') },
     ]),
     text(
       `To go: ${counted(going.length, 'pod')}, with ${counted(cards, 'card')}.`,
+      ...(elsewhere > 0 ? [`Stopping with their gangs: ${counted(elsewhere, 'more card')}, on other nodes.`] : []),
       ...(kinds.length > 0 ? [`To stay: ${counted(staying.length, 'pod')} (${kinds.join(', ')}).`] : []),
-      ...note(strandedPods, 'Stranded, with no room known on another node'),
+      ...(fewest < most
+        ? [`Stranded: ${fewest} to ${counted(most, 'pod')}, as the scheduler chooses.`]
+        : note(most, 'Stranded, with no room on another node')),
+      ...note(pods.filter((it) => it.dependsOnScheduler).length, 'Finding room or not, as the scheduler chooses'),
+      ...note(roomUnknownPods, 'Not known to fit or to be stranded'),
       ...note(having('REFUSED_BY_BUDGET'), 'Held until a disruption budget allows'),
       ...note(having('FAILED'), 'Cannot be evicted, so the drain would not finish'),
       ...unchecked.map((what) => `Not evaluated: ${what}.`),
       ...(blocked ? ['The drain is blocked. Add the flags under WHY, or move those pods yourself.'] : []),
     ),
   ]);
+}
+
+function roomFor({ destination, stranded, roomUnknown, dependsOnScheduler }: PlannedFate): string | null {
+  if (roomUnknown) return 'not known';
+  if (dependsOnScheduler) return `perhaps ${destination?.name ?? 'nowhere'}`;
+  return stranded ? 'nowhere' : (destination?.name ?? null);
 }
 
 export function resultLines(result: Result): string[] {

@@ -11,7 +11,7 @@ import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js
 import type { Job as JobModel } from '../jobs/model/job.js';
 import type { JobWaiting as JobWaitingModel } from '../planning/waiting/job-waiting.js';
 import type { Queue as QueueModel, Quota as QuotaModel } from '../queues/model.js';
-import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel } from '../planning/answers.js';
+import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel, PlannedEviction as PlannedEvictionModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
 import type { Context } from '../context.js';
@@ -168,6 +168,7 @@ export type ResolversTypes = {
   ID: ResolverTypeWrapper<Schema.Scalars['ID']['output']>;
   IdleDevice: ResolverTypeWrapper<Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
   Int: ResolverTypeWrapper<Schema.Scalars['Int']['output']>;
+  JobInterruption: ResolverTypeWrapper<Omit<Schema.JobInterruption, 'job'> & { job: ResolversTypes['GpuJob'] }>;
   KubeLabel: ResolverTypeWrapper<Schema.KubeLabel>;
   LabelSelector: ResolverTypeWrapper<Schema.Scalars['LabelSelector']['output']>;
   LevelSpread: ResolverTypeWrapper<Schema.LevelSpread>;
@@ -195,10 +196,11 @@ export type ResolversTypes = {
   NumaAmount: ResolverTypeWrapper<Schema.NumaAmount>;
   PageInfo: ResolverTypeWrapper<Schema.PageInfo>;
   PendingReason: Schema.PendingReason;
-  PlannedEviction: ResolverTypeWrapper<Omit<Schema.PlannedEviction, 'destination' | 'pod'> & { destination?: Schema.Maybe<ResolversTypes['ClusterNode']>, pod: ResolversTypes['Pod'] }>;
+  PlannedEviction: ResolverTypeWrapper<PlannedEvictionModel>;
   Pod: ResolverTypeWrapper<PodModel>;
   PodBatch: ResolverTypeWrapper<Omit<Schema.PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['Pod']> }>;
   PodConnection: ResolverTypeWrapper<PageModel<PodModel>>;
+  PodCountRange: ResolverTypeWrapper<Schema.PodCountRange>;
   PodEdge: ResolverTypeWrapper<Omit<Schema.PodEdge, 'node'> & { node: ResolversTypes['Pod'] }>;
   PodEvent: ResolverTypeWrapper<EntityEventModel<PodModel>>;
   PodFilter: Schema.PodFilter;
@@ -290,6 +292,7 @@ export type ResolversParentTypes = {
   ID: Schema.Scalars['ID']['output'];
   IdleDevice: Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
   Int: Schema.Scalars['Int']['output'];
+  JobInterruption: Omit<Schema.JobInterruption, 'job'> & { job: ResolversParentTypes['GpuJob'] };
   KubeLabel: Schema.KubeLabel;
   LabelSelector: Schema.Scalars['LabelSelector']['output'];
   LevelSpread: Schema.LevelSpread;
@@ -314,10 +317,11 @@ export type ResolversParentTypes = {
   NodesPayload: Omit<Schema.NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   NumaAmount: Schema.NumaAmount;
   PageInfo: Schema.PageInfo;
-  PlannedEviction: Omit<Schema.PlannedEviction, 'destination' | 'pod'> & { destination?: Schema.Maybe<ResolversParentTypes['ClusterNode']>, pod: ResolversParentTypes['Pod'] };
+  PlannedEviction: PlannedEvictionModel;
   Pod: PodModel;
   PodBatch: Omit<Schema.PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Pod']> };
   PodConnection: PageModel<PodModel>;
+  PodCountRange: Schema.PodCountRange;
   PodEdge: Omit<Schema.PodEdge, 'node'> & { node: ResolversParentTypes['Pod'] };
   PodEvent: EntityEventModel<PodModel>;
   PodFilter: Schema.PodFilter;
@@ -581,6 +585,7 @@ export type DomainFitResolvers<ContextType = Context, ParentType extends Resolve
 
 export type DrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPayload'] = ResolversParentTypes['DrainPayload']> = {
   complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  foreseenErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
   node?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['DrainedPod']>, ParentType, ContextType>;
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
@@ -588,11 +593,14 @@ export type DrainPayloadResolvers<ContextType = Context, ParentType extends Reso
 
 export type DrainPlanResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DrainPlan'] = ResolversParentTypes['DrainPlan']> = {
   blocked?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  interruptions?: Resolver<ReadonlyArray<ResolversTypes['JobInterruption']>, ParentType, ContextType>;
   jobs?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   podUids?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['PlannedEviction']>, ParentType, ContextType>;
+  roomUnknownPods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   strandedPods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  strandedRange?: Resolver<ResolversTypes['PodCountRange'], ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
@@ -820,6 +828,15 @@ export type IdleDeviceResolvers<ContextType = Context, ParentType extends Resolv
   uuid?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
+export type JobInterruptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['JobInterruption'] = ResolversParentTypes['JobInterruption']> = {
+  cards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  cardsElsewhere?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  job?: Resolver<ResolversTypes['GpuJob'], ParentType, ContextType>;
+  nodesElsewhere?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  pods?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  stopsGang?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
 export type KubeLabelResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KubeLabel'] = ResolversParentTypes['KubeLabel']> = {
   key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   value?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
@@ -942,6 +959,7 @@ export type NodeTaintResolvers<ContextType = Context, ParentType extends Resolve
 
 export type NodesDrainPayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodesDrainPayload'] = ResolversParentTypes['NodesDrainPayload']> = {
   complete?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  foreseenErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
   nodes?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['DrainedPod']>, ParentType, ContextType>;
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
@@ -967,10 +985,12 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 
 export type PlannedEvictionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlannedEviction'] = ResolversParentTypes['PlannedEviction']> = {
   blockers?: Resolver<ReadonlyArray<ResolversTypes['DrainBlocker']>, ParentType, ContextType>;
+  dependsOnScheduler?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   destination?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   outcome?: Resolver<ResolversTypes['DrainOutcome'], ParentType, ContextType>;
   pod?: Resolver<ResolversTypes['Pod'], ParentType, ContextType>;
+  roomUnknown?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   stranded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   unchecked?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
@@ -1021,6 +1041,11 @@ export type PodConnectionResolvers<ContextType = Context, ParentType extends Res
   items?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type PodCountRangeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodCountRange'] = ResolversParentTypes['PodCountRange']> = {
+  fewest?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  most?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
 export type PodEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodEdge'] = ResolversParentTypes['PodEdge']> = {
@@ -1230,6 +1255,7 @@ export type Resolvers<ContextType = Context> = {
   GpuQuota?: GpuQuotaResolvers<ContextType>;
   GpuStateDemand?: GpuStateDemandResolvers<ContextType>;
   IdleDevice?: IdleDeviceResolvers<ContextType>;
+  JobInterruption?: JobInterruptionResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;
   LevelSpread?: LevelSpreadResolvers<ContextType>;
@@ -1256,6 +1282,7 @@ export type Resolvers<ContextType = Context> = {
   Pod?: PodResolvers<ContextType>;
   PodBatch?: PodBatchResolvers<ContextType>;
   PodConnection?: PodConnectionResolvers<ContextType>;
+  PodCountRange?: PodCountRangeResolvers<ContextType>;
   PodEdge?: PodEdgeResolvers<ContextType>;
   PodEvent?: PodEventResolvers<ContextType>;
   PodPending?: PodPendingResolvers<ContextType>;

@@ -563,6 +563,8 @@ export type DrainPayload = {
   readonly __typename?: 'DrainPayload';
   /** The API server has confirmed that every pod that had to go is gone, and that the node is still cordoned. */
   readonly complete: Scalars['Boolean']['output'];
+  /** For a dry run: the evictions that the real drain would be refused, as for lack of the right. They do not fail the dry run. */
+  readonly foreseenErrors: ReadonlyArray<NodeActionError>;
   /** Null when the drain was refused before the node was cordoned. */
   readonly node?: Maybe<ClusterNode>;
   readonly pods: ReadonlyArray<DrainedPod>;
@@ -573,6 +575,8 @@ export type DrainPlan = {
   readonly __typename?: 'DrainPlan';
   /** Some pod has `blockers`, so the drain would evict none. A disruption budget holds up only its own pods. */
   readonly blocked: Scalars['Boolean']['output'];
+  /** How much of each of `jobs` stops, in the same order. */
+  readonly interruptions: ReadonlyArray<JobInterruption>;
   /** Those that lose a pod, the largest first. A gang stops as a whole. */
   readonly jobs: ReadonlyArray<GpuJob>;
   /** By name. */
@@ -581,8 +585,12 @@ export type DrainPlan = {
   readonly podUids: ReadonlyArray<Scalars['String']['output']>;
   /** Every pod of the nodes, by namespace and name. */
   readonly pods: ReadonlyArray<PlannedEviction>;
+  /** Pods that would be evicted, of which it is not known whether they fit anywhere. They are not among the stranded. */
+  readonly roomUnknownPods: Scalars['Int']['output'];
   /** Pods that would be evicted and fit nowhere. */
   readonly strandedPods: Scalars['Int']['output'];
+  /** What `strandedPods` comes to when the scheduler chooses other nodes than this plan, or replacements come in another order. */
+  readonly strandedRange: PodCountRange;
   /** All that was not evaluated: each pod's `unchecked`, and disruption budgets or DaemonSets where they cannot be read. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
@@ -1092,6 +1100,21 @@ export type IdleDevice = {
   readonly uuid?: Maybe<Scalars['String']['output']>;
 };
 
+export type JobInterruption = {
+  readonly __typename?: 'JobInterruption';
+  /** The cards that those pods hold. */
+  readonly cards: Scalars['Float']['output'];
+  /** The part of `cards` that is on nodes that are not drained. */
+  readonly cardsElsewhere: Scalars['Float']['output'];
+  readonly job: GpuJob;
+  /** How many nodes that are not drained have a pod that stops. */
+  readonly nodesElsewhere: Scalars['Int']['output'];
+  /** The pods that stop, on any node. */
+  readonly pods: Scalars['Int']['output'];
+  /** It loses a pod of a gang, so the rest of that gang stops too. A job's other gangs go on. */
+  readonly stopsGang: Scalars['Boolean']['output'];
+};
+
 export type KubeLabel = {
   readonly __typename?: 'KubeLabel';
   readonly key: Scalars['String']['output'];
@@ -1356,6 +1379,8 @@ export type NodesDrainPayload = {
   readonly __typename?: 'NodesDrainPayload';
   /** The API server has confirmed that every pod that had to go is gone, and that the nodes are still cordoned. */
   readonly complete: Scalars['Boolean']['output'];
+  /** For a dry run: the evictions that the real drain would be refused, as for lack of the right. They do not fail the dry run. */
+  readonly foreseenErrors: ReadonlyArray<NodeActionError>;
   /** As they are when the drain ends, so `schedulable` tells which are left cordoned. Empty when it was refused before any was. */
   readonly nodes: ReadonlyArray<ClusterNode>;
   readonly pods: ReadonlyArray<DrainedPod>;
@@ -1393,13 +1418,20 @@ export type PlannedEviction = {
   readonly __typename?: 'PlannedEviction';
   /** Every reason why it blocks the drain. */
   readonly blockers: ReadonlyArray<DrainBlocker>;
-  /** Where it would fit once the pods that are evicted before it have moved. Null when nowhere, or when it needs no place. */
+  /**
+   * Whether it finds room depends on which nodes the scheduler chooses, or on whose replacement comes first. Neither its
+   * `destination` nor `stranded` can then be relied on. Always false in a `RoomPlan`, whose moves name their nodes.
+   */
+  readonly dependsOnScheduler: Scalars['Boolean']['output'];
+  /** Where it would fit once the pods that are evicted before it have moved. Null when nowhere, not known, or when it needs no place. */
   readonly destination?: Maybe<ClusterNode>;
   /** Why it blocks the drain, why a disruption budget holds it, or why it has no destination. */
   readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
-  /** It needs another node, and none is known to have room. */
+  /** It needs another node, and whether one has room was not worked out. `message` says why. */
+  readonly roomUnknown: Scalars['Boolean']['output'];
+  /** It needs another node, and in this plan none has room. */
   readonly stranded: Scalars['Boolean']['output'];
   /** Its constraints that were not evaluated in choosing the destination. */
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
@@ -1478,6 +1510,12 @@ export type PodConnection = {
   readonly items: ReadonlyArray<Pod>;
   readonly pageInfo: PageInfo;
   readonly totalCount: Scalars['Int']['output'];
+};
+
+export type PodCountRange = {
+  readonly __typename?: 'PodCountRange';
+  readonly fewest: Scalars['Int']['output'];
+  readonly most: Scalars['Int']['output'];
 };
 
 export type PodEdge = {

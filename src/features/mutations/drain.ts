@@ -6,7 +6,7 @@ import type { RawPod } from '../../kube/objects.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { PodRecord } from '../cards/model/pod.js';
 import { blocks, daemonSetOf, inDrainOrder, inEvictionOrder } from '../planning/drain-rules.js';
-import { verdictOn, type DrainRules } from '../planning/drain-rules.js';
+import { verdictOn, waveOf, type DrainRules } from '../planning/drain-rules.js';
 import { blockersAmong, evict, refusalsAmong, remains } from './evictions.js';
 import type { DrainedPod, DrainSite, Eviction } from './evictions.js';
 import { expectReplacements } from './replacements.js';
@@ -196,7 +196,7 @@ export class Drain {
     const suspects = (): string[] => site.nodeNames.filter((name) => site.looksSchedulable(name));
     const due = this.evictions.filter(({ dueAt }) => dueAt !== null && dueAt <= clock.now());
     if (due.length === 0) await this.checkCordons(suspects());
-    const waves = [...groupBy(due, ({ pod }) => Math.ceil(pod.cards)).values()];
+    const waves = [...groupBy(due, ({ pod }) => waveOf(pod)).values()];
     for (const alike of waves) {
       const headStart = alike === waves.at(-1) ? null : this.headStartFor(alike);
       for (let from = 0; from < alike.length; from += BATCH_SIZE) {

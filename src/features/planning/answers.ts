@@ -93,7 +93,18 @@ export interface PlannedEviction extends Verdict {
   readonly pod: Pod;
   readonly destination: Node | null;
   readonly stranded: boolean;
+  readonly roomUnknown: boolean;
+  dependsOnScheduler(): Work<boolean>;
   readonly unchecked: readonly string[];
+}
+
+export interface JobInterruption {
+  readonly job: Job;
+  readonly stopsGang: boolean;
+  readonly pods: number;
+  readonly cards: number;
+  readonly cardsElsewhere: number;
+  readonly nodesElsewhere: number;
 }
 
 export interface DrainPlan {
@@ -102,6 +113,9 @@ export interface DrainPlan {
   podUids(): readonly string[];
   pods(): Work<readonly PlannedEviction[]>;
   strandedPods(): Work<number>;
+  strandedRange(): Work<{ readonly fewest: number; readonly most: number }>;
+  roomUnknownPods(): Work<number>;
   jobs(): Work<readonly Job[]>;
+  interruptions(): Work<readonly JobInterruption[]>;
   unchecked(): Work<readonly string[]>;
 }

@@ -19,6 +19,25 @@ export interface PlacementTools {
   newContext(): FitContext;
 }
 
+/** Pods of one round that need the same. */
+export interface Shape {
+  readonly demand: Demand;
+  readonly round: number;
+  /** The first `placed` of them have a destination. */
+  readonly pods: readonly Pod[];
+  readonly placed: number;
+  /** Every row that has room for one before any pod has moved, and perhaps some that have not. */
+  readonly rows: readonly number[];
+  /** More nodes have room for one than the plan has pods to fill them with. */
+  readonly isRoomy: boolean;
+}
+
+export interface Placed {
+  /** A pod that is in none of `shapes` was not tried on any node. */
+  readonly places: ReadonlyMap<Pod, Placement>;
+  readonly shapes: readonly Shape[];
+}
+
 /** Shapes times nodes: 600 shapes among 5,000 nodes, which leaves half of the default budget for the answer. */
 const MAX_TRIALS = 3_000_000;
 
@@ -37,10 +56,11 @@ export function* placeAll(
   whatIf: WhatIf,
   tools: PlacementTools,
   maxTrials = MAX_TRIALS,
-): Work<Map<Pod, Placement>> {
-  const placements = new Map<Pod, Placement>();
+): Work<Placed> {
+  const [placements, tried, filled] = [new Map<Pod, Placement>(), [] as Shape[], new Set<number>()];
+  const podCount = rounds.reduce((sum, { length }) => sum + length, 0);
   let trials = 0;
-  for (const pods of rounds) {
+  for (const [round, pods] of rounds.entries()) {
     const shapes = new Map<string, { demand: Demand; alike: Pod[] }>();
     for (const pod of pods) {
       const demand = demandOfPod(pod.record, tools.contents, tools.budget);
@@ -50,15 +70,28 @@ export function* placeAll(
     }
     for (const { demand, alike } of shapes.values()) {
       trials += whatIf.table.size;
-      const places = trials > maxTrials ? NONE : yield* placeCopies(demand, alike.length, whatIf, tools);
-      for (const [i, pod] of alike.entries()) placements.set(pod, places[i] ?? NOT_TRIED);
+      const copies = trials > maxTrials ? null : yield* placeCopies(demand, alike.length, whatIf, tools);
+      for (const [i, pod] of alike.entries()) placements.set(pod, copies?.places[i] ?? NOT_TRIED);
+      if (!copies) continue;
+      const { open, taken } = copies;
+      const isRoomy = open.length >= podCount;
+      const rows = isRoomy ? open : [...new Set([...open, ...filled])];
+      tried.push({ demand, round, pods: alike, placed: taken.length, rows, isRoomy });
+      for (const row of taken) filled.add(row);
     }
   }
-  return placements;
+  return { places: placements, shapes: tried };
+}
+
+interface Copies {
+  readonly places: readonly Placement[];
+  /** The rows that had room for a copy, and the row that each placed copy took. */
+  readonly open: readonly number[];
+  readonly taken: readonly number[];
 }
 
 /** A node that takes a copy only gets tighter, so it is filled before the next is looked at. */
-function* placeCopies(demand: Demand, count: number, whatIf: WhatIf, tools: PlacementTools): Work<Placement[]> {
+function* placeCopies(demand: Demand, count: number, whatIf: WhatIf, tools: PlacementTools): Work<Copies> {
   const { table } = whatIf;
   const context = tools.newContext();
   let verdicts = yield* tryNodes(demand, table, context);
@@ -67,18 +100,18 @@ function* placeCopies(demand: Demand, count: number, whatIf: WhatIf, tools: Plac
   yield* countCopies(demand, table, verdicts, context, 1, (row, copies) => feasible.push({ row, copies }));
   const tightest = byTightness(table, tools.budget);
 
-  const places: Placement[] = [];
+  const [places, taken] = [[] as Placement[], [] as number[]];
   for (const { row } of firstInOrder(feasible, count, demand.cards ? tightest : sparingCards(table, tightest))) {
     const { cluster, name } = table.nodeAt(row).record;
     const place = { destination: tools.view.node(cluster, name) ?? null, message: null, unchecked };
     while (places.length < count && typeof roomOnNode(table.nodeAt(row), demand, context, 1) === 'number') {
       whatIf.put(row, demand, context);
       places.push(place);
+      taken.push(row);
       yield;
     }
   }
-  if (places.length === count) return places;
-  if (places.length > 0) verdicts = yield* tryNodes(demand, table, tools.newContext());
+  if (places.length > 0 && places.length < count) verdicts = yield* tryNodes(demand, table, tools.newContext());
   while (places.length < count) places.push({ destination: null, message: verdicts.explanation, unchecked });
-  return places;
+  return { places, open: feasible.map(({ row }) => row), taken };
 }

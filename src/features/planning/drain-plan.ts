@@ -1,15 +1,15 @@
-import { compareText, NONE } from '../../base/values.js';
+import { NONE } from '../../base/values.js';
 import { COSTS } from '../../query/budget.js';
 import { eachOf, sharedWork, type Work } from '../../query/work.js';
 import type { ClusterData } from '../../store/cluster-data.js';
 import type { Node } from '../cards/model/node.js';
 import { isFinished, type Pod } from '../cards/model/pod.js';
 import { JobIndex } from '../jobs/derive/job-index.js';
-import { JOB } from '../jobs/entity.js';
 import type { DrainPlan, PlannedEviction } from './answers.js';
 import { Disruptions } from './disruptions.js';
-import { uncheckedOfGang } from './drain-gangs.js';
+import { interruptionsOf, uncheckedOfGang } from './drain-jobs.js';
 import { DAEMON_SETS } from './drain-kinds.js';
+import { outlookOf, type Outlook } from './drain-outlook.js';
 import { placeAll, type PlacementTools } from './drain-placement.js';
 import { blocks, couldUseCards, daemonSetOf, inDrainOrder, inEvictionOrder, isSkipped } from './drain-rules.js';
 import { verdictOn, type DrainRules, type Verdict } from './drain-rules.js';
@@ -55,7 +55,7 @@ export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
   // The drain itself asks the API server, and with `force` evicts such a pod.
   const mayGo = (verdict: Verdict): boolean => isInDoubt(verdict) && rules.force === true;
 
-  const pods = sharedWork(function* () {
+  const placed = sharedWork(function* () {
     const inOrder: Judged[] = [];
     yield* eachOf(
       judged.toSorted((a, b) => inEvictionOrder(a.pod, b.pod)),
@@ -65,7 +65,18 @@ export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
         else inOrder.push(mayGo(each) ? { ...each, message: UNKNOWN_DAEMON_SET } : each);
       },
     );
-    return (yield* withDestinations(inOrder, site)).sort((a, b) => inDrainOrder(a.pod, b.pod));
+    return yield* withDestinations(inOrder, site);
+  });
+  function* pods(): Work<readonly PlannedEviction[]> {
+    return (yield* placed()).pods;
+  }
+  const countOf = (flag: 'stranded' | 'roomUnknown'): (() => Work<number>) =>
+    sharedWork(function* () {
+      return (yield* pods()).filter((each) => each[flag]).length;
+    });
+  const interruptions = sharedWork(function* () {
+    const evicted = (yield* pods()).filter(isInterrupted).map(({ pod }) => pod);
+    return interruptionsOf(evicted, new Set(nodes.map(({ record }) => record.name)), tables.derived(JobIndex), site);
   });
   return {
     nodes,
@@ -75,14 +86,15 @@ export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
       budget.charge(judged.length * COSTS.field);
       return judged.filter((each) => !isSkipped(each) || mayGo(each)).map(({ pod }) => pod.record.uid);
     },
-    strandedPods: sharedWork(function* () {
-      return (yield* pods()).filter(({ stranded }) => stranded).length;
-    }),
-    jobs: sharedWork(function* () {
-      const ids = new Set((yield* pods()).filter(isInterrupted).flatMap(({ pod }) => pod.jobId ?? []));
-      const jobs = [...ids].flatMap((id) => view.linked(JOB, id) ?? []);
-      return jobs.sort((a, b) => b.cards - a.cards || compareText(a.id, b.id));
-    }),
+    strandedPods: countOf('stranded'),
+    roomUnknownPods: countOf('roomUnknown'),
+    *strandedRange() {
+      return (yield* (yield* placed()).outlook()).strandedRange;
+    },
+    interruptions,
+    *jobs() {
+      return (yield* interruptions()).map(({ job }) => job);
+    },
     unchecked: sharedWork(function* () {
       const ofPods = new Set((yield* pods()).flatMap(({ unchecked }) => unchecked));
       const ofDaemonSets = judged.some(isInDoubt) ? ['whether DaemonSets still exist'] : NONE;
@@ -92,12 +104,17 @@ export function* planDrain(site: PlanSite, rules: DrainRules): Work<DrainPlan> {
 }
 
 /** Pods that wait for a budget or for their own end leave later, and get the room that the others have left. */
-function* withDestinations(inOrder: readonly Judged[], site: PlanSite): Work<PlannedEviction[]> {
+function* withDestinations(
+  inOrder: readonly Judged[],
+  site: PlanSite,
+): Work<{ pods: PlannedEviction[]; outlook: () => Work<Outlook> }> {
   const movers = inOrder.filter(needsPlace);
   const podsThatGo = (atOnce: boolean): Pod[] =>
     movers.filter(({ outcome }) => (outcome === 'TO_EVICT') === atOnce).map(({ pod }) => pod);
-  const places = yield* placeAll([podsThatGo(true), podsThatGo(false)], yield* site.others(), site);
-  return inOrder.map(({ pod, outcome, blockers, message }) => {
+  const { places, shapes } = yield* placeAll([podsThatGo(true), podsThatGo(false)], yield* site.others(), site);
+  const tried = new Set(shapes.flatMap(({ pods }) => pods));
+  const outlook = sharedWork(() => outlookOf(shapes, () => site.others(), site.newContext()));
+  const pods = inOrder.map(({ pod, outcome, blockers, message }): PlannedEviction => {
     const place = places.get(pod);
     return {
       pod,
@@ -105,10 +122,16 @@ function* withDestinations(inOrder: readonly Judged[], site: PlanSite): Work<Pla
       blockers,
       message: message && place?.message ? `${message} ${place.message}` : (message ?? place?.message ?? null),
       destination: place?.destination ?? null,
-      stranded: place?.destination === null,
+      stranded: tried.has(pod) && !place?.destination,
+      // A pod that only reserves a card for others needs no room of its own.
+      roomUnknown: place !== undefined && !tried.has(pod) && pod.record.reservedMark === null,
+      *dependsOnScheduler() {
+        return tried.has(pod) && (yield* outlook()).uncertain.has(pod);
+      },
       unchecked: place ? [...place.unchecked, ...uncheckedOfGang(pod, site.tables.derived(JobIndex))] : NONE,
     };
   });
+  return { pods: pods.sort((a, b) => inDrainOrder(a.pod, b.pod)), outlook };
 }
 
 /** It is at work, and the drain ends that. */

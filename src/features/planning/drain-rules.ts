@@ -33,6 +33,9 @@ export const MAX_DRAINED_NODES = 1_000;
 /** Their UIDs fit in a request of the default size. */
 export const MAX_AGREED_PODS = 20_000;
 
+/** Other controllers wait until a pod is gone, or back off, or make no replacement at all. */
+const REPLACING_AT_ONCE = new Set<unknown>(['Deployment', 'ReplicaSet', 'ReplicationController']);
+
 const BLOCKERS: Readonly<Record<DrainBlocker, { outcome: DrainOutcome; message: string }>> = {
   DAEMON_SET_GONE: { outcome: 'BLOCKS_UNMANAGED', message: 'Its DaemonSet is gone. Set "force" to evict it.' },
   LOCAL_DATA: {
@@ -56,6 +59,21 @@ export function drainRulesOf({ onlyPodUids, ...rules }: Partial<DrainOptions>): 
 export function inEvictionOrder(a: Pod, b: Pod): number {
   const [ofA, ofB] = [a.record.requests, b.record.requests];
   return b.cards - a.cards || ofB.milliCpu - ofA.milliCpu || ofB.memoryBytes - ofA.memoryBytes || inDrainOrder(a, b);
+}
+
+/** A drain evicts the pods of one wave together, the highest wave first. */
+export function waveOf({ cards }: Pod): number {
+  return Math.ceil(cards);
+}
+
+/** Whether a pod's eviction is followed at once by its replacement. */
+export function isReplacedAtOnce(pod: PodRecord): boolean {
+  return REPLACING_AT_ONCE.has(pod.workload?.kind) && !pod.terminating && !isFinished(pod);
+}
+
+/** Equal for the pods of one controller. A pod that has none stands for itself. */
+export function controllerOf({ namespace, workload, uid }: PodRecord): string {
+  return JSON.stringify([namespace, workload ?? uid]);
 }
 
 /** The order in which plans and results list pods. */

@@ -41,9 +41,13 @@ export const drainResolvers: Resolvers = {
   ClusterNode: {
     drainPlan: (node, { options }, { planner, budget }) => budget.run(planner.drainPlan([node], options)),
   },
+  PlannedEviction: { dependsOnScheduler: (planned, _, { budget }) => budget.run(planned.dependsOnScheduler()) },
   DrainPlan: {
     pods: (plan, _, { budget }) => budget.run(plan.pods()),
     jobs: (plan, _, { budget }) => budget.run(plan.jobs()),
+    interruptions: (plan, _, { budget }) => budget.run(plan.interruptions()),
+    strandedRange: (plan, _, { budget }) => budget.run(plan.strandedRange()),
+    roomUnknownPods: (plan, _, { budget }) => budget.run(plan.roomUnknownPods()),
     podUids: (plan) => plan.podUids(),
     strandedPods: (plan, _, { budget }) => budget.run(plan.strandedPods()),
     unchecked: (plan, _, { budget }) => budget.run(plan.unchecked()),

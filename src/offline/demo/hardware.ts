@@ -1,4 +1,4 @@
-import type { Random } from './random.js';
+import type { Random } from '../../base/random.js';
 
 export interface SimulatedCard {
   readonly id: string;

@@ -14,7 +14,7 @@ import { kueueObjects } from './kueue-objects.js';
 import { cardsHeld, isUnfinished, nodeObject, podObject, SIMULATED_VERSION } from './objects.js';
 import type { SimulatedJob, SimulatedNode, SimulatedPod } from './objects.js';
 import { Publisher } from './publisher.js';
-import { Random } from './random.js';
+import { Random } from '../../base/random.js';
 import { quotaObjects, refusalOf } from './resource-quotas.js';
 import { PEOPLE, type QueuedTemplate, type Scenario, type WorkloadTemplate } from './scenario.js';
 import { place } from './scheduler.js';

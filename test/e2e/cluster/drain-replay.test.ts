@@ -8,13 +8,14 @@ import { container, node, pod } from '../../support/objects/objects.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 
 const PLAN = `query ($selector: LabelSelector) { drainPlan(nodes: { selector: $selector }) {
-  nodes { name } podUids strandedPods pods { stranded pod { cards workload { name } } } } }`;
+  nodes { name } podUids strandedPods strandedRange { fewest most }
+  pods { stranded dependsOnScheduler pod { cards workload { name } } } } }`;
 const DRAIN = `mutation ($names: [String!]!, $uids: [String!]) {
   nodesDrain(names: $names, options: { onlyPodUids: $uids }) { complete } }`;
 const CLUSTERS = Number(process.env.RUNS ?? 12);
 
 const workloads = (maxLength) =>
-  fc.array(fc.record({ cards: fc.constantFrom(0, 1, 1, 2, 4, 8) }), { minLength: 1, maxLength });
+  fc.array(fc.record({ cards: fc.constantFrom(0, 1, 1, 2, 3, 4, 5, 6, 8) }), { minLength: 1, maxLength });
 const host = (maxLength) =>
   fc.record({
     cards: fc.constantFrom(4, 8, 8),
@@ -59,39 +60,55 @@ describe.runIf(hasControlPlane)('a real drain', () => {
   });
   afterAll(() => kube?.stop());
 
-  it('strands the pods that its plan said, and no others', { timeout: 240_000 }, async () => {
-    const gateway = await serve(['--kubeconfig', kube.kubeconfig, '--allow-mutations']);
-    const totals = { moved: 0, stranded: 0 };
+  it(
+    'strands the pods that its plan said, and no others, unless the plan left that to the scheduler',
+    { timeout: 240_000 },
+    async () => {
+      const gateway = await serve(['--kubeconfig', kube.kubeconfig, '--allow-mutations']);
+      const totals = { moved: 0, stranded: 0, certain: 0, uncertain: 0, differed: 0 };
 
-    async function replay(sample, pool) {
-      const { objects, podCount } = objectsOf(pool, sample);
-      await kube.createAll(objects);
-      const owned = `{ pods(filter: { namespaces: ["${pool}"], gpuOnly: false }) { items { workload { name } } } }`;
-      const countOwned = async () => (await gateway.query(owned)).pods.items.filter(({ workload }) => workload).length;
-      await expect.poll(countOwned, { timeout: 60_000 }).toBe(podCount);
+      async function replay(sample, pool) {
+        const { objects, podCount } = objectsOf(pool, sample);
+        await kube.createAll(objects);
+        const owned = `{ pods(filter: { namespaces: ["${pool}"], gpuOnly: false }) { items { workload { name } } } }`;
+        const countOwned = async () =>
+          (await gateway.query(owned)).pods.items.filter(({ workload }) => workload).length;
+        await expect.poll(countOwned, { timeout: 60_000 }).toBe(podCount);
 
-      const { drainPlan: plan } = await gateway.query(PLAN, { selector: `rack=${pool}` });
-      const names = plan.nodes.map(({ name }) => name);
-      expect(await gateway.query(DRAIN, { names, uids: plan.podUids })).toEqual({ nodesDrain: { complete: true } });
+        const { drainPlan: plan } = await gateway.query(PLAN, { selector: `rack=${pool}` });
+        const names = plan.nodes.map(({ name }) => name);
+        expect(await gateway.query(DRAIN, { names, uids: plan.podUids })).toEqual({ nodesDrain: { complete: true } });
 
-      let pods;
-      const isDecided = ({ spec, status }) => spec.nodeName || status.conditions?.[0]?.reason === 'Unschedulable';
-      const countDecided = async () =>
-        (pods = (await kube.call('GET', `/api/v1/namespaces/${pool}/pods`)).items).filter(isDecided).length;
-      await expect.poll(countDecided, { timeout: 60_000 }).toBe(podCount);
-      const waiting = pods.filter(({ spec }) => !spec.nodeName).map(({ metadata }) => metadata.labels.app);
-      const foreseen = plan.pods.filter(({ stranded }) => stranded).map(({ pod }) => pod.workload.name);
-      expect.soft(waiting.sort(), JSON.stringify(sample)).toEqual(foreseen.sort());
-      totals.moved += plan.pods.length - plan.strandedPods;
-      totals.stranded += plan.strandedPods;
-    }
+        let pods;
+        const isDecided = ({ spec, status }) => spec.nodeName || status.conditions?.[0]?.reason === 'Unschedulable';
+        const countDecided = async () =>
+          (pods = (await kube.call('GET', `/api/v1/namespaces/${pool}/pods`)).items).filter(isDecided).length;
+        await expect.poll(countDecided, { timeout: 60_000 }).toBe(podCount);
+        const waiting = pods.filter(({ spec }) => !spec.nodeName).map(({ metadata }) => metadata.labels.app);
+        const about = JSON.stringify(sample);
+        for (const [app, fates] of groupBy(plan.pods, ({ pod }) => pod.workload.name)) {
+          const count = waiting.filter((each) => each === app).length;
+          const fewest = fates.filter((it) => it.stranded && !it.dependsOnScheduler).length;
+          expect.soft(count, about).toBeGreaterThanOrEqual(fewest);
+          expect.soft(count, about).toBeLessThanOrEqual(fewest + fates.filter((it) => it.dependsOnScheduler).length);
+        }
+        expect.soft(waiting.length, about).toBeGreaterThanOrEqual(plan.strandedRange.fewest);
+        expect.soft(waiting.length, about).toBeLessThanOrEqual(plan.strandedRange.most);
+        const foreseen = plan.pods.filter(({ stranded }) => stranded).map(({ pod }) => pod.workload.name);
+        if (waiting.sort().join() !== foreseen.sort().join()) totals.differed++;
+        totals[plan.pods.some((it) => it.dependsOnScheduler) ? 'uncertain' : 'certain']++;
+        totals.moved += plan.pods.length - plan.strandedPods;
+        totals.stranded += plan.strandedPods;
+      }
 
-    const samples = [...fc.sample(cluster, CLUSTERS).entries()];
-    // Three at a time, which stays within the controller manager's own limit on requests.
-    const lane = async () => {
-      for (let next; (next = samples.shift());) await replay(next[1], `pool-${next[0]}`);
-    };
-    await Promise.all([lane(), lane(), lane()]);
-    expect(Math.min(totals.moved, totals.stranded)).toBeGreaterThan(0);
-  });
+      const samples = [...fc.sample(cluster, CLUSTERS).entries()];
+      // Three at a time, which stays within the controller manager's own limit on requests.
+      const lane = async () => {
+        for (let next; (next = samples.shift());) await replay(next[1], `pool-${next[0]}`);
+      };
+      await Promise.all([lane(), lane(), lane()]);
+      if (process.env.RUNS) console.info(totals);
+      expect(Math.min(totals.moved, totals.stranded, totals.certain)).toBeGreaterThan(0);
+    },
+  );
 });

@@ -106,6 +106,34 @@ describe.runIf(hasControlPlane && hasChromium)("the dashboard's drain", { timeou
     await expect.poll(() => text('status')).not.toContain('Drain of');
   });
 
+  it('tells stranded pods from uncertain and unknown ones, and shows the cards that stop elsewhere', async () => {
+    const { add } = await createRack(kube, 'gang', 3);
+    const using = (cards, owner, more = {}) => ({
+      containers: [container('main', { 'nvidia.com/gpu': String(cards) })],
+      spec: { nodeSelector: { rack: 'gang' } },
+      metadata: ownedBy('StatefulSet', owner),
+      ...more,
+    });
+    const inGang = { annotations: { 'leaderworkerset.sigs.k8s.io/size': '2' } };
+    await Promise.all([
+      ...[1, 2].map((on) => add(`train-${on}`, on, using(6, 'train', inGang))),
+      add('resident', 3, using(8, 'resident')),
+      ...['a', 'b'].map((name) => add(name, 1, using(2, name))),
+      add('share', 1, { annotations: { 'gpu-fraction': '0.5' }, spec: { schedulerName: 'kai-scheduler' } }),
+    ]);
+    const { page, click, dialog, screenshot } = await open('node/test/gang-1');
+    await click('button', 'Drain…');
+    await dialog().toMatch(
+      /room for 2 of them. For 2 pods, finding room depends.*For 1 pod, it is not known.*idles 6 cards/,
+    );
+    await dialog().toContain('gang/train 12 As a gang, with 6 cards on 1 other node');
+    await dialog().toMatch(/Perhaps gang-2.*Perhaps nowhere.*Not known.*train-1 6 To be evicted Needs.*Nowhere/);
+    await screenshot('dashboard-drain-gang');
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await page.setViewportSize({ width: 390, height: 760 });
+    await screenshot('dashboard-drain-gang-narrow');
+  });
+
   it('is not offered to a caller who may cordon and not evict', async () => {
     await createRack(kube, 'rights');
     const half = await kube.account('half');

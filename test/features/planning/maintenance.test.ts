@@ -3,20 +3,22 @@ import { describe, expect, it } from 'vitest';
 import { contentsOf } from '../../../src/features/cards/derive/cluster-index.js';
 import { CardView } from '../../../src/features/cards/view.js';
 import { placeAll } from '../../../src/features/planning/drain-placement.js';
+import { outlookOf } from '../../../src/features/planning/drain-outlook.js';
 import { Planner } from '../../../src/features/planning/planner.js';
 import { Budget } from '../../../src/query/budget.js';
 import { ANYONE } from '../../../src/query/caller.js';
-import { finish } from '../../../src/query/work.js';
+import { finish, ready } from '../../../src/query/work.js';
 import { memoryCluster, startGraph } from '../../support/graph.js';
 import { trimObject } from '../../support/kinds.js';
 import { ManualClock } from '../../support/manual-clock.js';
 import { daemonSet, disruptionBudget, ownedBy, READY } from '../../support/objects/drain-objects.js';
+import { claimingPod } from '../../support/objects/dra-objects.js';
 import { gpuNode, gpuPod, container, node, pod } from '../../support/objects/objects.js';
 import { countedNode, podWith, tenant } from './support.js';
 
 const PLAN = `query ($nodes: NodeFilter! = { selector: "rack=a", gpuOnly: false }, $options: DrainOptions! = {}) {
-  drainPlan(nodes: $nodes, options: $options) { nodes { name } blocked strandedPods podUids unchecked
-    pods { pod { name cards } outcome blockers message stranded destination { name } } } }`;
+  drainPlan(nodes: $nodes, options: $options) { nodes { name } blocked strandedPods roomUnknownPods podUids unchecked
+    pods { pod { name cards } outcome blockers message stranded roomUnknown destination { name } } } }`;
 const planIn = async (graph, variables = {}) => (await graph.query(PLAN, variables)).drainPlan;
 const by = (field, { pods }) => Object.fromEntries(pods.map((it) => [it.pod.name, it[field]?.name ?? it[field]]));
 const inRack = { labels: { rack: 'a' } };
@@ -62,15 +64,40 @@ describe('a plan of several nodes', () => {
       cardPod('elsewhere', 'b1', 1, ofJob('elsewhere')),
     ]);
     const { drainPlan } = await graph.query(`{ drainPlan(nodes: { selector: "rack=a" }) {
+      interruptions { job { name } stopsGang pods cards cardsElsewhere nodesElsewhere }
       jobs { name cards } pods { pod { name } unchecked } } }`);
     expect(drainPlan.jobs).toEqual([
       { name: 'train', cards: 6 },
       { name: 'small', cards: 1 },
     ]);
+    expect(drainPlan.interruptions).toEqual([
+      { job: { name: 'train' }, stopsGang: true, pods: 3, cards: 6, cardsElsewhere: 2, nodesElsewhere: 1 },
+      { job: { name: 'small' }, stopsGang: false, pods: 1, cards: 1, cardsElsewhere: 0, nodesElsewhere: 0 },
+    ]);
     expect(by('unchecked', drainPlan)).toMatchObject({
       small: [],
       'train-a1': ['that a gang starts again as a whole', 'that a gang keeps to one domain of block'],
     });
+  });
+
+  it("stops neither a job's other gangs, nor the other pods of a job that is no gang", async () => {
+    const inGroup = (group) => ({
+      metadata: ownedBy('LeaderWorkerSet', 'serve', 'leaderworkerset.x-k8s.io/v1'),
+      labels: { 'leaderworkerset.sigs.k8s.io/group-index': group },
+      annotations: { 'leaderworkerset.sigs.k8s.io/size': '2' },
+    });
+    const graph = await startGraph([
+      ...[countedNode('a1', 8, inRack), countedNode('b1', 8), countedNode('c1', 8)],
+      ...['a1', 'b1'].map((on) => cardPod(`first-${on}`, on, 2, inGroup('0'))),
+      ...['b1', 'c1'].map((on) => cardPod(`second-${on}`, on, 2, inGroup('1'))),
+      ...['a1', 'b1'].map((on) => cardPod(`web-${on}`, on, 1)),
+    ]);
+    const { drainPlan } = await graph.query(`{ drainPlan(nodes: { selector: "rack=a" }) {
+      interruptions { job { cards } cards cardsElsewhere } } }`);
+    expect(drainPlan.interruptions).toEqual([
+      { job: { cards: 8 }, cards: 4, cardsElsewhere: 2 },
+      { job: { cards: 2 }, cards: 1, cardsElsewhere: 0 },
+    ]);
   });
 
   it('places the largest pods first', async () => {
@@ -105,7 +132,7 @@ describe('a plan of several nodes', () => {
             );
           });
           const { pods, whatIf, tools } = await placing([gpuNode('a1', ['a']), ...spare], objects);
-          const together = finish(placeAll([pods], whatIf(), tools));
+          const together = finish(placeAll([pods], whatIf(), tools)).places;
           const single = whatIf();
           const outline = ({ destination, message }) => destination?.record.name ?? message;
           expect(pods.map((each) => outline(together.get(each)))).toEqual(
@@ -120,9 +147,33 @@ describe('a plan of several nodes', () => {
   it('promises no room past its limit on shapes, and says so', async () => {
     const objects = [4, 2, 1].map((cards) => cardPod(`p${cards}`, 'a1', cards));
     const { pods, whatIf, tools } = await placing([countedNode('a1', 8), countedNode('b1', 8)], objects);
-    const places = [...finish(placeAll([pods], whatIf(), tools, 4)).values()];
+    const placed = finish(placeAll([pods], whatIf(), tools, 4));
+    const places = [...placed.places.values()];
+    expect(placed.shapes.flatMap((shape) => shape.pods)).toEqual(pods.slice(0, 2));
     expect(places.map(({ destination }) => destination?.record.name)).toEqual(['b1', 'b1', undefined]);
     expect(places[2].unchecked).toEqual([expect.stringContaining('too many shapes')]);
+  });
+
+  it('does not count as stranded a pod of which it is not known where it fits', async () => {
+    const byShare = { on: 'a1', metadata: ownedBy(), annotations: { 'gpu-fraction': '0.5' }, spec: { schedulerName: 'kai-scheduler' } };
+    const pods = [
+      cardPod('large', 'a1', 4),
+      pod('share', byShare),
+      claimingPod('unread', 'missing', { on: 'a1', metadata: ownedBy() }),
+    ];
+    const plan = await planIn(await startGraph([countedNode('a1', 8, inRack), countedNode('b1', 2), ...pods]));
+    expect(by('stranded', plan)).toEqual({ large: true, share: false, unread: false });
+    expect(by('roomUnknown', plan)).toEqual({ large: false, share: true, unread: true });
+    expect([plan.strandedPods, plan.roomUnknownPods]).toEqual([1, 2]);
+  });
+
+  it('vouches for no pod that competes for room, when it has no time to try other choices', async () => {
+    const objects = [4, 4].map((cards, i) => cardPod(`p${i}`, 'a1', cards));
+    const { pods, whatIf, tools } = await placing([countedNode('a1', 8), countedNode('b1', 8)], objects);
+    const { shapes } = finish(placeAll([pods], whatIf(), tools));
+    const outlook = (maxCost) => finish(outlookOf(shapes, () => ready(whatIf()), tools.newContext(), maxCost));
+    expect(outlook(Infinity)).toEqual({ uncertain: new Set(), strandedRange: { fewest: 0, most: 0 } });
+    expect(outlook(0)).toEqual({ uncertain: new Set(pods), strandedRange: { fewest: 0, most: 2 } });
   });
 
   it('fits a whole block of racks in the default budget, and refuses more than 1,000 nodes', async () => {
@@ -134,6 +185,8 @@ describe('a plan of several nodes', () => {
     const graph = await startGraph(block.flat());
     const plan = await planIn(graph);
     expect([plan.pods.length, plan.strandedPods]).toEqual([3000, 0]);
+    const { drainPlan } = await graph.query('{ drainPlan(nodes: { selector: "rack=a" }) { strandedRange { most } } }');
+    expect(drainPlan.strandedRange.most).toBe(0);
     const { errors } = await graph.request(PLAN, { nodes: { selector: 'block=x' } });
     expect(errors[0].message).toBe('A drain is of at most 1000 nodes, and 1001 match.');
   });

@@ -1,7 +1,7 @@
 // Looks for the cheapest moves after which a gang fits, in one domain after another, for a bounded effort.
 import { groupBy, NONE } from '../../../base/values.js';
 import type { Budget } from '../../../query/budget.js';
-import { COST_PER_CHUNK, type Work } from '../../../query/work.js';
+import { COST_PER_CHUNK, ready, type Work } from '../../../query/work.js';
 import { fromTicks, toTicks } from '../../cards/model/share.js';
 import { GAVE_UP, type RoomAnswer } from '../answers.js';
 import { uncheckedOf, type FitContext } from '../demand.js';
@@ -73,6 +73,8 @@ export function* planRoom(
       outcome: 'TO_EVICT',
       blockers: NONE,
       stranded: false,
+      roomUnknown: false,
+      dependsOnScheduler: () => ready(false),
       destination: table.nodeAt(to),
       message: pod.record.needs.localData ? 'Its emptyDir data would be lost.' : null,
       unchecked: uncheckedOf(seeker.demand, seeker.context),

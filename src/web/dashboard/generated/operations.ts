@@ -843,7 +843,7 @@ export type DrainPlanQueryVariables = Exact<{
 }>;
 
 
-export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly strandedPods: number, readonly unchecked: ReadonlyArray<string>, readonly jobs: ReadonlyArray<{ readonly id: string, readonly namespace: string, readonly name: string, readonly owner: string | null, readonly cards: number, readonly minPods: number | null }>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
+export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly roomUnknownPods: number, readonly unchecked: ReadonlyArray<string>, readonly strandedRange: { readonly fewest: number, readonly most: number }, readonly interruptions: ReadonlyArray<{ readonly stopsGang: boolean, readonly cards: number, readonly cardsElsewhere: number, readonly nodesElsewhere: number, readonly job: { readonly id: string, readonly namespace: string, readonly name: string, readonly owner: string | null } }>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly roomUnknown: boolean, readonly dependsOnScheduler: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
 
 export type DomainNodesQueryVariables = Exact<{
   level: Scalars['String']['input'];
@@ -3177,15 +3177,23 @@ export const DrainPlanDocument = new TypedDocumentString(`
   drainPlan(nodes: $nodes, options: $options) {
     blocked
     podUids
-    strandedPods
+    strandedRange {
+      fewest
+      most
+    }
+    roomUnknownPods
     unchecked
-    jobs {
-      id
-      namespace
-      name
-      owner
+    interruptions {
+      job {
+        id
+        namespace
+        name
+        owner
+      }
+      stopsGang
       cards
-      minPods
+      cardsElsewhere
+      nodesElsewhere
     }
     nodes {
       ...NodeName
@@ -3195,6 +3203,8 @@ export const DrainPlanDocument = new TypedDocumentString(`
       blockers
       message
       stranded
+      roomUnknown
+      dependsOnScheduler
       pod {
         ...DrainPod
       }

@@ -43,7 +43,7 @@ export function Outcome({ fate, isOver }: { readonly fate: Fate; readonly isOver
   );
 }
 
-const MAX_NAMES_SHOWN = 24;
+export const MAX_NAMES_SHOWN = 24;
 
 export function namesOf(nodes: readonly { readonly name: string }[]): string {
   const names = nodes.slice(0, MAX_NAMES_SHOWN).map(({ name }) => name);

@@ -12,7 +12,7 @@ export type Plan = NonNullable<DrainPlanQuery['drainPlan']>;
 type Planned = Plan['pods'][number];
 
 export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
-  const { nodes, jobs, pods, podUids, blocked } = plan;
+  const { nodes, interruptions, pods, podUids, blocked } = plan;
   const [atFirst] = useState(() => new Set([...nodes, ...pods.map(({ pod }) => pod)].map(({ id }) => id)));
   const agreed = new Set(podUids);
   const isNew = ({ pod }: Planned): boolean => agreed.has(pod.uid) && !atFirst.has(pod.id);
@@ -24,7 +24,7 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
     isNew,
     blocks,
     isHeld,
-    (each: Planned) => each.stranded,
+    (each: Planned) => each.stranded || each.roomUnknown || each.dependsOnScheduler,
     (each: Planned) => !stays(each),
     () => true,
   ];
@@ -48,17 +48,7 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
           <p>{nodes.map(({ name }) => name).join(', ')}</p>
         </details>
       )}
-      {jobs.length > 0 && (
-        <Table
-          rows={jobs}
-          columns={[
-            { title: 'Job', cell: ({ namespace, name }) => `${namespace}/${name}` },
-            jobs.some(({ owner }) => owner !== null) && { title: 'Owner', minor: true, cell: ({ owner }) => owner },
-            { title: 'Cards held', numeric: true, cell: ({ cards }) => amount(cards) },
-            { title: 'Stops', cell: ({ minPods }) => ((minPods ?? 1) > 1 ? 'As a whole' : 'Only its pods below') },
-          ]}
-        />
-      )}
+      {interruptions.length > 0 && <Interruptions rows={interruptions} />}
       <Table
         rows={rows.sort((a, b) => rankOf(a) - rankOf(b))}
         keyOf={({ pod }) => pod.id}
@@ -78,7 +68,34 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
 const blocks = ({ blockers }: Planned): boolean => blockers.length > 0;
 const isHeld = ({ outcome }: Planned): boolean => outcome === 'REFUSED_BY_BUDGET' || outcome === 'FAILED';
 
-function Summary({ plan: { nodes, pods, strandedPods, unchecked } }: { readonly plan: Plan }): ReactElement {
+function Interruptions({ rows }: { readonly rows: Plan['interruptions'] }): ReactElement {
+  return (
+    <Table
+      rows={rows}
+      keyOf={({ job }) => job.id}
+      columns={[
+        { title: 'Job', cell: ({ job }) => `${job.namespace}/${job.name}` },
+        rows.some(({ job }) => job.owner !== null) && { title: 'Owner', minor: true, cell: ({ job }) => job.owner },
+        { title: 'Cards that stop', numeric: true, cell: ({ cards }) => amount(cards) },
+        {
+          title: 'Stops',
+          cell: ({ stopsGang, cardsElsewhere, nodesElsewhere }) =>
+            nodesElsewhere > 0
+              ? `As a gang, with ${counted(cardsElsewhere, 'card')} on ${counted(nodesElsewhere, 'other node')}`
+              : stopsGang
+                ? 'As a gang'
+                : 'Only its pods below',
+        },
+      ]}
+    />
+  );
+}
+
+function Summary({ plan }: { readonly plan: Plan }): ReactElement {
+  const { nodes, pods, interruptions, strandedRange, roomUnknownPods, unchecked } = plan;
+  const { fewest, most } = strandedRange;
+  const uncertain = pods.filter(({ dependsOnScheduler }) => dependsOnScheduler).length;
+  const elsewhere = interruptions.reduce((sum, { cardsElsewhere }) => sum + cardsElsewhere, 0);
   const having = (outcome: Planned['outcome']): number => pods.filter((each) => each.outcome === outcome).length;
   const [waiting, failing, stopping] = [having('REFUSED_BY_BUDGET'), having('FAILED'), having('TERMINATING')];
   return (
@@ -87,7 +104,11 @@ function Summary({ plan: { nodes, pods, strandedPods, unchecked } }: { readonly 
         {nodes.length === 1 ? 'The node' : counted(nodes.length, 'node')} will be cordoned, and{' '}
         {counted(having('TO_EVICT') + waiting, 'pod')} evicted.
       </strong>{' '}
-      {strandedPods > 0 && `No other node is known to have room for ${amount(strandedPods)} of them. `}
+      {most > 0 &&
+        `No other node has room for ${fewest < most ? `${amount(fewest)} to ` : ''}${amount(most)} of them. `}
+      {uncertain > 0 && `For ${counted(uncertain, 'pod')}, finding room depends on the scheduler's choices. `}
+      {roomUnknownPods > 0 && `For ${counted(roomUnknownPods, 'pod')}, it is not known whether there is room. `}
+      {elsewhere > 0 && `Gangs stop as a whole, which idles ${counted(elsewhere, 'card')} on other nodes. `}
       {waiting > 0 && `${amount(waiting)} will have to wait for a disruption budget. `}
       {stopping > 0 && `Already stopping: ${counted(stopping, 'pod')}. `}
       {failing > 0 && `${counted(failing, 'pod')} cannot be evicted, so the drain will not finish. `}
@@ -97,7 +118,10 @@ function Summary({ plan: { nodes, pods, strandedPods, unchecked } }: { readonly 
 }
 
 /** A pod that has finished is evicted too, but needs no other place. */
-function Destination({ destination, stranded, pod: { phase } }: Planned): ReactNode {
+function Destination({ destination, stranded, roomUnknown, dependsOnScheduler, pod: { phase } }: Planned): ReactNode {
+  if (roomUnknown) return <Status tone="plain">Not known</Status>;
+  if (dependsOnScheduler)
+    return <Status tone="warn">Perhaps {destination ? <NodeLink node={destination} /> : 'nowhere'}</Status>;
   if (destination) return <NodeLink node={destination} />;
   if (stranded) return <Status tone="bad">Nowhere</Status>;
   return (phase === 'SUCCEEDED' || phase === 'FAILED') && <span className="muted">Has finished</span>;

@@ -4,7 +4,7 @@ import type { Failure } from '../gateway/request.js';
 import type { DrainMutation } from '../generated/operations.js';
 import { Failures } from '../ui/panel.js';
 import { Table } from '../ui/table.js';
-import { namesOf, Outcome, stays } from './drain-fate.js';
+import { MAX_NAMES_SHOWN, namesOf, Outcome, stays } from './drain-fate.js';
 
 export type Result = DrainMutation['payload'];
 
@@ -30,6 +30,7 @@ interface DrainResultProps {
 
 export function DrainResult({ result, errors, onPlanAgain }: DrainResultProps): ReactElement {
   const several = result.nodes.length > 1;
+  const cordoned = result.nodes.filter(({ schedulable }) => !schedulable);
   const moving = result.pods.filter((fate) => !stays(fate));
   const rows = [
     ...moving.filter(({ outcome }) => outcome !== 'GONE'),
@@ -41,6 +42,12 @@ export function DrainResult({ result, errors, onPlanAgain }: DrainResultProps): 
         <strong>{summaryOf(result)}</strong>
       </p>
       <Failures errors={errors} />
+      {cordoned.length > MAX_NAMES_SHOWN && (
+        <details>
+          <summary>The {counted(cordoned.length, 'cordoned node')}</summary>
+          <p>{cordoned.map(({ name }) => name).join(', ')}</p>
+        </details>
+      )}
       {!result.complete && <button onClick={onPlanAgain}>Plan the rest</button>}
       {rows.length > 0 && (
         <Table

@@ -1,4 +1,4 @@
-/** Repeatable randomness, from a linear congruential generator. Its high bits are good enough for a demo. */
+/** Repeatable randomness, from a linear congruential generator. Its high bits are good enough for a simulation. */
 export class Random {
   private state: number;
 
