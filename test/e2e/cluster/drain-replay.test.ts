@@ -27,6 +27,15 @@ const cluster = fc.record({
   others: fc.array(host(1), { minLength: 3, maxLength: 5 }),
 });
 
+const hostOf = (sizes) => ({ cards: 8, workloads: sizes.map((cards) => ({ cards })), state: 0 });
+/** Sizes that divide badly, and little room to spare. */
+const tightCluster = fc.record({
+  drained: fc.array(fc.constantFrom([5, 3], [3, 3, 2], [6, 2], [4, 3]).map(hostOf), { minLength: 2, maxLength: 2 }),
+  others: fc.array(fc.constantFrom([1], [2], [3], [4]).map(hostOf), { minLength: 3, maxLength: 3 }),
+});
+/** The scheduler puts the 5 on the emptier node, where both 3s would have fitted. */
+const SPOILT = { drained: [[5, 3], [3]].map(hostOf), others: [[2], [3]].map(hostOf) };
+
 /** Each cluster is a pool of nodes, to which the pods of its namespace keep. A ReplicaSet adopts the pods made for it. */
 function objectsOf(pool, { drained, others }) {
   const placed = [];
@@ -101,14 +110,14 @@ describe.runIf(hasControlPlane)('a real drain', () => {
         totals.stranded += plan.strandedPods;
       }
 
-      const samples = [...fc.sample(cluster, CLUSTERS).entries()];
+      const samples = [...[SPOILT, ...fc.sample(fc.oneof(cluster, tightCluster), CLUSTERS)].entries()];
       // Three at a time, which stays within the controller manager's own limit on requests.
       const lane = async () => {
         for (let next; (next = samples.shift());) await replay(next[1], `pool-${next[0]}`);
       };
       await Promise.all([lane(), lane(), lane()]);
       if (process.env.RUNS) console.info(totals);
-      expect(Math.min(totals.moved, totals.stranded, totals.certain)).toBeGreaterThan(0);
+      expect(Math.min(totals.moved, totals.stranded, totals.certain, totals.differed)).toBeGreaterThan(0);
     },
   );
 });

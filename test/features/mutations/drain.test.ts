@@ -8,7 +8,8 @@ import { node, pod } from '../../support/objects/objects.js';
 
 const DRAIN = `mutation ($dryRun: Boolean!) { nodesDrain(names: ["oak"], dryRun: $dryRun) {
   nodes { name } pods { outcome } userErrors { code message } foreseenErrors { code } } }`;
-const refusal = (failure, code) => Object.assign(new ApiError(failure, 'No.'), { status: { code, message: 'No.', causes: [] } });
+const refusal = (failure, code) =>
+  Object.assign(new ApiError(failure, 'No.'), { status: { code, message: 'No.', causes: [] } });
 
 async function drainWith(calls, dryRun) {
   const [clock, web] = [new ManualClock(), pod('web', { on: 'oak', metadata: ownedBy() })];
@@ -18,7 +19,7 @@ async function drainWith(calls, dryRun) {
     mayEvict: async () => true,
     ...calls,
   };
-  const sources = [{ name: 'test', api: memoryCluster([node('oak'), web], clock).api, operatorFor: () => operator }];
+  const sources = [{ name: 'test', api: memoryCluster([node('oak')], clock).api, operatorFor: () => operator }];
   return (await startGraph([], { clock, sources })).request(DRAIN, { dryRun });
 }
 

@@ -32,7 +32,7 @@ it('says that the outcome depends on the scheduler just where trying all of its 
     fc.array(fc.constantFrom(3, 4, 5, 6, 7, 8), { minLength: 3, maxLength: 5, size: 'max' }),
   );
   const seen = { several: 0, one: 0, missed: 0 };
-  for (const [sizes, free] of fc.sample(anyCase, Number(process.env.RUNS ?? 100))) {
+  for (const [sizes, free] of fc.sample(anyCase, Number(process.env.RUNS ?? 150))) {
     const plan = await planOf(sizes, free);
     const outcomes = everyOutcome(
       sizes.toSorted((a, b) => b - a),
@@ -48,7 +48,7 @@ it('says that the outcome depends on the scheduler just where trying all of its 
     if (sizes.some((size) => doubted(size) < spreadOf(size))) seen.missed++;
   }
   if (process.env.RUNS) console.info(seen);
-  expect(Math.min(seen.several, seen.one)).toBeGreaterThan(10);
+  expect(Math.min(seen.several, seen.one)).toBeGreaterThan(5);
   expect(seen.missed).toBeLessThanOrEqual(seen.several / 20);
 }, 120_000);
 

@@ -155,7 +155,12 @@ describe('a plan of several nodes', () => {
   });
 
   it('does not count as stranded a pod of which it is not known where it fits', async () => {
-    const byShare = { on: 'a1', metadata: ownedBy(), annotations: { 'gpu-fraction': '0.5' }, spec: { schedulerName: 'kai-scheduler' } };
+    const byShare = {
+      on: 'a1',
+      metadata: ownedBy(),
+      annotations: { 'gpu-fraction': '0.5' },
+      spec: { schedulerName: 'kai-scheduler' },
+    };
     const pods = [
       cardPod('large', 'a1', 4),
       pod('share', byShare),
