@@ -854,7 +854,7 @@ export type GpuJob = {
   readonly usage?: Maybe<AllocationUsage>;
   /** Set while any of it waits. */
   readonly waiting?: Maybe<GpuJobWaiting>;
-  /** Asked for and not held, whether or not there are pods. */
+  /** Asked for and not held, whether or not there are pods. At most 1,000,000. */
   readonly waitingCards: Scalars['Float']['output'];
 };
 

@@ -21,7 +21,9 @@ export interface QuotaAsk {
 export interface QuotaNeed {
   readonly quota: Quota;
   readonly need: number;
-  /** How much more than is available. */
+  /** What their fellows have of it already. */
+  readonly held: number;
+  /** How much more quota it would take. */
   readonly short: number;
   /** It is more than the queue could ever give. */
   readonly isTooLarge: boolean;
@@ -75,9 +77,9 @@ export function fitQuota(
 }
 
 function needOf(quota: Quota, thousandths: number, held: number): QuotaNeed {
-  const short = Math.max(0, thousandths - Math.round(1000 * (quota.available ?? Infinity))) / 1000;
+  const short = Math.max(0, thousandths - Math.round(1000 * ((quota.available ?? Infinity) - quota.excess))) / 1000;
   const isTooLarge = short > 0 && (thousandths + held) / 1000 > (quota.potential ?? Infinity);
-  return { quota, need: thousandths / 1000, short, isTooLarge };
+  return { quota, need: thousandths / 1000, held: held / 1000, short, isTooLarge };
 }
 
 /** What can never be had comes first, then what is short, accelerators before the rest, and then what leaves the least. */

@@ -1,5 +1,5 @@
 // What is left in a tree of Volcano's or KAI's queues, each of which has a ceiling and counts its children's use.
-import { inUnits, type Branch, type Headroom, type Limit, type Quota } from './model.js';
+import { headroomOf, inUnits, type Branch, type Headroom, type Limit, type Quota } from './model.js';
 
 /** `promisedTo` gives, in thousandths, what a queue has let in of a resource and does not count as used yet. */
 export function quotasUnderCeilings(
@@ -50,15 +50,16 @@ export function quotasUnderCeilings(
 }
 
 function within(above: Headroom | undefined, ceiling: number | null, taken: number): Headroom {
-  const own = {
-    available: ceiling === null ? null : inUnits(Math.max(0, ceiling - taken)),
-    potential: inUnits(ceiling),
-  };
+  const own = headroomOf(ceiling === null ? null : inUnits(ceiling - taken), inUnits(ceiling));
   return above ? least(own, above) : own;
 }
 
 export function least(a: Headroom, b: Headroom): Headroom {
   const min = (x: number | null, y: number | null): number | null =>
     x === null || y === null ? (x ?? y) : Math.min(x, y);
-  return { available: min(a.available, b.available), potential: min(a.potential, b.potential) };
+  return {
+    available: min(a.available, b.available),
+    potential: min(a.potential, b.potential),
+    excess: Math.max(a.excess, b.excess),
+  };
 }

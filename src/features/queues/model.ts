@@ -58,6 +58,13 @@ export interface Headroom {
   readonly available: number | null;
   /** If nothing else were running. */
   readonly potential: number | null;
+  /** How much must be given back before any is available. */
+  readonly excess: number;
+}
+
+/** `left` is negative when more is in use than is allowed. */
+export function headroomOf(left: number | null, potential: number | null): Headroom {
+  return { available: left === null ? null : Math.max(0, left), potential, excess: Math.max(0, -(left ?? 0)) };
 }
 
 /** The schema's `GpuQuota`, of any resource. */

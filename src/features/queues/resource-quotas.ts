@@ -7,7 +7,7 @@ import type { Scope, Submission } from '../jobs/model/job.js';
 import { amountIn } from '../jobs/model/records.js';
 import { claimedVendorOf } from './accelerators.js';
 import { least } from './ceilings.js';
-import { inUnits, type Branch, type Limit, type QueueRecord, type Quota, type ScopeRule } from './model.js';
+import { headroomOf, inUnits, type Branch, type Limit, type QueueRecord, type Quota, type ScopeRule } from './model.js';
 import { queueKind } from './queue-kind.js';
 
 interface RawQuota extends RawObject {
@@ -81,6 +81,11 @@ export function limitsCardsOf(
   return resources.includes(resource) || resources.includes(claimedVendorOf(resource) ?? resource);
 }
 
+/** A quota with what is left under it alone, so that the one to be named in a refusal is the one that refuses. */
+export function byItself(quota: Quota): Quota {
+  return { ...quota, ...headroomOf((quota.nominal ?? 0) - quota.used, quota.nominal) };
+}
+
 /** Those of one namespace. Every one applies, so what is left under each is no more than under any that has no scopes. */
 export function resourceQuotas(
   branches: readonly Branch[],
@@ -91,7 +96,7 @@ export function resourceQuotas(
     const rows = (record?.limits ?? []).map((limit): Quota => {
       const { resource, flavor, isAccelerator, isGranted = false } = limit;
       const [hard, used] = [limit.nominal ?? 0, limit.used ?? addUp(record as QueueRecord, limit)];
-      const [nominal, available] = [inUnits(hard), inUnits(Math.max(0, hard - used))];
+      const nominal = inUnits(hard);
       return {
         resource,
         flavor,
@@ -101,8 +106,7 @@ export function resourceQuotas(
         limit: nominal,
         used: inUnits(used),
         borrowed: null,
-        available,
-        potential: nominal,
+        ...headroomOf(inUnits(hard - used), nominal),
       };
     });
     return { branch, rows };

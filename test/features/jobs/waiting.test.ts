@@ -21,22 +21,7 @@ import {
   workload,
 } from '../../support/objects/queue-objects.js';
 import { callerWith } from '../../support/rights.js';
-
-const WAITING = 'state waitingCards waiting { reason explanation shortCards position cardsAhead message lastEviction }';
-
-async function jobIn(objects, name, identity) {
-  const graph = await startGraph(objects);
-  const { data, errors } = await graph.request(`{ gpuJob(name: "${name}") { ${WAITING} } }`, {}, undefined, identity);
-  expect(errors).toBeUndefined();
-  const { waiting, ...job } = data.gpuJob;
-  return { ...job, ...waiting };
-}
-
-async function pendingIn(objects) {
-  const graph = await startGraph(objects);
-  const { pods } = await graph.query('{ pods { items { pending { explanation fit { fits nodeCount } } } } }');
-  return pods.items.flatMap(({ pending }) => pending ?? []);
-}
+import { jobIn, pendingIn } from '../../support/waits.js';
 
 describe('the sentence', () => {
   it.each([

@@ -4,7 +4,7 @@ import { fromTicks } from '../../cards/model/share.js';
 import { internData, internText } from '../../cards/providers/interning.js';
 import type { GpuJobState } from '../../generated/schema.js';
 import { namesInJobId, namesInQueueId } from '../model/ids.js';
-import type { Job, JobWait, Standing, Submission } from '../model/job.js';
+import { MAX_JOB_CARDS, type Job, type JobWait, type Standing, type Submission } from '../model/job.js';
 import type { Attribution } from '../model/records.js';
 import { rankInLine, scopeIn, withoutSource, type Tally } from './tally.js';
 
@@ -31,10 +31,10 @@ export function deriveJob(id: string, tally: Tally, surroundings: Surroundings, 
     ? {
         since: leastOf(tally.waitingSince),
         ticket: isInLine
-          ? { rank: leastOf(tally.ranks) ?? rankInLine(priority, createdAt, id), cards: fromTicks(lineTicks) }
+          ? { rank: leastOf(tally.ranks) ?? rankInLine(priority, createdAt, id), cards: asked(lineTicks) }
           : null,
         missingPods: demand.missingPods,
-        missingCards: fromTicks(demand.missingTicks),
+        missingCards: asked(demand.missingTicks),
         verdicts: tally.verdicts,
       }
     : null;
@@ -56,7 +56,7 @@ export function deriveJob(id: string, tally: Tally, surroundings: Surroundings, 
     scope,
     standing,
     cards: fromTicks(tally.heldTicks),
-    waitingCards: fromTicks(waitingTicks),
+    waitingCards: asked(waitingTicks),
     families: shared(before?.families, keysOf(tally.families)),
     minPods: leastOf(tally.minPods),
     podCount: tally.pods,
@@ -81,7 +81,9 @@ function demandOf(tally: Tally, queueId: string | null, { isLimited }: Standing)
   // A controller's status lags behind its pods, which must not be counted twice meanwhile.
   const [counted, countedTicks] =
     tally.missingPods > 0 ? [tally.missingPods, tally.missingTicks] : [tally.wantedPods, tally.wantedTicks];
-  const unmade = Math.max(0, Math.min(tally.missingPods + tally.claimlessPods, tally.wantedPods - tally.livePods));
+  // It can also be ahead of them, and a job whose pods are yet to be heard of is not finished.
+  const uncounted = tally.pods === 0 ? tally.wantedPods : tally.missingPods + tally.claimlessPods;
+  const unmade = Math.max(0, Math.min(uncounted, tally.wantedPods - tally.livePods));
   const unmadeTicks = unmade && Math.round(countedTicks * (unmade / counted));
   const unstartedTicks = tally.pods === 0 ? tally.admittedTicks : 0;
   // Pods, controllers and gangs describe the same demand, each perhaps only in part.
@@ -126,6 +128,10 @@ function demandOf(tally: Tally, queueId: string | null, { isLimited }: Standing)
     missingPods: isMaking ? unmade : 0,
     missingTicks: isMaking ? unmadeTicks : 0,
   };
+}
+
+function asked(ticks: number): number {
+  return Math.min(fromTicks(ticks), MAX_JOB_CARDS);
 }
 
 function shared<T extends object>(known: T | undefined, value: T): T {

@@ -3,13 +3,14 @@ import { PODS } from '../../../kube/cluster-api.js';
 import { instantOf, type RawObject } from '../../../kube/objects.js';
 import { watchedKind, type DirtyKey, type WatchedKind } from '../../../store/kind.js';
 import type { Shape } from '../../../store/shape.js';
+import { sumFractions } from '../../cards/model/share.js';
 import { problemCollector, projectSafely } from '../../cards/providers/project.js';
 import type { ProviderSettings } from '../../cards/providers/provider.js';
 import { frameworkObjectOf } from '../frameworks.js';
 import { attributionOf, markedQueueOf } from '../marks.js';
 import { jobId, submittedTo } from '../model/ids.js';
 import type { ControllerRecord } from '../model/records.js';
-import { controllerOf, marksOf, namespaceOf, OBJECT_METADATA } from './reading.js';
+import { checkDemand, controllerOf, marksOf, namespaceOf, OBJECT_METADATA } from './reading.js';
 import { hasCards, mayAskForCards, templateOf, type RawTemplate } from './template.js';
 
 /** What a controller's spec and status come to. */
@@ -76,6 +77,10 @@ function project<Raw extends RawObject>(
       missing: makesPods ? Math.max(0, wanted - made) : 0,
     }))
     .filter(({ template }) => hasCards(template));
+  checkDemand(
+    sumFractions(withCards, ({ template, wanted }) => template.cards * wanted),
+    report,
+  );
 
   // Its pods go where their labels say, and so must it. A LeaderWorkerSet's workers are owned by way of a pod.
   const ofPods = marksOf(replicas[0]?.template?.metadata);

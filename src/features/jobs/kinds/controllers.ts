@@ -104,7 +104,7 @@ export const JOB_SETS = controllerKind({
   }),
 });
 
-type RayGroup = Counts<'replicas' | 'numOfHosts'> & { template?: RawTemplate };
+type RayGroup = Counts<'replicas' | 'maxReplicas' | 'numOfHosts'> & { suspend?: boolean; template?: RawTemplate };
 
 interface RawRayCluster extends RawObject {
   spec?: { suspend?: boolean; headGroupSpec?: RayGroup; workerGroupSpecs?: RayGroup[] };
@@ -120,7 +120,7 @@ export const RAY_CLUSTERS = controllerKind({
     spec: {
       suspend: true,
       headGroupSpec: { template: TEMPLATE },
-      workerGroupSpecs: { ...keep('replicas', 'numOfHosts'), template: TEMPLATE },
+      workerGroupSpecs: { ...keep('replicas', 'maxReplicas', 'numOfHosts', 'suspend'), template: TEMPLATE },
     },
   },
   read({ spec }: RawRayCluster) {
@@ -128,10 +128,10 @@ export const RAY_CLUSTERS = controllerKind({
     const groups: RayGroup[] = [{ ...spec?.headGroupSpec, replicas: 1 }, ...(spec?.workerGroupSpecs ?? [])];
     return {
       state: suspended ? 'suspended' : 'active',
-      // Its status does not count pods by group, so none is taken to be missing unless all are.
-      replicas: groups.map(({ template, replicas, numOfHosts }) => {
-        const wanted = (countOf(replicas) ?? 0) * (countOf(numOfHosts) ?? 1);
-        return { template, wanted, made: suspended ? 0 : wanted };
+      // Its status does not count pods by group, so only the pods themselves tell how many are missing.
+      replicas: groups.map(({ template, replicas, maxReplicas, numOfHosts, suspend }) => {
+        const count = suspend === true ? 0 : Math.min(countOf(replicas) ?? 0, countOf(maxReplicas) ?? Infinity);
+        return { template, wanted: count * (countOf(numOfHosts) ?? 1), made: 0 };
       }),
     };
   },

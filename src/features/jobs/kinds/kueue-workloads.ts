@@ -2,13 +2,14 @@ import { isRecord } from '../../../base/json.js';
 import { compact, equal, NONE } from '../../../base/values.js';
 import { instantOf, type RawObject } from '../../../kube/objects.js';
 import { keep, trim } from '../../../store/shape.js';
+import { sumFractions } from '../../cards/model/share.js';
 import { internText } from '../../cards/providers/interning.js';
 import { textOrNull } from '../../cards/providers/project.js';
 import { countOf } from '../marks.js';
 import { submittedTo } from '../model/ids.js';
 import type { Amounts, GangState, PodSet } from '../model/records.js';
 import { gangKind } from './gang-kind.js';
-import { amountsOf, conditionOf, CONDITIONS, heldCondition, type RawCondition } from './reading.js';
+import { amountsOf, checkDemand, conditionOf, CONDITIONS, heldCondition, type RawCondition } from './reading.js';
 import { hasCards, mayAskForCards, TEMPLATE, templateOf, type RawTemplate, type Reading } from './template.js';
 
 interface RawPodSet {
@@ -23,6 +24,7 @@ interface RawWorkload extends RawObject {
   spec?: { active?: boolean; queueName?: string; priority?: unknown; podSets?: RawPodSet[] };
   status?: {
     conditions?: RawCondition[];
+    admission?: { podSetAssignments?: { name?: string; count?: unknown }[] };
     admissionChecks?: { name?: string; state?: string }[];
     resourceRequests?: { name?: string; resources?: unknown }[];
     reclaimablePods?: { name?: string; count?: unknown }[];
@@ -45,6 +47,7 @@ export const WORKLOADS = gangKind({
     },
     status: {
       conditions: workloadConditions,
+      admission: { podSetAssignments: keep('name', 'count') },
       admissionChecks: keep('name', 'state'),
       resourceRequests: keep('name', 'resources'),
       reclaimablePods: keep('name', 'count'),
@@ -61,6 +64,10 @@ export const WORKLOADS = gangKind({
     const podSets = sets.map((set) => podSetOf(set, raw, reading));
     if (!podSets.some(({ template }) => hasCards(template))) return null;
 
+    checkDemand(
+      sumFractions(podSets, ({ template, count }) => template.cards * count),
+      reading.report,
+    );
     const state = stateOf(raw);
     const facts = {
       state,
@@ -100,12 +107,14 @@ function stateOf({ spec, status }: RawWorkload): GangState {
 function podSetOf(set: RawPodSet, { status }: RawWorkload, reading: Reading): PodSet {
   const template = templateOf(set.template, reading);
   const done = countOf(status?.reclaimablePods?.find(({ name }) => name === set.name)?.count) ?? 0;
-  const count = Math.max(0, (countOf(set.count) ?? 1) - done);
+  const admitted = countOf(status?.admission?.podSetAssignments?.find(({ name }) => name === set.name)?.count);
+  const count = Math.max(0, Math.min((countOf(set.count) ?? 1) - done, admitted ?? Infinity));
   const listed = status?.resourceRequests?.find(({ name }) => name === set.name);
   const charged = listed && amountsOf(listed.resources, 'its requests', reading.report);
   return {
     template,
     count,
+    minCount: Math.min(count, countOf(set.minCount) ?? count),
     within: internText(textOrNull(set.topologyRequest?.required)),
     charged: charged && !equal(charged, times(template.requests, count)) ? charged : null,
     isCharged: listed !== undefined,

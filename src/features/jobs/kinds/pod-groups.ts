@@ -3,11 +3,13 @@ import { instantOf, type RawObject } from '../../../kube/objects.js';
 import { keep } from '../../../store/shape.js';
 import { internData, internText } from '../../cards/providers/interning.js';
 import { isTrue, messageText, textOrNull } from '../../cards/providers/project.js';
+import { vendorOfResource } from '../../cards/providers/registry.js';
+import { cardsOfAmounts } from '../derive/parts.js';
 import { countOf } from '../marks.js';
 import { submittedTo } from '../model/ids.js';
 import type { GangState } from '../model/records.js';
 import { gangKind } from './gang-kind.js';
-import { amountsOf, CONDITIONS, heldCondition, type RawCondition } from './reading.js';
+import { amountsOf, checkDemand, CONDITIONS, heldCondition, type RawCondition } from './reading.js';
 
 const POD_GROUP = { kind: 'PodGroup', plural: 'podgroups' };
 const NO_GANGS = 'Its gangs are taken for pods that can start one by one.';
@@ -39,7 +41,7 @@ export const VOLCANO_GROUPS = gangKind({
   ...POD_GROUP,
   system: 'VOLCANO',
   versions: ['v1beta1'],
-  without: `Volcano's queues have no lines. ${NO_GANGS}`,
+  without: `Volcano's queues have no lines, and what they have promised counts as available. ${NO_GANGS}`,
   shape: {
     spec: keep('queue', 'minMember', 'minResources', 'networkTopology'),
     status: { phase: true, conditions: CONDITIONS },
@@ -51,6 +53,8 @@ export const VOLCANO_GROUPS = gangKind({
     const amounts = Object.entries(amountsOf(spec?.minResources, 'minResources', reading.report)).filter(
       ([name]) => !/^(requests\.|limits\.|count\/)/.test(name),
     );
+    const isCards = (resource: string): boolean => vendorOfResource(resource, reading.settings) !== undefined;
+    checkDemand(cardsOfAmounts(Object.fromEntries(amounts), isCards), reading.report);
     return {
       state,
       minPods: countOf(spec?.minMember) || null,

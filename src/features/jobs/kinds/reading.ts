@@ -11,6 +11,7 @@ import { internText } from '../../cards/providers/interning.js';
 import { isTrue, messageText, textOrNull } from '../../cards/providers/project.js';
 import type { Marks } from '../marks.js';
 import { isPod } from '../model/ids.js';
+import { MAX_JOB_CARDS } from '../model/job.js';
 import type { Amounts, GangRecord } from '../model/records.js';
 
 export const OBJECT_METADATA: Shape = {
@@ -76,13 +77,20 @@ export function controllerOf(metadata: RawMetadata, report: Report, orOwner = fa
   return (owners.find((it) => it.controller) ?? owners.find((it) => !isPod(it.owner)) ?? owners[0])?.owner ?? null;
 }
 
+export function checkDemand(cards: number, report: Report): void {
+  if (cards > MAX_JOB_CARDS) report(`It asks for more than ${MAX_JOB_CARDS} cards, and counts for only that many.`);
+}
+
+/** The most that Kubernetes keeps of a quantity, in thousandths. Sums of such stay finite. */
+const MAX_AMOUNT = 1000 * 2 ** 63;
+
 /** In thousandths. Null when it is absent, and when it is unusable, which is reported. */
 export function amountOf(quantity: unknown, what: string, report: Report): number | null {
   if (quantity == null) return null;
   const amount = parseMilliQuantity(quantity);
-  if (amount !== null && amount >= 0) return amount;
+  if (amount !== null && amount >= 0 && amount <= MAX_AMOUNT) return amount;
   report(
-    `The amount ${quote(quantity)} of ${what} is ${amount === null ? 'not a quantity' : 'negative'}, and is ignored.`,
+    `The amount ${quote(quantity)} of ${what} is ${amount === null ? 'not a quantity' : 'out of range'}, and is ignored.`,
   );
   return null;
 }

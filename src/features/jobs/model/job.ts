@@ -4,6 +4,9 @@ import type { ObjectRef } from './ids.js';
 import type { Attribution } from './records.js';
 import type { PodRecord } from '../../cards/model/pod.js';
 
+/** No job counts as asking for more cards, so that one absurd request cannot spoil the sums that it shares with others. */
+export const MAX_JOB_CARDS = 1_000_000;
+
 /** A job's claim to a place in a queue's line. */
 export interface Ticket {
   /** A line is in the order of these. */

@@ -70,6 +70,8 @@ export type GangState = 'queued' | 'suspended' | 'checking' | 'evicting' | 'admi
 export interface PodSet {
   readonly template: PodTemplate;
   readonly count: number;
+  /** Less than `count` where Kueue may admit a part of it. */
+  readonly minCount: number;
   /** The level in one of whose domains all of them must be. */
   readonly within: string | null;
   /** What Kueue charges for the whole set. Null where that is the template's requests times the count. */

@@ -11,7 +11,7 @@ import { cardsInUnitOf, isAccelerator } from '../../queues/accelerators.js';
 import { FLAVORS, type Flavor } from '../../queues/kueue/flavors.js';
 import type { Queue, Quota } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
-import { limitsOn, RESOURCE_QUOTAS } from '../../queues/resource-quotas.js';
+import { byItself, limitsOn, RESOURCE_QUOTAS } from '../../queues/resource-quotas.js';
 import type { QueueView } from '../../queues/view.js';
 import { count } from '../explain.js';
 import { inFlavors, type GangDemand } from '../gang-demand.js';
@@ -128,10 +128,7 @@ export class Admission {
       const { record } = holder;
       if (!record) return [];
       this.budget.charge(gang.sets.length * holder.quotas.length);
-      // Each is judged by what is left under it alone, so that the one to be named is the one that refuses.
-      const quotas = holder.quotas.map((quota) => {
-        return { ...quota, potential: quota.nominal, available: Math.max(0, (quota.nominal ?? 0) - quota.used) };
-      });
+      const quotas = holder.quotas.map(byItself);
       const asks = gang.sets.map((set) => {
         const limits = limitsOn(record, set.charge.scope);
         if (limits.length < record.limits.length)

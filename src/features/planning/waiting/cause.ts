@@ -25,14 +25,20 @@ export function cards(number: number): string {
   return count(rounded(number), 'card');
 }
 
-/** `needs` has the gravest first, and that one is short. */
-export function quotaCause(needs: readonly [QuotaNeed, ...QuotaNeed[]], { submitted, holder }: Named): Cause {
-  const [{ quota, need, isTooLarge }] = needs;
-  const { available, potential, nominal, limit, used, flavor, resource } = quota;
+/** `needs` has the gravest first, and that one is short. With `isLeast`, they are those of a part that can start alone. */
+export function quotaCause(
+  needs: readonly [QuotaNeed, ...QuotaNeed[]],
+  { submitted, holder }: Named,
+  isLeast = false,
+): Cause {
+  const [{ quota, need, held, isTooLarge }] = needs;
+  const { available, excess, potential, nominal, limit, used, flavor, resource } = quota;
   const noun = holder.system === 'RESOURCE_QUOTA' ? 'quota' : 'queue';
   const amount = (number: number | null): string => `${rounded((number ?? 0) / (isBytes(resource) ? 2 ** 30 : 1))}`;
   const hasFlavors = holder.quotas.some((other) => other.resource === resource && other.flavor !== flavor);
-  const needed = `Needs ${described(need, quota)}${hasFlavors ? ` of one flavor` : ''}`;
+  const beside = isTooLarge && held > 0 ? ` beside the ${amount(held)} that it has` : '';
+  const needed = `Needs ${isLeast ? 'at least ' : ''}${described(need, quota)}${hasFlavors ? ' of one flavor' : ''}${beside}`;
+  const over = excess > 0 ? `; ${amount(excess)} must be given back first` : '';
   const [where, left] = [hasFlavors ? ` in ${flavor ?? ''}` : '', `has ${amount(available)} left`];
   const most = limit ?? (nominal === null ? potential : null);
   const share =
@@ -41,10 +47,10 @@ export function quotaCause(needs: readonly [QuotaNeed, ...QuotaNeed[]], { submit
       : ` of ${amount(most)}${where}`;
   const fullWords = isTooLarge
     ? `${needed}; ${noun} ${holder.name} can never have more than ${amount(potential)}${where}, and ${left}`
-    : `${needed}; ${noun} ${holder.name} ${left}${share}`;
+    : `${needed}; ${noun} ${holder.name} ${left}${share}${over}`;
   const words = isTooLarge
     ? `${needed}, which is more than ${noun} ${submitted} can ever have; it ${left}${where}`
-    : `${needed}; ${noun} ${submitted} ${left}${where}`;
+    : `${needed}; ${noun} ${submitted} ${left}${where}${over}`;
   return {
     reason: isTooLarge ? 'QUOTA_TOO_SMALL' : 'QUOTA_IN_USE',
     shortCards: shortCardsOf(needs),
@@ -65,7 +71,7 @@ export function whoIsAhead({ position, cardsAhead }: Place): string {
 
 /** A sentence as a clause of another. */
 export function asClause(sentence: string): string {
-  return sentence.replace(/\.$/, '').replace(/^[A-Z](?![A-Z]|ueue)/, (letter) => letter.toLowerCase());
+  return sentence.replace(/\.$/, '').replace(/^(?!Kueue)[A-Z](?=[a-z]*\b)/, (letter) => letter.toLowerCase());
 }
 
 function described(need: number, quota: QuotaNeed['quota']): string {

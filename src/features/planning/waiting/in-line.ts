@@ -5,15 +5,15 @@ import { chargeOf } from '../../jobs/kinds/kueue-workloads.js';
 import { NAMESPACES } from '../../jobs/kinds/namespaces.js';
 import { readable } from '../../jobs/kinds/tables.js';
 import { namesInQueueId } from '../../jobs/model/ids.js';
-import { amountIn, type GangRecord } from '../../jobs/model/records.js';
-import { requestsOf } from './requests.js';
+import { amountIn, type GangRecord, type PodSet } from '../../jobs/model/records.js';
 import type { GpuJobWaitReason } from '../../generated/schema.js';
 import { kindOf } from '../../queues/kinds.js';
 import { FLAVORS, type Flavor } from '../../queues/kueue/flavors.js';
-import type { Queue, Quota } from '../../queues/model.js';
+import type { Queue } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
-import { fitQuota, suitsFlavor, type QuotaAsk } from '../quota-fit.js';
-import { asClause, cards, isShort, quotaCause, type Cause, type Named } from './cause.js';
+import { fitQuota, shortCardsOf, suitsFlavor, type QuotaAsk, type QuotaFit } from '../quota-fit.js';
+import { gangPastCeiling } from './capped.js';
+import { asClause, cards, isShort, quotaCause, type Cause } from './cause.js';
 import type { Contents } from './contents.js';
 
 /** How a job in line stands with its queue. */
@@ -67,30 +67,42 @@ export function standingInLine(contents: Contents, data: ClusterData): InLine {
   }
   if (!holder) return { holder, cause: unread(`the quota of queue ${submitted.name}`) };
 
-  const named = { submitted: submitted.name, holder };
   const refusal = holder.system === 'KUEUE' ? kueueRefusal(contents, gang, holder, data) : kaiRefusal(holder);
   if (refusal !== null) return { holder, cause: unavailable(`queue ${submitted.name} ${refusal}`) };
-  if (holder.system !== 'KUEUE') return { holder, cause: underCeiling(contents, gang, named) };
+  if (holder.system !== 'KUEUE') return { holder, cause: gangPastCeiling(contents, gang, holder) };
   if (!gang) return { holder, cause: { reason: 'UNKNOWN', words: `${needs}; no Workload of Kueue's is known for it` } };
 
   const flavorOf = (name: string): Flavor | undefined => readable(data, FLAVORS)?.named(name);
-  const asks = gang.podSets.map((set): QuotaAsk => {
+  const askOf = (set: PodSet, pods: number): QuotaAsk => {
     const charge = { pods: 1000 * set.count, ...chargeOf(set) };
     return {
-      amountOf: ({ resource }) => amountIn(charge, resource) ?? 0,
+      amountOf: ({ resource }) => Math.round(((amountIn(charge, resource) ?? 0) * pods) / (set.count || 1)),
       accepts(name) {
         const flavor = flavorOf(name);
         return !flavor || suitsFlavor(set.template.pod.needs, flavor);
       },
     };
-  });
-  const fit = fitQuota(holder.quotas, holder.record?.resourceGroups, asks);
+  };
+  const fitOf = (asks: QuotaAsk[]): QuotaFit => fitQuota(holder.quotas, holder.record?.resourceGroups, asks);
+  // The least that Kueue would admit next decides the reason, and all that is in line what is short.
+  const fit = fitOf(gang.podSets.map((set) => askOf(set, set.minCount)));
   if (fit.lacksFlavor)
     return {
       holder,
       cause: unavailable(`no flavor of queue ${submitted.name} suits its node selector and tolerations`),
     };
-  if (isShort(fit.needs)) return { holder, cause: quotaCause(fit.needs, named) };
+  if (isShort(fit.needs)) {
+    const sets = contents.gangs.flatMap((it) =>
+      it.state === 'queued' && it.queueId === gang.queueId ? it.podSets : [],
+    );
+    const isLeast = sets.length > gang.podSets.length || sets.some(({ minCount, count }) => minCount < count);
+    const cause = quotaCause(fit.needs, { submitted: submitted.name, holder }, isLeast);
+    if (!isLeast) return { holder, cause };
+    return {
+      holder,
+      cause: { ...cause, shortCards: shortCardsOf(fitOf(sets.map((set) => askOf(set, set.count))).needs) },
+    };
+  }
   if (fit.needs.some(({ quota }) => quota.available === null))
     return { holder, cause: unread(`the cohort of queue ${submitted.name}`) };
   return { holder, cause: null, flavors: fit.flavors.map((names) => names.flatMap((name) => flavorOf(name) ?? [])) };
@@ -114,20 +126,4 @@ function kueueRefusal({ job }: Contents, gang: GangRecord | undefined, queue: Qu
 
 function kaiRefusal({ system, childIds }: Queue): string | null {
   return system === 'KAI' && childIds.length > 0 ? 'has queues below it, and takes no jobs itself' : null;
-}
-
-/** Volcano lets a gang in for the least that it can start with, and KAI for its pods. */
-function underCeiling({ job, waiting }: Contents, gang: GangRecord | undefined, named: Named): Cause | null {
-  const ofPods = (resource: string): number =>
-    waiting.reduce((sum, { record }) => sum + (amountIn(requestsOf(record), resource) ?? 0), 0);
-  const amountOf = ({ resource, isAccelerator }: Quota): number => {
-    if (gang?.minResources) return amountIn(gang.minResources, resource) ?? 0;
-    return isAccelerator && named.holder.system === 'KAI' ? Math.round(1000 * job.waitingCards) : ofPods(resource);
-  };
-  const mayBorrow = gang?.reason !== 'NonPreemptibleOverQuota';
-  const quotas = named.holder.quotas.map((quota) =>
-    mayBorrow ? quota : { ...quota, limit: quota.nominal, ...quota.withoutBorrowing },
-  );
-  const { needs } = fitQuota(quotas, undefined, [{ amountOf, accepts: () => true }]);
-  return isShort(needs) ? quotaCause(needs, named) : null;
 }

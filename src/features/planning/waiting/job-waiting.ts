@@ -13,6 +13,7 @@ import type { QueueView } from '../../queues/view.js';
 import type { Fit } from '../answers.js';
 import { count } from '../explain.js';
 import type { Planner } from '../planner.js';
+import { podsPastCeiling } from './capped.js';
 import { asClause, cards, whoIsAhead, type Cause } from './cause.js';
 import type { Contents, PodGroup } from './contents.js';
 import { standingInLine, type InLine } from './in-line.js';
@@ -38,13 +39,15 @@ export interface PodObstacle {
 /** Kueue's words on a preemption name the other job's UID and its queues. */
 const NAMES_PREEMPTOR = /accommodate a workload|preemptor path/;
 
+const NOT_LET_IN: readonly GangState[] = ['queued', 'checking', 'suspended', 'evicting'];
+
 /** One job's wait. Each part is worked out when it is first asked for. */
 export class JobWaiting {
   readonly cause = sharedWork(() => this.findCause());
   readonly room = sharedWork(() => this.findRoom());
   private readonly inLine = once((): InLine | null => {
     if (!this.job.waiting?.ticket) return null;
-    this.tools.budget.charge(10 * COSTS.tally);
+    this.tools.budget.charge((10 + this.contents().gangs.length) * COSTS.tally);
     return standingInLine(this.contents(), this.tools.data);
   });
   private readonly groupOf = once(
@@ -91,18 +94,29 @@ export class JobWaiting {
     return `${seesHolder ? fullWords : words}${place ? `; ${whoIsAhead(place)}` : ''}.`;
   }
 
-  *obstacleTo({ record }: Pod): Work<PodObstacle | null> {
+  *obstacleTo(pod: Pod): Work<PodObstacle | null> {
+    const { record } = pod;
     const group = this.groupOf().get(record.uid);
     if (!group) return null;
-    const state = group.gang?.state;
-    if (isHeldBack(record) || state === 'queued' || state === 'checking' || state === 'suspended') {
+    const state = group.gang?.state ?? 'placed';
+    if (isHeldBack(record) || NOT_LET_IN.includes(state)) {
       // A gate says more than that nothing is known.
       if ((yield* this.cause()).reason !== 'UNKNOWN' || record.waiting?.reason !== 'GATED')
         return { sentence: `Its job waits: ${asClause(yield* this.explanation(true))}.`, isQueue: true, fit: null };
     }
     const obstacle = this.obstacles.get(group) ?? sharedWork(() => this.obstacleToGang(group));
     this.obstacles.set(group, obstacle);
-    return yield* obstacle();
+    return (yield* obstacle()) ?? this.ceilingOver([pod]);
+  }
+
+  private ceilingOver(pods: readonly Pod[]): PodObstacle | null {
+    const cause = this.pastCeiling(pods);
+    return cause && { sentence: `Its job waits: ${asClause(cause.words)}.`, isQueue: true, fit: null };
+  }
+
+  private pastCeiling(pods: readonly Pod[]): Cause | null {
+    this.tools.budget.charge((this.job.standing.queueIds.length + pods.length) * COSTS.tally);
+    return podsPastCeiling(this.contents(), pods, this.tools.data);
   }
 
   private *obstacleToGang(group: PodGroup): Work<PodObstacle | null> {
@@ -115,6 +129,8 @@ export class JobWaiting {
       fit,
     });
     if (waiting.length < lacking) return because(tooFewPods(group));
+    const capped = this.ceilingOver(waiting.slice(0, Math.max(0, lacking)));
+    if (capped) return capped;
     const room = yield* this.tools.planner.gangFit(gangOfGroup(this.job.cluster, group));
     if (typeof room === 'string')
       return {
@@ -196,7 +212,7 @@ export class JobWaiting {
     if (waiting.some(({ record }) => isHeldBack(record)))
       return { reason: 'QUOTA_IN_USE', words: `${needs}; HAMi finds too little left of the namespace's quota` };
     const room = yield* this.room();
-    const lack = lackOfRoom(room);
+    const lack = lackOfRoom(room) ?? this.pastCeiling(waiting);
     if (lack) return lack;
     const incomplete = groups.find(({ minPods, waiting: pods, placedOn }) => pods.length + placedOn.length < minPods);
     if (incomplete) return { reason: 'UNKNOWN', words: `Its gang cannot start: ${tooFewPods(incomplete)}` };

@@ -7,27 +7,24 @@ import { amountIn, type Amounts } from '../../jobs/model/records.js';
 import { claimedVendorOf } from '../../queues/accelerators.js';
 import type { Quota } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
-import { limitsOn } from '../../queues/resource-quotas.js';
+import { byItself, limitsOn } from '../../queues/resource-quotas.js';
 import { byGravity, fitQuota } from '../quota-fit.js';
 import { isShort, quotaCause, type Cause } from './cause.js';
-import type { Contents } from './contents.js';
+import type { Contents, JobReplicas } from './contents.js';
 import { requestsOf } from './requests.js';
 
 /** Null when every quota has room for it. */
-export function quotaRefusal({ job, controllers, waiting }: Contents, data: ClusterData): Cause | null {
+export function quotaRefusal({ job, replicas, waiting }: Contents, data: ClusterData): Cause | null {
   const makesPods = (job.waiting?.missingPods ?? 0) > 0;
   const awaitingClaims = waiting.filter(({ record }) => record.needs.awaitsClaim).length;
   const ungranted = waiting.filter(({ record }) => isHeldBack(record));
-  const replicas = controllers.flatMap(({ controller, claimAsks }) =>
-    controller.replicas.map((it) => ({ ...it, claims: asksOf(it.template, claimAsks) })),
-  );
-  const perPod = ({ template, claims }: (typeof replicas)[number], quota: Quota): number => {
+  const perPod = ({ template, claimAsks }: JobReplicas, quota: Quota): number => {
     const vendor = claimedVendorOf(quota.resource);
     if (!vendor) return quota.resource === 'pods' ? 1000 : amountOf(template.requests, quota);
-    return 1000 * claims.reduce((sum, ask) => sum + (ask.vendor === vendor ? ask.devices : 0), 0);
+    return 1000 * asksOf(template, claimAsks).reduce((sum, ask) => sum + (ask.vendor === vendor ? ask.devices : 0), 0);
   };
   // A pod whose claim is refused exists, and is charged for all else.
-  const unserved = ({ wanted, missing }: (typeof replicas)[number], { resource }: Quota): number =>
+  const unserved = ({ wanted, missing }: JobReplicas, { resource }: Quota): number =>
     Math.min(wanted, (makesPods ? missing : 0) + (claimedVendorOf(resource) ? awaitingClaims : 0));
   const ask = {
     accepts: () => true,
@@ -45,16 +42,11 @@ export function quotaRefusal({ job, controllers, waiting }: Contents, data: Clus
     .quotasIn(job.namespace)
     .flatMap((holder) => {
       const limits = holder.record ? limitsOn(holder.record, job.scope) : [];
-      // Each is judged by what is left under it alone, so that the one to be named is the one that refuses.
       const quotas = holder.quotas
         .filter(({ resource, isGranted }) =>
           limits.some((it) => it.resource === resource && !it.isGranted === !isGranted),
         )
-        .map((quota) => ({
-          ...quota,
-          potential: quota.nominal,
-          available: Math.max(0, (quota.nominal ?? 0) - quota.used),
-        }));
+        .map(byItself);
       const { needs } = fitQuota(quotas, undefined, [ask]);
       return isShort(needs) ? [{ needs, holder }] : [];
     });

@@ -28,10 +28,8 @@ export function gangOfWorkload(workload: GangRecord, flavors: readonly (readonly
 }
 
 /** The pods that its controllers have yet to make. */
-export function gangOfReplicas({ job, controllers, gangs }: Contents): Gang {
-  const podSets = controllers
-    .flatMap(({ controller }) => controller.replicas)
-    .map(({ template, missing }) => ({ pod: template.pod, count: missing, within: null }));
+export function gangOfReplicas({ job, replicas, gangs }: Contents): Gang {
+  const podSets = replicas.map(({ template, missing }) => ({ pod: template.pod, count: missing, within: null }));
   return { cluster: job.cluster, podSets, within: gangs[0]?.within ?? null, placedOn: [] };
 }
 

@@ -61,8 +61,9 @@ export class Waits {
 
   private waitingOf(job: Job, data: ClusterData): JobWaiting {
     const contents = once(() => {
-      this.budget.charge(COSTS.collection + job.podCount * COSTS.tally);
-      return contentsOfJob(job, data.derived(JobIndex));
+      const index = data.derived(JobIndex);
+      this.budget.charge(COSTS.collection + index.partsOf(job.id).length * COSTS.tally);
+      return contentsOfJob(job, index);
     });
     return new JobWaiting(job, contents, { ...this.views, data, budget: this.budget });
   }

@@ -1,5 +1,5 @@
 // What is left to each queue of a cohort tree, by Kueue's own arithmetic.
-import { inUnits, type Branch, type Limit, type Quota } from '../model.js';
+import { headroomOf, inUnits, type Branch, type Limit, type Quota } from '../model.js';
 
 /** One flavor and resource of a ClusterQueue or a cohort, in thousandths. */
 interface Account {
@@ -54,8 +54,7 @@ export function kueueQuotas(root: Branch, isKnown: boolean): Map<Branch, Quota[]
 
   function quotaOf(branch: Branch, key: string, { own, sample, nominal, used }: Account): Quota {
     const isAlone = !branch.parent && branch.kind === 'ClusterQueue';
-    const left = (idle: boolean): number | null =>
-      isKnown || isAlone ? inUnits(Math.max(0, leftTo(branch, key, idle))) : null;
+    const left = (idle: boolean): number | null => (isKnown || isAlone ? inUnits(leftTo(branch, key, idle)) : null);
     return {
       resource: sample.resource,
       flavor: sample.flavor,
@@ -64,8 +63,7 @@ export function kueueQuotas(root: Branch, isKnown: boolean): Map<Branch, Quota[]
       limit: inUnits(isAlone ? nominal : nominal + (own?.ceiling ?? Infinity)),
       used: inUnits(used),
       borrowed: inUnits(Math.max(0, used - nominal)),
-      available: left(false),
-      potential: left(true),
+      ...headroomOf(left(false), left(true)),
     };
   }
 
@@ -87,8 +85,8 @@ export function kueueQuotas(root: Branch, isKnown: boolean): Map<Branch, Quota[]
 /** A LocalQueue has totals only. What is left to it is what is left to its ClusterQueue. */
 function localQuotas({ record }: Branch, above: readonly Quota[] | null | undefined): Quota[] {
   const own = new Map(record?.limits.map((limit) => [keyOf(limit), limit]));
-  const rows = above ?? [...own.values()].map((limit) => ({ ...limit, available: null, potential: null }));
-  return rows.map(({ resource, flavor, isAccelerator, available, potential }) => ({
+  const rows = above ?? [...own.values()].map((limit) => ({ ...limit, ...headroomOf(null, null) }));
+  return rows.map(({ resource, flavor, isAccelerator, available, potential, excess }) => ({
     resource,
     flavor,
     isAccelerator,
@@ -98,6 +96,7 @@ function localQuotas({ record }: Branch, above: readonly Quota[] | null | undefi
     borrowed: null,
     available,
     potential,
+    excess,
   }));
 }
 
