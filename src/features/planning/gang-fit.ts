@@ -6,10 +6,10 @@ import { topologyDomain } from '../topology/model.js';
 import type { DomainFit, Fit, RoomAnswer } from './answers.js';
 import type { Demand, FitContext } from './demand.js';
 import { domainsOf, NO_DOMAIN, type Levels } from './domain-rows.js';
-import { count } from './explain.js';
+import { explainSet, explainShortage, hostLackIn } from './explain-gang.js';
 import { MAX_INT, type PodFit } from './fit.js';
 import { podsIn, type GangDemand, type SetDemand } from './gang-demand.js';
-import { byFitOf, GangRoom, type Choice, type Packing, type Prospect, type SetRoom } from './gang-room.js';
+import { byFitOf, GangRoom, type Choice, type Layout, type Packing, type Prospect, type SetRoom } from './gang-room.js';
 import { GPU_NODE, type NodeTable } from './node-table.js';
 
 /** The nodes on which a gang is tried. */
@@ -21,13 +21,8 @@ export interface Site {
   planRoom(gang: Layout): Work<RoomAnswer>;
 }
 
-/** A gang, laid over a table. */
-export interface Layout {
-  readonly sets: readonly SetRoom[];
-  readonly choice: Choice;
-}
-
 const OTHER_PACKINGS = 'other ways to pack its sets of pods on the nodes';
+const SCHEDULERS_PACKING = 'whether the scheduler keeps one set of its pods out of the room that another needs';
 
 const noDomains = (): Work<readonly DomainFit[]> => ready(NONE);
 const noPlan = (): Work<null> => ready(null);
@@ -47,7 +42,11 @@ export function* gangFitOf(gang: GangDemand, site: Site): Work<Fit> {
   const fits = podsWithRoom === pods;
   const levels = [...new Set([within, ...sets.map((set) => set.within)])].filter((level) => level !== null);
   const anywhere = fits || levels.length === 0 ? podsWithRoom : yield* roomAnywhere(layout, site);
-  const doubts = !fits && prospects[0]?.pods === pods ? [OTHER_PACKINGS] : [];
+  const hostLack = best && !fits ? hostLackIn(best, layout.sets, site.table, site.context) : null;
+  const doubts = [
+    ...(!fits && prospects[0]?.pods === pods ? [OTHER_PACKINGS] : []),
+    ...(fits && best && room.canCrowdItself(best.domain) ? [SCHEDULERS_PACKING] : []),
+  ];
   const lead = Math.max(
     0,
     podFits.findIndex(({ nodeCount }) => nodeCount === 0),
@@ -63,7 +62,7 @@ export function* gangFitOf(gang: GangDemand, site: Site): Work<Fit> {
     explanation: fits
       ? null
       : podFit.explanation === null
-        ? explainShortage({ podsWithRoom, shortCards }, layout, levels, anywhere)
+        ? explainShortage({ pods: podsWithRoom, shortCards, anywhere, hostLack }, layout, levels)
         : explainSet(podFit.explanation, sets[lead] as SetDemand, pods),
     domains: within === null ? noDomains : (first) => domainFitsOf(layout, prospects, { best, within, first }, site),
     makeRoom: fits ? noPlan : sharedWork(() => site.planRoom(layout)),
@@ -162,36 +161,4 @@ function* domainFitsOf(
     });
   }
   return found.sort(byFitOf(podsIn(sets))).slice(0, first);
-}
-
-/** `why` says why one of the set's pods fits on no node. */
-function explainSet(why: string, set: SetDemand, pods: number): string {
-  return set.count === pods
-    ? why
-    : `For ${set.count} of its ${pods} pods: ${why.charAt(0).toLowerCase()}${why.slice(1)}`;
-}
-
-/** Each pod fits somewhere, but not all of them together. It names levels, and no domain. */
-function explainShortage(
-  { podsWithRoom, shortCards }: Pick<Fit, 'podsWithRoom' | 'shortCards'>,
-  { sets, choice }: Layout,
-  levels: readonly string[],
-  anywhere: number,
-): string {
-  const pods = podsIn(sets);
-  const need = `Needs room for ${count(pods, 'pod')}`;
-  const room = `${podsWithRoom}${shortCards > 0 ? `, which is ${count(Number(shortCards.toFixed(2)), 'card')} short` : ''}`;
-  if (levels.length === 0)
-    return choice.domains.list.length > 1
-      ? `${need} in one cluster; the most in any is ${room}.`
-      : `${need} at once; there is room for ${room}.`;
-  const choices = [choice, ...sets.flatMap((set) => set.choice ?? [])];
-  const where = `${sets.some((set) => set.choice) ? ', each set' : ''} in one domain of ${levels.join(' and ')}`;
-  const found = choices.some(({ domains }) => domains.list.length === 0)
-    ? 'no node is in such a domain'
-    : choices.some(({ fixed }) => fixed)
-      ? `the one that its placed pods are in has room for ${room}`
-      : `the most in any is ${room}`;
-  const across = anywhere === pods ? '; it would fit across domains' : `; across domains there is room for ${anywhere}`;
-  return `${need}${where}; ${found}${anywhere > podsWithRoom ? across : ''}.`;
 }

@@ -26,6 +26,12 @@ export interface SetRoom extends SetDemand {
   readonly choice: Choice | null;
 }
 
+/** A gang, laid over a table. */
+export interface Layout {
+  readonly sets: readonly SetRoom[];
+  readonly choice: Choice;
+}
+
 /** What a domain takes of a gang. */
 export interface Packing {
   readonly domain: DomainRows;
@@ -105,6 +111,21 @@ export class GangRoom {
     return smallestFirst.pods === podsIn(this.sets) ? smallestFirst : largestFirst;
   }
 
+  /** Whether a set could lack room once the others had been placed badly. Each of their pods spoils at most one node. */
+  canCrowdItself({ rows }: DomainRows): boolean {
+    const { sets } = this;
+    if (sets.length === 1) return false;
+    const pods = podsIn(sets);
+    this.context.budget.charge(rows.length * sets.length * COSTS.placing);
+    const shared = new Set(rows.filter((row) => sets.filter(({ copiesAt }) => copiesAt[row]).length > 1));
+    return sets.some(({ count, copiesAt }) => {
+      const atRisk = Int32Array.from(shared, (row) => copiesAt[row] as number)
+        .sort()
+        .reverse();
+      return sumAt(copiesAt, rows) - atRisk.subarray(0, pods - count).reduce((sum, copies) => sum + copies, 0) < count;
+    });
+  }
+
   private *packInOrder(domain: DomainRows, sets: readonly SetRoom[]): Work<Packing> {
     const { context } = this;
     const whatIf = (this.whatIf ??= new WhatIf(this.table, context.budget));
@@ -112,7 +133,9 @@ export class GangRoom {
     let [pods, shortCards] = [0, 0];
     whatIf.rollBack(0);
     for (const [at, { demand, count, cards, copiesAt, choice }] of sets.entries()) {
-      context.budget.charge(domain.rows.length * COSTS.placing);
+      // Each row is also tried against each later set.
+      context.budget.charge(Math.ceil(domain.rows.length * (COSTS.placing + (sets.length - at - 1) * ROW_COST)));
+      yield;
       const roomAt = (row: number): number => {
         if (!used.has(row)) return copiesAt[row] as number;
         const room = roomOnNode(whatIf.table.nodeAt(row), demand, context, count);

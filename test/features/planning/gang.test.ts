@@ -47,6 +47,15 @@ describe('a request for several pods', () => {
     expect(await gangIn(await startGraph(RACKS), { cards: 8, ...request })).toMatchObject({ fits: false, explanation });
   });
 
+  it.each([
+    [{ pods: 4, cpuCores: 20 }, 'there is room for 2, since nodes with free cards lack CPU.'],
+    [{ pods: 4, resources: [{ resource: 'rdma/ib', quantity: 1 }] }, 'since nodes with free cards lack rdma/ib.'],
+    [{ pods: 5, cpuCores: 20 }, 'there is room for 2, which is 12 cards short.'],
+  ])('does not say that %j lacks cards which are free', async (request, ending) => {
+    const graph = await startGraph([countedNode('a', 8, { resources: { 'rdma/ib': '2' } }), countedNode('b', 8)]);
+    expect((await gangIn(graph, { cards: 4, ...request })).explanation).toContain(ending);
+  });
+
   it('keeps to one cluster, and tells equal racks of two clusters apart', async () => {
     const clock = new ManualClock();
     const sources = ['east', 'west'].map((name) => ({ name, api: memoryCluster(RACKS, clock).api }));
@@ -144,6 +153,17 @@ describe('a waiting gang', () => {
     });
     const withHost = [...RACKS, node('b4', { labels: { rack: 'b' } })];
     expect(await fitOf(withHost, podSets, { within: 'rack' })).toMatchObject({ fits: true, podsWithRoom: 4 });
+  });
+
+  it("says when it fits only if the scheduler keeps its head off its workers' nodes", async () => {
+    const doubtsOf = async (count) => {
+      const fit = await fitOf([...RACKS, node('host')], [set(1, { cpu: '4' }), workers(count)]);
+      return [fit.fits, fit.unchecked.filter((it) => it.includes('whether the scheduler')).length];
+    };
+    expect([await doubtsOf(5), await doubtsOf(6)]).toEqual([
+      [true, 0],
+      [true, 1],
+    ]);
   });
 
   it('keeps each set to a domain of its own level', async () => {
