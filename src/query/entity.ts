@@ -48,7 +48,7 @@ export interface EntityType<
   readonly touched?: {
     readonly fields: readonly string[];
     /** It may leave out the items that cannot match the filter. */
-    by(filter: Filter): Touched<T>;
+    by(filter: Filter, selects: (field: string) => boolean): Touched<T>;
   };
 }
 

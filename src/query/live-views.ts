@@ -33,7 +33,7 @@ export class LiveViews<View extends FleetView = FleetView> {
     pageSize: number,
     selects: (field: string) => boolean,
   ): Feed<Batch<T>> {
-    const touched = type.touched?.fields.some(selects) ? type.touched.by(filter) : undefined;
+    const touched = type.touched?.fields.some(selects) ? type.touched.by(filter, selects) : undefined;
     const scope = touched ? 'all' : (type.scopeOf?.(filter) ?? 'gpu');
     return this.inRounds(scope, throttleMs, listRounds(this.fleet.log, type, filter, pageSize, touched));
   }

@@ -24,6 +24,8 @@ export interface DerivedOutput {
   announce(changes: () => readonly Change[]): void;
   /** Has a key derived after the others of its slice, or at once outside one. */
   markDirty(key: DirtyKey): void;
+  /** The same for few keys. More than a slice are derived in later turns. */
+  markAllDirty(keys: ReadonlySet<DirtyKey>): void;
 }
 
 /** It may read the derivations that are declared before it. */
@@ -76,7 +78,11 @@ export class ClusterStore implements ClusterData {
       this.tables.set(id, table);
       this.tablesByRight.set(right, [...(this.tablesByRight.get(right) ?? []), table]);
     }
-    const output: DerivedOutput = { announce: (it) => gate.announce(it), markDirty: (key) => this.queue.addOne(key) };
+    const output: DerivedOutput = {
+      announce: (it) => gate.announce(it),
+      markDirty: (key) => this.queue.addOne(key),
+      markAllDirty: (keys) => this.queue.addMany(keys),
+    };
     for (const derivation of options.derivations) this.states.set(derivation, new derivation(this, output));
   }
 

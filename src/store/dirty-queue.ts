@@ -16,6 +16,7 @@ export class DirtyQueue {
   private readonly waiting = new Map<DirtyKey, number>();
   /** The slice in hand. The keys that deriving it adds join its end. */
   private slice: Set<DirtyKey> | null = null;
+  private isDraining = false;
 
   /** `derive` must not throw. */
   constructor(
@@ -30,27 +31,35 @@ export class DirtyQueue {
 
   /** Takes the set over. */
   add(keys: Set<DirtyKey>): void {
-    if (keys.size <= SLICE_SIZE) {
-      this.deriveSlice(keys);
-    } else {
-      const [idle, now] = [this.waiting.size === 0, this.clock.now()];
-      for (const key of keys) if (!this.waiting.has(key)) this.waiting.set(key, now);
-      if (idle) this.drained = this.drain();
-    }
+    if (keys.size <= SLICE_SIZE) this.deriveSlice(keys);
+    else this.putOff(keys);
   }
 
-  /** Only this may be called while a key is being derived. */
+  /** Only this and `addMany` may be called while a key is being derived. */
   addOne(key: DirtyKey): void {
     if (!this.slice?.add(key)) this.deriveSlice(new Set([key]));
   }
 
+  addMany(keys: ReadonlySet<DirtyKey>): void {
+    if (keys.size > SLICE_SIZE) this.putOff(keys);
+    else for (const key of keys) this.addOne(key);
+  }
+
+  private putOff(keys: Iterable<DirtyKey>): void {
+    const now = this.clock.now();
+    for (const key of keys) if (!this.waiting.has(key)) this.waiting.set(key, now);
+    if (!this.isDraining) this.drained = this.drain();
+  }
+
   private async drain(): Promise<void> {
+    this.isDraining = true;
     while (this.waiting.size > 0) {
       await yieldToEventLoop();
       const slice = new Set<DirtyKey>();
       for (const key of this.waiting.keys()) if (this.waiting.delete(key) && slice.add(key).size === SLICE_SIZE) break;
       this.deriveSlice(slice);
     }
+    this.isDraining = false;
   }
 
   private deriveSlice(slice: Set<DirtyKey>): void {

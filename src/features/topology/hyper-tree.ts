@@ -13,7 +13,7 @@ const MAX_SEARCHES = 2_000;
 
 type HyperNode = HyperNodeRecord & { readonly tier: number };
 /** A HyperNode's name, what is wrong, and one of the members of which it is true. */
-type Fault = readonly [owner: string, fault: string, member: string];
+export type Fault = readonly [owner: string, fault: string, member: string];
 
 let treesMade = 0;
 
@@ -67,19 +67,20 @@ export class HyperTree {
     return level;
   }
 
-  /** The problems that show only among the other HyperNodes and the nodes. */
-  troubled(nodes: Table<NodeRecord>): Troubled[] {
+  /** The faults of the HyperNodes that claim a node and do not get it. It tries each pattern on a node that is new. */
+  faultsOver(node: NodeRecord): Fault[] {
+    return this.hyperNodes.length > 0 ? lostClaims(this.claimantsOf(node), node.name) : [];
+  }
+
+  /** The problems that show only among the other HyperNodes and the nodes. `ofNodes` are all that `faultsOver` gives. */
+  troubled(nodes: Table<NodeRecord>, ofNodes: readonly Fault[]): Troubled[] {
     if (this.hyperNodes.length === 0) return [];
-    const faults = [...this.faults];
+    const faults = [...this.faults, ...ofNodes];
     const names = new Set(this.records.map(({ name }) => name));
     for (const { name, members } of this.hyperNodes)
       for (const member of members)
         if ('name' in member && !(member.type === 'Node' ? nodes.named(member.name) : names.has(member.name)))
           faults.push([name, `A ${member.type} that it names does not exist`, member.name]);
-    for (const node of nodes.byUid.values()) {
-      const claimants = this.claimantsOf(node);
-      if (claimants.length > 1) faults.push(...lostClaims(claimants, node.name));
-    }
     return [...groupBy(faults, ([owner]) => owner)].map(([name, own]) => ({
       name,
       problems: [...groupBy(own, ([, fault]) => fault)].map(([fault, alike]) => sentenceOf(fault, alike)).sort(),

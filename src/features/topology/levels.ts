@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { compareText, equal } from '../../base/values.js';
-import type { ClusterData, Derived } from '../../store/cluster-data.js';
-import type { StoredRecord, Table } from '../../store/kind.js';
+import { compareText, equal, NONE } from '../../base/values.js';
+import type { ClusterData, Derived, DerivedOutput } from '../../store/cluster-data.js';
+import type { DirtyKey, StoredRecord, Table } from '../../store/kind.js';
 import type { Troubles } from '../../store/problem.js';
 import { NODES } from '../cards/kinds/nodes.js';
 import { CarriedKeys } from './carried-keys.js';
-import { HyperTree } from './hyper-tree.js';
+import { HyperTree, type Fault } from './hyper-tree.js';
 import { HYPER_NODES } from './kinds/hyper-nodes.js';
 import { KAI_TOPOLOGIES, KUEUE_TOPOLOGIES } from './kinds/topologies.js';
 import { familiesOf } from './label-families.js';
@@ -15,13 +15,29 @@ import type { Hierarchy, Level, Topology, TopologySettings } from './model.js';
 /** Any key can be asked for, so the levels that are kept are bounded, in characters of their keys. */
 const MAX_KEPT = 64 * 1024;
 
+/** The type of the log's entry for a change in the levels, or in the domains of nodes that have not changed themselves. */
+export const TOPOLOGY_CHANGE = 'Topology';
+
+export interface TopologyChange {
+  readonly cluster: string;
+}
+
 /** A cluster's levels as they are now. No caller's rights have been applied. */
 export function topologyOf(data: ClusterData): Topology {
   return data.derived(TopologyIndex).topology;
 }
 
-/** Follows which labels the nodes carry. The rest is worked out when it is next asked for. */
+/**
+ * Follows which labels the nodes carry, and which HyperNodes claim each. The claims are derived a node at a time, since
+ * trying every pattern on every node is too long for one turn. The rest is worked out when it is next asked for.
+ */
 export class TopologyIndex implements Derived {
+  lastChange: TopologyChange | null = null;
+  /** What the levels and domains last followed from. */
+  private sources = { hyperNodes: NONE as readonly StoredRecord[], others: [NONE, NONE, familiesOf(NONE)] as unknown };
+  /** By the name of each node that several HyperNodes claim. */
+  private readonly contested = new Map<string, readonly Fault[]>();
+  private nodesDerived = 0;
   private readonly carried = new CarriedKeys();
   private readonly labelLevels = new LRUCache<string, Level>({
     maxSize: MAX_KEPT,
@@ -33,8 +49,8 @@ export class TopologyIndex implements Derived {
     (previous) => new HyperTree(recordsOf(this.data.of(HYPER_NODES)), previous),
   );
   private readonly troubled = keptWhile(
-    () => [stateOf(this.data.of(HYPER_NODES)), this.data.of(NODES).writes],
-    () => this.tree().troubled(this.data.of(NODES)),
+    () => [stateOf(this.data.of(HYPER_NODES)), this.data.of(NODES).writes, this.nodesDerived],
+    () => this.tree().troubled(this.data.of(NODES), [...this.contested.values()].flat()),
   );
   private readonly current = keptWhile(
     () => [
@@ -46,18 +62,46 @@ export class TopologyIndex implements Derived {
     () => this.workOut(),
   );
 
-  constructor(private readonly data: ClusterData) {}
+  constructor(
+    private readonly data: ClusterData,
+    private readonly output: DerivedOutput,
+  ) {}
 
   get topology(): Topology {
     return this.current();
   }
 
   refresh(scope: string, name: string): void {
+    const { version } = this.carried;
     if (scope === 'node') this.carried.set(name, this.data.of(NODES).named(name)?.labels);
+    if (scope === 'node' || scope === 'member') this.refreshClaims(name);
+    if (scope === 'topology' || version !== this.carried.version) this.refreshSources();
   }
 
   troubles(): Troubles[] {
     return [{ kind: HYPER_NODES.kind, objects: this.troubled() }];
+  }
+
+  private refreshClaims(name: string): void {
+    const node = this.data.of(NODES).named(name);
+    const faults = node ? this.tree().faultsOver(node) : NONE;
+    if (faults.length > 0) this.contested.set(name, faults);
+    else this.contested.delete(name);
+    this.nodesDerived++;
+  }
+
+  private refreshSources(): void {
+    const { data, output, sources: before } = this;
+    const [kueue, kai] = [KUEUE_TOPOLOGIES, KAI_TOPOLOGIES].map((kind) => recordsOf(data.of(kind)));
+    this.sources = {
+      hyperNodes: recordsOf(data.of(HYPER_NODES)),
+      others: [kueue, kai, familiesOf(this.carried.sorts)],
+    };
+    if (equal(before, this.sources)) return;
+    const after = (this.lastChange = { cluster: data.cluster });
+    output.announce(() => [{ type: TOPOLOGY_CHANGE, scope: 'gpu', before: null, after, fields: NONE }]);
+    if (equal(before.hyperNodes, this.sources.hyperNodes)) return;
+    output.markAllDirty(new Set([...data.of(NODES).byUid.values()].map(({ name }): DirtyKey => `member/${name}`)));
   }
 
   /** The first source that has any levels gives the list. Each key gets its path from the first source that has it. */

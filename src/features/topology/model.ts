@@ -1,3 +1,4 @@
+import type { DirtyKey } from '../../store/kind.js';
 import { Tally, type Capacity } from '../cards/model/capacity.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
 import type { Node } from '../cards/model/node.js';
@@ -7,6 +8,12 @@ export type Path = readonly string[];
 
 /** Label keys, widest first. */
 export type Hierarchy = readonly string[];
+
+/** How a kind that declares levels or domains has them worked out again. */
+export const TOUCHES_TOPOLOGY = {
+  touches: (): DirtyKey[] => ['topology/'],
+  touchesAll: (): DirtyKey[] => ['topology/'],
+};
 
 /** In one hierarchy, as in Kueue. */
 export const MAX_LEVELS = 16;

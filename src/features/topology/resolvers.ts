@@ -1,5 +1,6 @@
 import { quote } from '../../base/errors.js';
 import { COSTS } from '../../query/budget.js';
+import { liveField } from '../../query/fields.js';
 import { only } from '../../query/lookup.js';
 import { checkedFirst } from '../../query/page-size.js';
 import { pageOf, type Page, type PageRequest } from '../../query/paging.js';
@@ -9,6 +10,7 @@ import type { Node } from '../cards/model/node.js';
 import type { Context } from '../context.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { QueryTopologyDomainArgs, QueryTopologyDomainsArgs, NodeFilter } from '../generated/schema.js';
+import { PLACED_JOB, PLACED_NODE } from './live.js';
 import type { TopologyDomain } from './model.js';
 
 export const topologyResolvers: Resolvers = {
@@ -18,6 +20,7 @@ export const topologyResolvers: Resolvers = {
     nodesByDomain: (_, { level, filter, orderBy, offset, first }, { topology, budget, limits }) =>
       budget.run(topology.grouping(level, { filter, orderBy }, offset, checkedFirst(first, limits))),
   },
+  Subscription: { liveNodes: liveField(PLACED_NODE), liveGpuJobs: liveField(PLACED_JOB) },
   Cluster: {
     topologyLevels: ({ name }, _, { topology }) => topology.levels(name),
   },

@@ -5,6 +5,7 @@ import { selectorIn, type RawLabelSelector, type Selector } from '../../../kube/
 import { watchedKind, type StoredRecord } from '../../../store/kind.js';
 import { IDENTITY, keep } from '../../../store/shape.js';
 import { problemCollector, projectSafely, textOrNull } from '../../cards/providers/project.js';
+import { TOUCHES_TOPOLOGY } from '../model.js';
 import { nameMatcher } from '../name-pattern.js';
 
 interface RawMember {
@@ -42,6 +43,7 @@ export const HYPER_NODES = watchedKind({
     spec: { ...keep('tier', 'tierName'), members: keep('type', 'selector') },
   },
   project: (raw: RawHyperNode): HyperNodeRecord => projectSafely(raw, project),
+  ...TOUCHES_TOPOLOGY,
 });
 
 function project({ metadata: { uid, name, labels }, spec }: RawHyperNode, known: readonly string[]): HyperNodeRecord {

@@ -5,7 +5,7 @@ import { isLabelKey } from '../../../kube/selector.js';
 import { watchedKind, type StoredRecord } from '../../../store/kind.js';
 import { IDENTITY, keep } from '../../../store/shape.js';
 import { projectSafely, textOrNull } from '../../cards/providers/project.js';
-import { MAX_LEVELS, type Hierarchy } from '../model.js';
+import { MAX_LEVELS, TOUCHES_TOPOLOGY, type Hierarchy } from '../model.js';
 
 type RawTopology = RawObject & { spec?: { levels?: { nodeLabel?: unknown; alias?: unknown }[] } };
 
@@ -22,6 +22,7 @@ const TOPOLOGY = {
   namespaced: false,
   shape: { metadata: IDENTITY, spec: { levels: keep('nodeLabel', 'alias') } },
   project: (raw: RawTopology): TopologyRecord => projectSafely(raw, project),
+  ...TOUCHES_TOPOLOGY,
 } as const;
 
 export const KUEUE_TOPOLOGIES = watchedKind({

@@ -1,0 +1,37 @@
+// Live lists that send their items again when the levels or the domains have changed under them.
+import { NONE } from '../../base/values.js';
+import type { EntityFilter, EntityType } from '../../query/entity.js';
+import type { ClusterData } from '../../store/cluster-data.js';
+import { ClusterIndex } from '../cards/derive/cluster-index.js';
+import { NODE } from '../cards/entities/node.js';
+import { JobIndex } from '../jobs/derive/job-index.js';
+import { LIVE_JOB } from '../queues/live-jobs.js';
+import { TOPOLOGY_CHANGE, TopologyIndex, type TopologyChange } from './levels.js';
+
+export const PLACED_NODE = following(NODE, 'places', (data) => data.derived(ClusterIndex).nodesByName.values());
+export const PLACED_JOB = following(LIVE_JOB, 'spread', (data) => data.derived(JobIndex).byId.values());
+
+/** Only a subscriber who reads `field` is sent the items again. */
+function following<T, Filter extends EntityFilter, Order extends string>(
+  type: EntityType<T, Filter, Order>,
+  field: string,
+  itemsIn: (data: ClusterData) => Iterable<T>,
+): EntityType<T, Filter, Order> {
+  const { fields = NONE } = type.touched ?? {};
+  return {
+    ...type,
+    touched: {
+      fields: [...fields, field],
+      by(filter, selects) {
+        const touchedOtherwise = fields.some(selects) ? type.touched?.by(filter, selects) : undefined;
+        const isRead = selects(field);
+        return (change, dataOf) => {
+          if (change.type !== TOPOLOGY_CHANGE) return touchedOtherwise?.(change, dataOf) ?? NONE;
+          const data = isRead && dataOf((change.after as TopologyChange).cluster);
+          // The last of many changes stands for them all.
+          return data && data.derived(TopologyIndex).lastChange === change.after ? [...itemsIn(data)] : NONE;
+        };
+      },
+    },
+  };
+}
