@@ -230,7 +230,7 @@ describe('HyperNodes', () => {
       'a: A Node that it names does not exist: "gone" and 1 more.',
       `a: ${cycle}: "top".`,
       'b: A member has two parents, and counts under "a": "gpu-01" and 1 more.',
-      'b: Member 2 is left out: the pattern "gpu-(" cannot be run, since it is not a valid regular expression.',
+      'b: Member 2 is left out: the pattern "gpu-(" cannot be run, since error parsing regexp: missing closing ): `gpu-(`.',
       'b: Member 3 is left out: its type must be Node or HyperNode.',
       'c: It is left out: its tier must be a whole number from 0 to 99.',
       'top: A HyperNode that it names does not exist: "none".',

@@ -6,7 +6,7 @@ import { ROUNDING } from '../pool-use.js';
 export function lacksFreeCards(nodes: readonly Node[], needed: number): boolean {
   let free = 0;
   for (const { record, capacity } of nodes) {
-    // A pod can tolerate a cordon, so these are more than `freeCards`.
+    // A pod can tolerate a cordon, so this is more than the node's free cards.
     if (record.ready) free += Math.max(0, capacity.cards - capacity.allocatedCards);
     if (free + ROUNDING >= needed) return false;
   }
