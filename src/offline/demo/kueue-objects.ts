@@ -13,6 +13,7 @@ import type { Published } from './publisher.js';
 /** Quotas have this many times the CPU and memory that their cards come with, so that only cards run out. */
 const HEADROOM = 8;
 const POD_SET = 'main';
+const LEVELS = ['topology.kubernetes.io/zone', SPINE_LABEL, RACK_LABEL, 'kubernetes.io/hostname'];
 
 /** Kueue's objects in `v1beta2`, as its controllers leave them. */
 export function kueueObjects(kueue: Kueue, createdAt: number): Published[] {
@@ -48,7 +49,7 @@ export function kueueObjects(kueue: Kueue, createdAt: number): Published[] {
       object(LOCAL_QUEUES, LOCAL_QUEUE, { spec: { clusterQueue: queue }, status }, queue),
     ];
   };
-  const levels = [SPINE_LABEL, RACK_LABEL, 'kubernetes.io/hostname'].map((nodeLabel) => ({ nodeLabel }));
+  const levels = LEVELS.map((nodeLabel) => ({ nodeLabel }));
   return [
     object(KUEUE_TOPOLOGIES, TOPOLOGY, { spec: { levels } }),
     ...Object.entries(flavors).map(([name, { choice }]) =>
