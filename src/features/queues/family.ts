@@ -36,8 +36,13 @@ export class Family {
   }
 
   lineOf(id: string): Line {
+    const known = this.lines.get(id);
+    if (known) return known;
     const branch = this.branches.get(id);
-    const line = this.lines.get(id) ?? this.sources.lines.lineOf(branch ? idsBelow(branch) : []);
+    const ids = branch ? idsBelow(branch) : [];
+    // The jobs of a queue that is stopped are ahead of nobody else's.
+    const those = (active: boolean): string[] => ids.filter((it) => this.queues.get(it)?.active === active);
+    const line = this.sources.lines.lineOf(those(true), those(false));
     this.lines.set(id, line);
     return line;
   }
@@ -48,6 +53,8 @@ export class Family {
     const stopped = (parent ? null : this.whyCutOff(branch)) ?? record?.stopped ?? stoppedAbove;
     const stoppedHere = stopped === null ? null : `Its ${kind === 'Queue' ? 'parent' : kind} is not active.`;
     let { jobs, ticks, hash } = this.sources.lines.totalsOf(id);
+    // Stopping a queue moves its jobs in the lines above it.
+    if (stopped !== null) hash = -hash;
     for (const child of children) {
       const below = this.add(child, stoppedHere, quotas);
       [jobs, ticks, hash] = [jobs + below.jobs, ticks + below.ticks, hash + below.hash];

@@ -45,11 +45,16 @@ export class Lines {
     return line ? { jobs: line.tickets.size, ticks: line.ticks, hash: line.hash } : NOBODY;
   }
 
-  lineOf(queueIds: Iterable<string>): Line {
-    const tickets = [...queueIds].flatMap((id) => [...(this.byQueue.get(id)?.tickets ?? [])]);
+  /** The jobs of each list of queues come before those of the next. */
+  lineOf(...lists: readonly (readonly string[])[]): Line {
+    const tickets = lists.flatMap((ids) =>
+      ids
+        .flatMap((id) => [...(this.byQueue.get(id)?.tickets ?? [])])
+        .sort(([, a], [, b]) => compareText(a.rank, b.rank)),
+    );
     const line = new Map<string, Place>();
     let ticks = 0;
-    for (const [jobId, { cards }] of tickets.sort(([, a], [, b]) => compareText(a.rank, b.rank))) {
+    for (const [jobId, { cards }] of tickets) {
       line.set(jobId, { position: line.size + 1, cardsAhead: fromTicks(ticks) });
       ticks += toTicks(cards);
     }

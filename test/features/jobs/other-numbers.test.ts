@@ -208,3 +208,24 @@ it("a queue's message keeps the capital of a kind", async () => {
     explanation: 'Needs 1 card; queue main is not active: LocalQueue is stopped.',
   });
 });
+
+it('the jobs of a stopped LocalQueue are ahead of nobody', async () => {
+  const held = localQueue('q', 'other');
+  const first = workload('first', template(4), { namespace: 'other', spec: { priority: 10 } });
+  const objects = [...queueOf(8, 8), held, first, workload('a', template(1))];
+  expect(await jobIn(objects, 'a')).toMatchObject({ position: 2, cardsAhead: 4 });
+  held.spec.stopPolicy = 'Hold';
+  expect(await jobIn(objects, 'a')).toMatchObject({ position: 1, cardsAhead: 0 });
+});
+
+it("a pod group of Kueue's that lacks pods is told so", async () => {
+  const member = cardPod('x', 1, {
+    labels: { 'kueue.x-k8s.io/queue-name': 'main', 'kueue.x-k8s.io/pod-group-name': 'ring' },
+    annotations: { 'kueue.x-k8s.io/pod-group-total-count': '3' },
+    spec: { schedulingGates: [{ name: 'kueue.x-k8s.io/admission' }] },
+  });
+  expect(await jobIn([...queueOf(8, 0), member], 'ring')).toMatchObject({
+    state: 'QUEUED',
+    explanation: 'Its gang cannot start: it needs 3 pods, and has only 1; it is first in line.',
+  });
+});

@@ -5,6 +5,7 @@ import type { Queue } from '../../queues/model.js';
 import { count } from '../explain.js';
 import { cardsInUnitOf } from '../../queues/accelerators.js';
 import { shortCardsOf, type QuotaNeed } from '../quota-fit.js';
+import type { PodGroup } from './contents.js';
 
 export interface Cause {
   readonly reason: GpuJobWaitReason;
@@ -62,6 +63,16 @@ export function quotaCause(
 
 export function isShort(needs: readonly QuotaNeed[]): needs is readonly [QuotaNeed, ...QuotaNeed[]] {
   return (needs[0]?.short ?? 0) > 0;
+}
+
+/** Null when every gang has the pods that it needs. */
+export function incompleteGang(groups: readonly PodGroup[]): Cause | null {
+  const group = groups.find(({ minPods, waiting, placedOn }) => waiting.length + placedOn.length < minPods);
+  return group ? { reason: 'UNKNOWN', words: `Its gang cannot start: ${tooFewPods(group)}` } : null;
+}
+
+export function tooFewPods({ minPods, waiting, placedOn }: PodGroup): string {
+  return `it needs ${count(minPods, 'pod')}, and has only ${waiting.length + placedOn.length}`;
 }
 
 /** A clause to follow another. */

@@ -13,7 +13,7 @@ import type { Queue } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
 import { fitQuota, shortCardsOf, suitsFlavor, type QuotaAsk, type QuotaFit } from '../quota-fit.js';
 import { gangPastCeiling } from './capped.js';
-import { asClause, cards, isShort, quotaCause, type Cause } from './cause.js';
+import { asClause, cards, incompleteGang, isShort, quotaCause, type Cause } from './cause.js';
 import type { Contents } from './contents.js';
 
 /** How a job in line stands with its queue. */
@@ -70,7 +70,11 @@ export function standingInLine(contents: Contents, data: ClusterData): InLine {
   const refusal = holder.system === 'KUEUE' ? kueueRefusal(contents, gang, holder, data) : kaiRefusal(holder);
   if (refusal !== null) return { holder, cause: unavailable(`queue ${submitted.name} ${refusal}`) };
   if (holder.system !== 'KUEUE') return { holder, cause: gangPastCeiling(contents, gang, holder) };
-  if (!gang) return { holder, cause: { reason: 'UNKNOWN', words: `${needs}; no Workload of Kueue's is known for it` } };
+  if (!gang) {
+    // Kueue makes a pod group's Workload once all of its pods exist.
+    const words = `${needs}; no Workload of Kueue's is known for it`;
+    return { holder, cause: incompleteGang(contents.groups) ?? { reason: 'UNKNOWN', words } };
+  }
 
   const flavorOf = (name: string): Flavor | undefined => readable(data, FLAVORS)?.named(name);
   const askOf = (set: PodSet, pods: number): QuotaAsk => {

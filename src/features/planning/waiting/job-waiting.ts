@@ -14,7 +14,7 @@ import type { Fit } from '../answers.js';
 import { count } from '../explain.js';
 import type { Planner } from '../planner.js';
 import { podsPastCeiling } from './capped.js';
-import { asClause, cards, whoIsAhead, type Cause } from './cause.js';
+import { asClause, cards, incompleteGang, tooFewPods, whoIsAhead, type Cause } from './cause.js';
 import type { Contents, PodGroup } from './contents.js';
 import { standingInLine, type InLine } from './in-line.js';
 import { quotaRefusal } from './refused.js';
@@ -214,8 +214,8 @@ export class JobWaiting {
     const room = yield* this.room();
     const lack = lackOfRoom(room) ?? this.pastCeiling(waiting);
     if (lack) return lack;
-    const incomplete = groups.find(({ minPods, waiting: pods, placedOn }) => pods.length + placedOn.length < minPods);
-    if (incomplete) return { reason: 'UNKNOWN', words: `Its gang cannot start: ${tooFewPods(incomplete)}` };
+    const incomplete = incompleteGang(groups);
+    if (incomplete) return incomplete;
     const isRefused = waiting.some(({ record }) => record.waiting?.reason === 'UNSCHEDULABLE');
     if (typeof room === 'string')
       return isRefused
@@ -246,8 +246,4 @@ export class JobWaiting {
       name: '',
     });
   }
-}
-
-function tooFewPods({ minPods, waiting, placedOn }: PodGroup): string {
-  return `it needs ${count(minPods, 'pod')}, and has only ${waiting.length + placedOn.length}`;
 }
