@@ -30,7 +30,7 @@ const POD_COLUMNS = [
   { title: 'NODE', cell: ({ pod }: PodFate) => pod.nodeName },
   { title: 'POD', cell: ({ pod }: PodFate) => `${pod.namespace}/${pod.name}` },
   { title: 'CARDS', alignRight: true as const, cell: ({ pod }: PodFate) => amount(pod.cards, '', 2) },
-  { title: 'FATE', cell: (fate: PodFate) => (stays(fate) ? 'may stay' : OUTCOMES[fate.outcome]) },
+  { title: 'FATE', cell: (fate: PodFate) => (stays(fate) ? 'may be evicted' : OUTCOMES[fate.outcome]) },
 ];
 
 /** It has no column where there is nothing to say. */

@@ -3,8 +3,9 @@ import { serve } from '../../support/cli.js';
 import { container, node } from '../../support/objects/objects.js';
 import { ownedBy } from '../../support/objects/drain-objects.js';
 import { hasChromium, openBrowser } from '../../support/servers/browser.js';
-import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
+import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { createRack, DRAINER_RULES } from '../../support/servers/drain-cluster.js';
+import { scratchFolder } from '../../support/servers/processes.js';
 
 const BARE = { metadata: {} };
 const FORCE = 'no controller would recreate';
@@ -17,8 +18,8 @@ describe.runIf(hasControlPlane && hasChromium)("the dashboard's drain", { timeou
   });
   afterAll(() => kube?.stop());
 
-  async function open(route, token = kube.tokens.admin) {
-    const { url } = await serve(['--kubeconfig', kube.kubeconfig, '--auth', 'kubernetes', '--allow-mutations']);
+  async function open(route, token = kube.tokens.admin, kubeconfig = kube.kubeconfig) {
+    const { url } = await serve(['--kubeconfig', kubeconfig, '--auth', 'kubernetes', '--allow-mutations']);
     const browser = await openBrowser();
     const { page, text } = browser;
     // While `isFrozen`, no newer plan reaches the page.
@@ -132,6 +133,21 @@ describe.runIf(hasControlPlane && hasChromium)("the dashboard's drain", { timeou
     await page.emulateMedia({ colorScheme: 'dark' });
     await page.setViewportSize({ width: 390, height: 760 });
     await screenshot('dashboard-drain-gang-narrow');
+    await page.getByRole('dialog').getByRole('link', { name: 'gang/train', exact: true }).click();
+    await expect.poll(() => page.url()).toContain('#/job/');
+  });
+
+  it('does not say that a pod stays when confirming may evict it', async () => {
+    const { add } = await createRack(kube, 'doubt', 1);
+    await add('orphan', 1, { metadata: ownedBy('DaemonSet', 'gone') });
+    // This gateway may not read DaemonSets.
+    await kube.grant('nobody', GATEWAY_RULES);
+    const kubeconfig = scratchFolder().write('kubeconfig', kube.kubeconfigFor({ token: kube.tokens.nobody }));
+    const { page, click, dialog } = await open('node/test/doubt-1', kube.tokens.admin, kubeconfig);
+    await click('button', 'Drain…');
+    await dialog().toContain('orphan 0 Stays: DaemonSet');
+    await page.getByLabel(FORCE).check();
+    await dialog().toContain('orphan 0 May be evicted');
   });
 
   it('is not offered to a caller who may cordon and not evict', async () => {

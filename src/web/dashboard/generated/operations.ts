@@ -843,7 +843,7 @@ export type DrainPlanQueryVariables = Exact<{
 }>;
 
 
-export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly roomUnknownPods: number, readonly unchecked: ReadonlyArray<string>, readonly strandedRange: { readonly fewest: number, readonly most: number }, readonly interruptions: ReadonlyArray<{ readonly stopsGang: boolean, readonly cards: number, readonly cardsElsewhere: number, readonly nodesElsewhere: number, readonly job: { readonly id: string, readonly namespace: string, readonly name: string, readonly owner: string | null } }>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly roomUnknown: boolean, readonly dependsOnScheduler: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
+export type DrainPlanQuery = { readonly drainPlan: { readonly blocked: boolean, readonly podUids: ReadonlyArray<string>, readonly roomUnknownPods: number, readonly unchecked: ReadonlyArray<string>, readonly strandedRange: { readonly fewest: number, readonly most: number }, readonly interruptions: ReadonlyArray<{ readonly stopsGang: boolean, readonly cards: number, readonly cardsElsewhere: number, readonly nodesElsewhere: number, readonly job: { readonly owner: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly stranded: boolean, readonly roomUnknown: boolean, readonly dependsOnScheduler: boolean, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
 
 export type DomainNodesQueryVariables = Exact<{
   level: Scalars['String']['input'];
@@ -3185,9 +3185,7 @@ export const DrainPlanDocument = new TypedDocumentString(`
     unchecked
     interruptions {
       job {
-        id
-        namespace
-        name
+        ...JobName
         owner
       }
       stopsGang
@@ -3214,7 +3212,16 @@ export const DrainPlanDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment DrainPod on Pod {
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment DrainPod on Pod {
   ...PodName
   uid
   nodeName

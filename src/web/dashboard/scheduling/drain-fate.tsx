@@ -17,6 +17,8 @@ const OUTCOMES: Partial<Record<DrainOutcome, State>> = {
   SKIPPED_NO_CARDS: ['plain', 'Stays: no cards'],
 };
 
+const MAY_GO: State = ['warn', 'May be evicted'];
+
 const BLOCKERS: Partial<Record<DrainBlocker, string>> = {
   DAEMON_SET_GONE: 'no controller, its DaemonSet is gone',
   LOCAL_DATA: 'emptyDir data',
@@ -28,11 +30,19 @@ export function stays({ outcome }: Fate): boolean {
   return outcome.startsWith('SKIPPED');
 }
 
+interface OutcomeProps {
+  readonly fate: Fate;
+  readonly isOver: boolean;
+  /** To confirm the plan is to agree to this pod's eviction. */
+  readonly mayGo?: boolean;
+}
+
 /** A blocker's message names the graph's arguments, and is left out. */
-export function Outcome({ fate, isOver }: { readonly fate: Fate; readonly isOver: boolean }): ReactElement {
+export function Outcome({ fate, isOver, mayGo = false }: OutcomeProps): ReactElement {
   const { outcome, blockers, message } = fate;
   const unevicted: State = ['warn', isOver ? 'Not evicted' : 'To be evicted'];
-  const [tone, text] = outcome === 'TO_EVICT' ? unevicted : (OUTCOMES[outcome] ?? ['plain', words(outcome)]);
+  const state = mayGo && stays(fate) ? MAY_GO : OUTCOMES[outcome];
+  const [tone, text] = outcome === 'TO_EVICT' ? unevicted : (state ?? ['plain', words(outcome)]);
   if (blockers.length > 0)
     return <Status tone="bad">Blocks: {blockers.map((each) => BLOCKERS[each] ?? words(each)).join('; ')}</Status>;
   return (

@@ -1,7 +1,7 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { amount, counted } from '../format.js';
 import type { DrainPlanQuery } from '../generated/operations.js';
-import { NodeLink, PodLink } from '../ui/links.js';
+import { JobLink, NodeLink, PodLink } from '../ui/links.js';
 import { Warnings } from '../ui/panel.js';
 import { Status } from '../ui/status.js';
 import { Table } from '../ui/table.js';
@@ -57,7 +57,10 @@ export function DrainPlan({ plan }: { readonly plan: Plan }): ReactElement {
           { title: 'Pod', cell: ({ pod }) => <PodLink pod={pod} /> },
           several && { title: 'Node', minor: true, cell: ({ pod }) => pod.nodeName },
           { title: 'Cards', numeric: true, minor: true, cell: ({ pod }) => amount(pod.cards) },
-          { title: 'Plan', cell: (planned) => <Outcome fate={planned} isOver={false} /> },
+          {
+            title: 'Plan',
+            cell: (planned) => <Outcome fate={planned} isOver={false} mayGo={agreed.has(planned.pod.uid)} />,
+          },
           { title: 'Would fit on', cell: Destination },
         ]}
       />
@@ -74,7 +77,7 @@ function Interruptions({ rows }: { readonly rows: Plan['interruptions'] }): Reac
       rows={rows}
       keyOf={({ job }) => job.id}
       columns={[
-        { title: 'Job', cell: ({ job }) => `${job.namespace}/${job.name}` },
+        { title: 'Job', cell: ({ job }) => <JobLink job={job} /> },
         rows.some(({ job }) => job.owner !== null) && { title: 'Owner', minor: true, cell: ({ job }) => job.owner },
         { title: 'Cards that stop', numeric: true, cell: ({ cards }) => amount(cards) },
         {
@@ -121,7 +124,11 @@ function Summary({ plan }: { readonly plan: Plan }): ReactElement {
 function Destination({ destination, stranded, roomUnknown, dependsOnScheduler, pod: { phase } }: Planned): ReactNode {
   if (roomUnknown) return <Status tone="plain">Not known</Status>;
   if (dependsOnScheduler)
-    return <Status tone="warn">Perhaps {destination ? <NodeLink node={destination} /> : 'nowhere'}</Status>;
+    return (
+      <Status tone="warn">
+        <span>Perhaps {destination ? <NodeLink node={destination} /> : 'nowhere'}</span>
+      </Status>
+    );
   if (destination) return <NodeLink node={destination} />;
   if (stranded) return <Status tone="bad">Nowhere</Status>;
   return (phase === 'SUCCEEDED' || phase === 'FAILED') && <span className="muted">Has finished</span>;
