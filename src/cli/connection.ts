@@ -9,6 +9,8 @@ export type Need = 'jobs' | 'topology' | 'moves';
 export interface Connection {
   /** For a subscription it calls `until`, and ends quietly when that signal aborts. */
   run(request: OperationText, until: () => AbortSignal): AsyncIterable<Answer>;
+  /** Reads what further needs call for. A gateway has read it all, and so its connection lacks this. */
+  readAlso?(needs: readonly Need[]): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -46,7 +46,12 @@ export function roomPlanLines(plan: RoomPlan | null | undefined): string[] {
   const where =
     nodes.length > MAX_NAMED_NODES ? counted(nodes.length, 'node') : nodes.map(({ name }) => name).join(', ');
   const noteOn = (move: RoomPlan['moves'][number]): string | null =>
-    [move.message, ...move.unchecked.map((note) => `Not evaluated: ${note}.`)].filter(Boolean).join(' ') || null;
+    [
+      move.message,
+      ...move.unchecked.filter((note) => !unchecked.includes(note)).map((note) => `Not evaluated: ${note}.`),
+    ]
+      .filter(Boolean)
+      .join(' ') || null;
   return [
     ...text(
       `It would fit on ${where} after moving ${counted(moves.length, 'pod')} with ${counted(movedCards, 'card')}:`,

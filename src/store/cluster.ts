@@ -168,6 +168,11 @@ export class WatchedCluster implements Cluster {
     else this.inputProblems.set(name, { kind: 'Input', namespace: null, name, message });
   }
 
+  /** Reads, from now on, the kinds that its source skipped, but for `stillSkipped`. Resolves once they have been read. */
+  async readAllBut(stillSkipped: readonly string[]): Promise<void> {
+    if (this.synced) await this.follower.include(this.options.kinds.filter(({ id }) => !stillSkipped.includes(id)));
+  }
+
   async stop(): Promise<void> {
     this.stopping.abort();
     this.stopBeating?.();

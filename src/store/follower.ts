@@ -39,6 +39,8 @@ export interface StaleFeature {
 interface Following {
   readonly apiPath: string;
   readonly watch: Watch;
+  /** Resolves once its first list has been derived, or has failed. */
+  readonly begun: Promise<void>;
   beat(): void;
   stop(): Promise<void>;
 }
@@ -55,7 +57,7 @@ export class Follower {
   private told = new Set<string>();
   private impatience = new AbortController();
 
-  constructor(private readonly options: FollowerOptions) {
+  constructor(private options: FollowerOptions) {
     for (const kind of options.kinds) {
       if (kind.need === 'required') this.start(kind, kind);
       else this.undiscovered.set(kind, null);
@@ -115,8 +117,8 @@ export class Follower {
   }
 
   /** Starts and stops reflectors to match what is served. A failure shows no absence, so it changes nothing. */
-  async discover(): Promise<void> {
-    const { kinds, api, clock, signal, onChange } = this.options;
+  async discover(kinds = this.options.kinds): Promise<void> {
+    const { api, clock, signal, onChange } = this.options;
     const discover = discoverer(api, clock, signal);
     const optional = kinds.filter(({ need }) => need !== 'required');
     const found = await Promise.all(optional.map((kind) => discover(kind).catch((error: unknown) => error as Error)));
@@ -130,6 +132,15 @@ export class Follower {
       }),
     );
     onChange();
+  }
+
+  /** Follows further optional kinds. Resolves once each has been read, has failed, or is known not to be served. */
+  async include(kinds: readonly WatchedKind[]): Promise<void> {
+    const added = kinds.filter((kind) => !this.options.kinds.includes(kind));
+    this.options = { ...this.options, kinds: [...this.options.kinds, ...added] };
+    for (const kind of added) this.undiscovered.set(kind, null);
+    await this.discover(added);
+    await Promise.all(added.flatMap((kind) => this.following.get(kind)?.begun ?? []));
   }
 
   /** Discovers again and again, until the signal aborts. */
@@ -192,7 +203,9 @@ export class Follower {
       watch.advanceTo(lag.currentAt === null ? null : Math.min(lag.currentAt, store.queue.waitingSince ?? Infinity));
     const tracker = health.track();
     // The first sync waits for what the kind's table touches, and not for an optional kind that fails.
-    const begin = (): void => void store.queue.drained.then(() => tracker.begin());
+    let onBegun = (): void => {};
+    const begun = new Promise<void>((resolve) => (onBegun = resolve));
+    const begin = (): void => void store.queue.drained.then(() => tracker.begin()).then(onBegun);
     if (store.of(kind).status === 'absent') store.setStatus(kind, 'unread');
     const reflector = startReflector({
       ...this.options,
@@ -240,6 +253,7 @@ export class Follower {
     this.following.set(kind, {
       apiPath: resource.apiPath,
       watch,
+      begun,
       beat() {
         lag.beat();
         advance();

@@ -46,7 +46,7 @@ describe('top', () => {
     });
   });
 
-  it('reads no kind of jobs or queues for nodes, and no built-in one for a plain fit', () => {
+  it('reads no kind of jobs or queues for nodes, and no built-in one for moves', () => {
     const plurals = (needs) => kindsBeyond(needs).join();
     expect(plurals([])).toMatch(/workloads/);
     expect(plurals(['moves'])).toMatch(/deployments.*resourcequotas/);
@@ -118,6 +118,6 @@ it('why gives the moves that would make room', async () => {
   const { code, stdout } = await run(['why', 'autonomy/large', ...source('', objects)]);
   expect([code, stdout]).toEqual([
     3,
-    expect.stringMatching(/It would fit on walnut-\d after moving 1 pod with 2 cards:\nMOVE/),
+    expect.stringMatching(/It would fit on walnut-3 after moving 1 pod with 3 cards:\nMOVE.*\nautonomy\/neighbour/),
   ]);
 });

@@ -110,6 +110,12 @@ it('sends nothing that can hold a secret', () => {
   expect(sent).not.toContain('SECRET');
 });
 
+it('says when a manifest asks for no cards, as one that is indented wrongly does', () => {
+  const spec = { containers: [{ name: 'main' }], resources: T.spec.containers[0].resources };
+  const notes = read([job({ template: { spec } }), job({})]).map(({ unchecked }) => unchecked);
+  expect(notes).toEqual([[expect.stringMatching(/^cards, since none/)], []]);
+});
+
 it('reads a List, and keeps a bad manifest from the others', () => {
   const items = [job({ parallelism: '{{ .Values.n }}' }), job({ template: { spec: { containers: 'main' } } }), job({})];
   expect(read([{ apiVersion: 'v1', kind: 'List', items }]).map(({ request }) => request)).toEqual([

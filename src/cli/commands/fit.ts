@@ -5,14 +5,14 @@ import { familyMatcher, familyOf } from '../../features/cards/model/family.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
-import { FIT_SELECTION, reportLines, requestLine, type FitData } from '../fit/report.js';
+import { askFit } from '../fit/ask.js';
+import { FIT_SELECTION, reportLines, requestLine } from '../fit/report.js';
 import { Messages } from '../messages.js';
-import { ask, askWhole } from '../responses.js';
-import { withoutAdviceErrors } from '../room-plan.js';
+import { askWhole } from '../responses.js';
 import { EXIT, printMessage, printResult, type ExitCode } from '../terminal.js';
 import { needsOf, type FitOptions } from '../fit/values.js';
 
-const FIT = `query Fit($request: FitRequest!, $first: Int!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
+const FIT = `query Fit($request: FitRequest!, $first: Int!, $withMoves: Boolean!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filter: { clusters: $clusters }) { key } }';
 
 /** "It fits nowhere" is an answer, and so a success. */
@@ -50,9 +50,7 @@ export async function fit(options: FitOptions, invocation: Invocation): Promise<
       namespace: options.namespace,
       queue: options.queue,
     };
-    const { data, extensions } = withoutAdviceErrors(
-      await ask<FitData>(connection, FIT, { request, first: options.limit }),
-    );
+    const { data, extensions } = await askFit(connection, FIT, { request, first: options.limit });
     const staleness = messages.reportOn(extensions, clusters);
     if (!config.demo && data.clusters.some(({ simulated }) => simulated)) printMessage('The data is simulated.');
     await printResult(

@@ -6,15 +6,15 @@ import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
 import { Messages } from '../messages.js';
 import { paragraphs, table, text } from '../plain-report.js';
-import { ask } from '../responses.js';
-import { roomPlanLines, withoutAdviceErrors } from '../room-plan.js';
+import { roomPlanLines } from '../room-plan.js';
 import { EXIT, printMessage, printResult, type ExitCode } from '../terminal.js';
 import { counted } from '../top/cells.js';
+import { askFit } from './ask.js';
 import { readManifests, type Manifest } from './manifest.js';
 import { boundsOf, FIT_SELECTION, reportLines, type FitAnswer, type FitData } from './report.js';
 import { needsOf, type FitOptions } from './values.js';
 
-const FIT = `query FitPodSets($request: PodSetsRequest!, $first: Int!) { fit: fitPodSets(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
+const FIT = `query FitPodSets($request: PodSetsRequest!, $first: Int!, $withMoves: Boolean!) { fit: fitPodSets(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 
 /** It has either an answer or an error. */
 interface Judged {
@@ -57,7 +57,7 @@ async function judge(connection: Connection, manifest: Manifest, first: number):
   const { request, unchecked } = manifest;
   if (typeof request === 'string') return { manifest, error: request };
   try {
-    const response = withoutAdviceErrors(await ask<FitData>(connection, FIT, { request, first }));
+    const response = await askFit(connection, FIT, { request, first });
     const { fit } = response.data;
     return { manifest, response, answer: { ...fit, unchecked: [...fit.unchecked, ...unchecked] } };
   } catch (error) {

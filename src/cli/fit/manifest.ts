@@ -3,8 +3,9 @@ import { InputError, quote } from '../../base/errors.js';
 import { isRecord } from '../../base/json.js';
 import { reading, readText } from '../../base/text-file.js';
 import { parseYaml } from '../../base/yaml.js';
+import { DEFAULT_SETTINGS } from '../../features/cards/providers/provider.js';
 import { CLAIM_TEMPLATES } from '../../features/jobs/kinds/claim-templates.js';
-import { placementOf, type RawTemplate } from '../../features/jobs/kinds/template.js';
+import { mayAskForCards, placementOf, type RawTemplate } from '../../features/jobs/kinds/template.js';
 import type { PodSetsRequest } from '../../features/generated/schema.js';
 import { trim } from '../../store/shape.js';
 import { annotationOf, at, JOB_KINDS, textAt, type Contents, type Part } from './job-kinds.js';
@@ -74,8 +75,9 @@ export function manifestsIn(text: string, overrides: Overrides): { manifests: Ma
     }
   }
   if (manifests.length > 0) return { manifests, skipped: [...skipped] };
-  const has = skipped.size === 0 ? 'it is empty' : `it has only ${[...skipped].slice(0, 10).join(', ')}`;
-  throw new InputError(`${has}, and no pod or job with a pod template`);
+  if (objects.length === 0) throw new InputError('it is empty');
+  const kinds = skipped.size === 0 ? CLAIM_TEMPLATES.kind : [...skipped].slice(0, 10).join(', ');
+  throw new InputError(`it has only ${kinds}, and no pod or job with a pod template`);
 }
 
 function requestOf(
@@ -104,12 +106,15 @@ function requestOf(
     within,
     template: placementText(template, name),
   }));
+  // A block that is indented wrongly would otherwise pass for a job that fits.
+  const asksForCards = templates.some((it) => mayAskForCards(it as RawTemplate, DEFAULT_SETTINGS));
   const isClaimed = (claim: unknown): boolean =>
     podSets.some(({ template }) => template.includes(JSON.stringify(textAt(claim, 'metadata', 'name') ?? '')));
   return {
     parts: parts.map(({ name, count }) => ({ name, count })),
     unchecked: [
       ...(contents.unchecked ?? []),
+      ...(asksForCards ? [] : ['cards, since none of its containers asks for any under "resources"']),
       ...UNREAD_TOPOLOGY.flatMap((key) =>
         markOf(`kueue.x-k8s.io/${key}`) === undefined ? [] : `its annotation ${key}`,
       ),

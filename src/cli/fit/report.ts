@@ -55,7 +55,7 @@ export const FIT_SELECTION = `{
   obstacles { reason nodeCount nodes(first: 3) { name cluster { name } } }
   fits podsWithRoom quotaHolder quotaNeeded quota { resource flavor nominal limit used available }
   domains(first: $first) { copies domain { cluster { name } path capacity { cards emptyCards } } }
-  ${ROOM_PLAN}
+  ... @include(if: $withMoves) { ${ROOM_PLAN} }
 }`;
 
 const OBSTACLES: Readonly<Record<Reason, string>> = {

@@ -26,9 +26,9 @@ export interface FitOptions {
   readonly output: 'table' | 'json';
 }
 
-/** What has to be read to answer some requests. */
+/** What has to be read to answer some requests, moves aside. */
 export function needsOf(requests: readonly Partial<Record<'within' | 'namespace' | 'queue', string | null>>[]): Need[] {
-  const needs: Need[] = ['moves'];
+  const needs: Need[] = [];
   if (requests.some(({ within }) => within != null)) needs.push('topology');
   if (requests.some(({ namespace, queue }) => (namespace ?? queue) != null)) needs.push('jobs');
   return needs;

@@ -1,5 +1,5 @@
+import type { GpuDemand } from '../../features/generated/schema.js';
 import type { Cell } from './cells.js';
-import type { Opening } from './document.js';
 import type { TopOptions } from './options.js';
 import type { ColumnLayout } from './table.js';
 
@@ -26,7 +26,7 @@ export interface View<Item = unknown, R extends Row = Row> {
   /** Makes an item for each row from all that the graph has listed. */
   arrange?(items: readonly Item[], sort: TopOptions['sort']): Item[];
   /** The phrases of its summary, where they are not those of cards or pods. */
-  totals?(opening: Opening, rows: readonly R[]): string[];
+  totals?(opening: { readonly demand?: Omit<GpuDemand, 'states'> }, rows: readonly R[]): string[];
   /** What the graph's order by allocation goes by. */
   cardsOf(row: R): number | null;
   /** The row's empty cards that a taint keeps ordinary pods from. Null when the row cannot tell. */

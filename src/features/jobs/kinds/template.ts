@@ -87,7 +87,7 @@ export function projectTemplate(raw: Placement, cluster: string, settings: Provi
     cards: waitingCardsOf(pod, NONE, NONE),
     requests: Object.fromEntries(requests.filter(([, amount]) => amount > 0)),
     claimTemplates: compact(
-      (raw.spec?.resourceClaims ?? []).flatMap((it) => textOrNull(it.resourceClaimTemplateName) ?? []),
+      (raw.spec.resourceClaims ?? []).flatMap((it) => textOrNull(it.resourceClaimTemplateName) ?? []),
     ),
   };
 }

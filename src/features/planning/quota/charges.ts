@@ -90,7 +90,7 @@ function formOf({ unit, devices, asks: [ask] }: Part): string {
 function chargeOf({ unit, devices, asks: [ask] }: Part): CardCharge {
   const { sharing, vendor, memoryMiB: size } = (devices[0] as Device).card;
   const { cards } = ask;
-  if (unit) return { ...NO_CARDS, requests: { [unit.resource]: 1000 * cards }, cards: cards * (unit.cards ?? 1) };
+  if (unit) return { ...NO_CARDS, requests: { [unit.resource]: 1000 * cards }, cards: cards * unit.cards };
   if (!sharing) return { ...NO_CARDS, claimed: [{ vendor, cards, devices: cards }], cards };
   const { counts, memory, cores, mibPerUnit = 1, unitsPerCard = 100 } = sharing;
   const memoryMiB = (ask.use === 'whole' ? null : ask.memoryMiB) ?? size ?? 0;

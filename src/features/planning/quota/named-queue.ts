@@ -31,7 +31,7 @@ export function queuesNamed(
   const asked = `"queue" is ${quote(typed, 512)}`;
   if (kinds.length === 0)
     throw new InputError(`${asked}. Before a "/" it takes ${KINDS.map(([word]) => word).join(', ')}.`);
-  const refsIn = (cluster: string, called: string) =>
+  const refsIn = (cluster: string, called: string): { word: string; queue: Queue }[] =>
     kinds
       .map(([word, { system, kind, namespaced }]) => ({
         word,
