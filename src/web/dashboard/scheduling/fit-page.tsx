@@ -118,7 +118,7 @@ function Quota({ fit: { quota, quotaHolder, quotaNeeded } }: { readonly fit: Fit
 }
 
 function Verdict({ fit, pods }: { readonly fit: Fit; readonly pods: number }): ReactElement {
-  const { fits, copies, nodeCount, candidates, explanation, unchecked } = fit;
+  const { fits, nodeCount, candidates, explanation, unchecked } = fit;
   const { several } = useScope();
   return (
     <>
