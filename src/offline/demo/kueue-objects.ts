@@ -13,7 +13,7 @@ import type { Published } from './publisher.js';
 /** Quotas have this many times the CPU and memory that their cards come with, so that only cards run out. */
 const HEADROOM = 8;
 const POD_SET = 'main';
-const LEVELS = ['topology.kubernetes.io/zone', SPINE_LABEL, RACK_LABEL, 'kubernetes.io/hostname'];
+const LEVELS = ['topology.kubernetes.io/zone', SPINE_LABEL, RACK_LABEL];
 
 /** Kueue's objects in `v1beta2`, as its controllers leave them. */
 export function kueueObjects(kueue: Kueue, createdAt: number): Published[] {

@@ -1,4 +1,3 @@
-import type { V1OwnerReference } from '@kubernetes/client-node';
 import type { RawNode, RawPod } from '../../kube/objects.js';
 import type { Entries, Hardware, Placement, SimulatedCard, SimulatedTaint } from './hardware.js';
 import type { WorkloadTemplate } from './scenario.js';
@@ -139,7 +138,7 @@ export function workloadNameOf({ kind, name, uid }: SimulatedJob): string {
   return `${kind.toLowerCase()}-${name}-${uid.slice(0, 5)}`;
 }
 
-export function referenceTo({ kind, name, uid }: SimulatedJob): V1OwnerReference {
+export function referenceTo({ kind, name, uid }: SimulatedJob): NonNullable<RawPod['metadata']['ownerReferences']>[number] {
   return { apiVersion: API_VERSIONS[kind], kind, name, uid, controller: true };
 }
 
