@@ -138,7 +138,11 @@ export function workloadNameOf({ kind, name, uid }: SimulatedJob): string {
   return `${kind.toLowerCase()}-${name}-${uid.slice(0, 5)}`;
 }
 
-export function referenceTo({ kind, name, uid }: SimulatedJob): NonNullable<RawPod['metadata']['ownerReferences']>[number] {
+export function referenceTo({
+  kind,
+  name,
+  uid,
+}: SimulatedJob): NonNullable<RawPod['metadata']['ownerReferences']>[number] {
   return { apiVersion: API_VERSIONS[kind], kind, name, uid, controller: true };
 }
 
