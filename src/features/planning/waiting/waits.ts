@@ -45,9 +45,19 @@ export class Waits {
       *fit(): Work<Fit | null> {
         const [fit, found] = [yield* alone.fit(), yield* obstacle()];
         if (!fit || !found) return fit;
-        const { podsWithRoom, shortCards, fitsAnywhere, domains, makeRoom } = found.fit ?? fit;
+        const ofGang = found.fit ?? fit;
+        const { podsWithRoom, shortCards, fitsAnywhere } = ofGang;
         const explanation = fit.explanation ?? found.sentence;
-        return { ...fit, fits: false, explanation, podsWithRoom, shortCards, fitsAnywhere, domains, makeRoom };
+        return {
+          ...fit,
+          fits: false,
+          explanation,
+          podsWithRoom,
+          shortCards,
+          fitsAnywhere,
+          domains: (first) => ofGang.domains(first),
+          makeRoom: () => ofGang.makeRoom(),
+        };
       },
       *explanation() {
         const found = yield* obstacle();
