@@ -65,13 +65,20 @@ export class Search {
 
   *run(): Choices {
     // The first set is judged as the search begins.
-    for (const goals of this.sets.slice(1)) if (!(yield* this.isAnyWithinReach(goals))) return this.judge.outOfReach();
+    for (const goals of this.sets.slice(1)) {
+      if (yield* this.isAnyWithinReach(goals)) continue;
+      this.judge.outOfReach();
+      return;
+    }
     yield* this.nextSet();
   }
 
   private *nextSet(): Choices {
     const goals = this.sets[this.starts.length];
-    if (!goals) return this.judge.found(this.state.moves, this.starts);
+    if (!goals) {
+      this.judge.found(this.state.moves, this.starts);
+      return;
+    }
     let isTried = false;
     for (const goal of goals) {
       if (!(yield* this.isWithinReach(goal))) continue;
