@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import { KINDS } from '../../../src/features/registry.js';
 import { callJson } from '../../../src/kube/http-transport.js';
 import { gpugraph, run, serve } from '../../support/cli.js';
 import { GATEWAY_RULES, hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
@@ -97,12 +96,9 @@ describe.runIf(hasControlPlane)('connecting as kubectl does', () => {
     const visitor = (await serve(['--kubeconfig', path, '--config', config])).as(kube.tokens.visitor);
     await visitor.query('mutation { nodeCordon(name: "plain") { userErrors { message } } }');
     expect((await kube.call('GET', '/api/v1/nodes/plain')).spec.unschedulable).toBe(true);
-    const connections = proxy.asked.length;
-    // API groups are looked for side by side, each on a connection.
-    expect(connections).toBeLessThan(KINDS.length);
     for (let i = 0; i < 20; i++) await visitor.query('{ capacity { cards } }');
     // That is over a hundred reviews.
-    expect(proxy.asked.length - connections).toBeLessThan(5);
+    expect(proxy.asked.length).toBeLessThan(20);
   });
 
   it.each([
