@@ -144,6 +144,8 @@ export class FleetView {
       const items = find(change, dataOf);
       if (items.length === 0 || given.has(items)) return NONE;
       given.add(items);
+      // They come from the present, which a round that has paused is behind.
+      if (this.readsPast) return items.flatMap((item) => this.linked(type, type.idOf(item)) ?? []);
       return items.filter((item) => this.sees(type, item));
     };
   }
