@@ -43,6 +43,16 @@ function tenant(own, asked = []) {
 }
 
 describe('a fit in a queue', () => {
+  it('explains by the quota that is short, and not by cards that the queue has none for', async () => {
+    const fit = await fitter([
+      ...objectsOfCase('kueue-waits-for-quota'),
+      node('other', { resources: { 'amd.com/gpu': '64' } }),
+    ]);
+    expect((await fit({ cards: 2, queue: 'language' })).explanation).toBe(
+      'Needs 2 cards; queue language has 1 left of 8.',
+    );
+  });
+
   const video = { namespace: 'video', queue: 'main' };
 
   it("takes the first flavor that has quota and room, and keeps to that flavor's nodes", async () => {

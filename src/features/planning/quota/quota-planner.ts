@@ -108,10 +108,16 @@ function hasSuchNodes({ room }: Tried): boolean {
   return room.nodeCount > 0 || room.obstacles().some(({ reason }) => RANK[reason] > RANK.TOO_FEW_CARDS);
 }
 
+function hasCardQuota({ tightest }: Tried): boolean {
+  return tightest?.quota.isAccelerator ?? false;
+}
+
 function byNearness(a: Tried, b: Tried): number {
   return (
     Number(hasSuchNodes(b)) - Number(hasSuchNodes(a)) ||
     Number(b.refusal === null) - Number(a.refusal === null) ||
+    // A quota that is short is nearer than a resource that the queue does not cover.
+    (a.refusal !== null ? Number(hasCardQuota(b)) - Number(hasCardQuota(a)) : 0) ||
     (a.refusal !== null && a.tightest && b.tightest ? byGravity(b.tightest, a.tightest) : 0) ||
     b.room.podsWithRoom - a.room.podsWithRoom
   );
