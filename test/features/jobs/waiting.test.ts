@@ -53,6 +53,12 @@ describe('the sentence', () => {
     expect(await jobIn(objectsOfCase(name), job)).toMatchObject({ explanation });
   });
 
+  it('gives no place in a queue that will not take the job', async () => {
+    const objects = objectsOfCase('kueue-queue-unavailable');
+    expect(await jobIn(objects, 'outsider')).toMatchObject({ position: null, cardsAhead: null });
+    expect(await jobIn(objects, 'stopped')).toMatchObject({ position: 1 });
+  });
+
   it('says that a job was preempted', async () => {
     expect(await jobIn(objectsOfCase('kueue-preempted'), 'background')).toMatchObject({ lastEviction: 'Preempted' });
   });

@@ -62,7 +62,9 @@ export class JobWaiting {
   ) {}
 
   get place(): Place | undefined {
-    const holder = this.inLine()?.holder;
+    const { holder, cause } = this.inLine() ?? {};
+    // A queue that is stopped keeps its line, and one that does not take the job has no place for it.
+    if (holder?.active && cause?.reason === 'QUEUE_UNAVAILABLE') return undefined;
     return holder ? this.tools.data.derived(QueueIndex).lineOf(holder).get(this.job.id) : undefined;
   }
 
