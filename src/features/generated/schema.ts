@@ -763,7 +763,7 @@ export type GpuFit = {
   readonly families: ReadonlyArray<FitFamily>;
   /** All of `pods` have room, within one domain and within quota if those were asked for. */
   readonly fits: Scalars['Boolean']['output'];
-  /** When there is too little room: which pods to move so that it fits. Null when it fits, when quota is short, or when a bounded search finds no moves that would do. Needs sight of all pods. */
+  /** When there is too little room: which pods to move so that it fits. Null when it fits, when quota is short, when no moves would do, and with `makeRoomGaveUp`. Needs sight of all pods. */
   readonly makeRoom?: Maybe<RoomPlan>;
   /** `makeRoom` is null because its search reached its bound, so a plan may exist. The answer then has a warning too. */
   readonly makeRoomGaveUp?: Maybe<Scalars['Boolean']['output']>;

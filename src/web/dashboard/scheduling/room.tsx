@@ -19,7 +19,13 @@ interface RoomProps {
 
 const MAX_NODES_SHOWN = 12;
 
-export function Moves({ fit: { makeRoom } }: RoomProps): ReactNode {
+export function Moves({ fit: { makeRoom, makeRoomGaveUp } }: RoomProps): ReactNode {
+  if (makeRoomGaveUp)
+    return (
+      <Panel title="Making room">
+        <p className="panel-body muted">The search for pods to move reached its limit, so a way may still exist.</p>
+      </Panel>
+    );
   if (!makeRoom) return null;
   const { moves, nodes } = makeRoom;
   const unchecked = [...new Set([makeRoom, ...moves].flatMap((part) => part.unchecked))];
