@@ -9,8 +9,6 @@ import type { CardView } from '../cards/view.js';
 import type { PodFilter } from '../generated/schema.js';
 import { JobIndex } from './derive/job-index.js';
 import { JOB } from './entity.js';
-import { rankOf } from './frameworks.js';
-import { markedPodOf } from './membership.js';
 import type { Job } from './model/job.js';
 
 /** The links between jobs, pods and nodes, as one operation's caller may see them. */
@@ -37,10 +35,7 @@ export class JobView {
   }
 
   rankOf({ record }: Pod): number | null {
-    const pod = markedPodOf(record);
-    const owners = this.fleet.cluster(record.cluster).data?.derived(JobIndex).owners;
-    const controller = pod.controller && owners?.controllerNamed(record, pod.controller)?.controller;
-    return rankOf(pod, controller?.completions ?? null);
+    return this.fleet.cluster(record.cluster).data?.derived(JobIndex).rankOf(record) ?? null;
   }
 }
 

@@ -142,6 +142,17 @@ describe("a pod's job, role and rank", () => {
     expect(await read()).toEqual([{ id, state: 'RUNNING' }]);
   });
 
+  it('are among the fields that an event says have changed', async () => {
+    const labelled = (more) => cardPod('p', 1, { labels: { 'volcano.sh/job-name': 'a', ...more } });
+    const graph = await startGraph([labelled()]);
+    const { events } = await graph.subscribe('subscription { podChanged { changedFields } }');
+    for (const more of [{ other: 'x' }, { 'volcano.sh/task-spec': 'ps' }, { 'volcano.sh/task-index': '1' }])
+      await graph.put(labelled(more));
+    await expect
+      .poll(() => events.map((it) => it.changedFields))
+      .toEqual([['labels'], ['labels', 'role'], ['labels', 'role', 'rank']]);
+  });
+
   it('never leaves its namespace', async () => {
     const labels = { 'notebook-name': 'lab' };
     const graph = await startGraph(['a', 'b'].map((namespace) => cardPod('p', 1, { namespace, labels })));

@@ -14,9 +14,13 @@ const changedNodeFields = comparerOf<Node>(NODE_FIELDS);
  * What subscribers are to hear when one version of a pod replaces another. A new record is a change even where no field
  * of the pod shows it, since filters and its node's fields read the record too. So are new charges, which totals read.
  */
-export function podChanges(before: Pod | null, after: Pod | null): EntityChange[] {
+export function podChanges(
+  before: Pod | null,
+  after: Pod | null,
+  moreFields: readonly string[] = NONE,
+): EntityChange[] {
   if (before === after) return [];
-  const fields = before && after ? internData(changedPodFields(before, after)) : NONE;
+  const fields = before && after ? internData(changedPodFields(before, after).concat(moreFields)) : NONE;
   const readAlike = before?.record === after?.record && equal(before?.vendors, after?.vendors);
   if (fields.length === 0 && readAlike && equal(before?.charges, after?.charges)) return [];
   const scope = (before && isGpuPod(before)) || (after && isGpuPod(after)) ? 'gpu' : 'all';

@@ -9,7 +9,7 @@ import type { ExportedCard } from '../model/exported-card.js';
 import type { HostRequests, NodeRecord } from '../model/node-record.js';
 import type { Hardware, Node } from '../model/node.js';
 import { hostNameOf, isGpuPod, type Pod, type PodRecord } from '../model/pod.js';
-import { equal } from '../../../base/values.js';
+import { equal, NONE } from '../../../base/values.js';
 import { CardKinds } from './card-kinds.js';
 import { nodeChanges, podChanges } from './changes.js';
 import { deriveNode } from './derive-node.js';
@@ -45,6 +45,8 @@ export interface ClusterContents {
 export interface Jobs {
   /** When the answer changes for the same record, the pod is to be marked dirty. */
   jobIdOf(record: PodRecord): string | null;
+  /** Those of `role` and `rank` that differ. */
+  changedPodFields(before: PodRecord, after: PodRecord): readonly string[];
   podsOf(jobId: string): readonly Pod[];
   /** Hears of each pod that has a `jobId`, before or after. */
   replacePod(before: Pod | null, after: Pod | null): void;
@@ -207,7 +209,9 @@ export class ClusterIndex implements ClusterContents, Derived {
     const [from, to] = [before && this.hostOf(before.record), after && this.hostOf(after.record)];
     if (from) this.occupy(from, before, from === to ? after : null);
     if (to && to !== from) this.occupy(to, null, after);
-    this.output.announce(() => podChanges(before, after));
+    this.output.announce(() =>
+      podChanges(before, after, (before && after && this.jobs?.changedPodFields(before.record, after.record)) ?? NONE),
+    );
   }
 
   /** Notes a change to one of a node's pods, so that the node is derived once for all those of a slice. */

@@ -38,6 +38,9 @@ export const POD_FIELDS = {
   },
   cards: (pod) => pod.cards,
   waitingCards: (pod) => pod.waitingCards,
+  // Only `Jobs` can tell when these two change.
+  role: { changesWith: null },
+  rank: { changesWith: null },
   job: { changesWith: (pod) => pod.jobId },
   pending: { changesWith: ({ record }) => record.waiting },
 } satisfies OwnFields<Pod>;

@@ -7,9 +7,10 @@ import type { Pod, PodRecord } from '../../cards/model/pod.js';
 import { internData } from '../../cards/providers/interning.js';
 import type { ProviderSettings } from '../../cards/providers/provider.js';
 import { changedJobFields } from '../fields.js';
+import { rankOf, roleOf } from '../frameworks.js';
 import { NAMESPACES } from '../kinds/namespaces.js';
 import { readable } from '../kinds/tables.js';
-import { markedGangSizeOf } from '../membership.js';
+import { markedGangSizeOf, markedPodOf } from '../membership.js';
 import { namesInJobId } from '../model/ids.js';
 import type { Job, Standing, Submission } from '../model/job.js';
 import type { Attribution } from '../model/records.js';
@@ -82,6 +83,18 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
 
   jobIdOf(record: PodRecord): string | null {
     return this.owners.jobIdOf(record);
+  }
+
+  changedPodFields(before: PodRecord, after: PodRecord): readonly string[] {
+    if (equal(before.labels, after.labels) && equal(before.annotations, after.annotations)) return NONE;
+    const isRoleSame = roleOf(markedPodOf(before)) === roleOf(markedPodOf(after));
+    return [...(isRoleSame ? NONE : ['role']), ...(this.rankOf(before) === this.rankOf(after) ? NONE : ['rank'])];
+  }
+
+  rankOf(record: PodRecord): number | null {
+    const pod = markedPodOf(record);
+    const controller = pod.controller && this.owners.controllerNamed(record, pod.controller)?.controller;
+    return rankOf(pod, controller?.completions ?? null);
   }
 
   sharedId(jobId: string): string {
