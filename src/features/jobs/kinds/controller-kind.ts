@@ -1,4 +1,3 @@
-import { compact } from '../../../base/values.js';
 import { PODS } from '../../../kube/cluster-api.js';
 import { instantOf, type RawObject } from '../../../kube/objects.js';
 import { watchedKind, type DirtyKey, type WatchedKind } from '../../../store/kind.js';
@@ -11,7 +10,7 @@ import { attributionOf, markedQueueOf } from '../marks.js';
 import { jobId, submittedTo } from '../model/ids.js';
 import type { ControllerRecord } from '../model/records.js';
 import { checkDemand, controllerOf, marksOf, namespaceOf, OBJECT_METADATA } from './reading.js';
-import { hasCards, mayAskForCards, templateOf, type RawTemplate } from './template.js';
+import { hasCards, mayAskForCards, sharedSets, templateOf, type RawTemplate } from './template.js';
 
 /** What a controller's spec and status come to. */
 export interface Wanted extends Pick<ControllerRecord, 'state'> {
@@ -104,7 +103,7 @@ function project<Raw extends RawObject>(
       submittedTo('VOLCANO', located, volcanoQueue ?? null) ??
       markedQueueOf(ofPods, located),
     state,
-    replicas: compact(withCards),
+    replicas: sharedSets(withCards),
     completions: completions ?? null,
     since: (waits ? since : null) ?? null,
     message: (waits ? message : null) ?? null,

@@ -10,7 +10,15 @@ import { submittedTo } from '../model/ids.js';
 import type { Amounts, GangState, PodSet } from '../model/records.js';
 import { gangKind } from './gang-kind.js';
 import { amountsOf, checkDemand, conditionOf, CONDITIONS, heldCondition, type RawCondition } from './reading.js';
-import { hasCards, mayAskForCards, TEMPLATE, templateOf, type RawTemplate, type Reading } from './template.js';
+import {
+  hasCards,
+  mayAskForCards,
+  sharedSets,
+  TEMPLATE,
+  templateOf,
+  type RawTemplate,
+  type Reading,
+} from './template.js';
 
 interface RawPodSet {
   name?: string;
@@ -71,7 +79,7 @@ export const WORKLOADS = gangKind({
     const state = stateOf(raw);
     const facts = {
       state,
-      podSets: compact(podSets),
+      podSets: sharedSets(podSets),
       queueId: submittedTo('KUEUE', reading, textOrNull(spec?.queueName)),
       minPods: countOf(sets.reduce((sum, set) => sum + (countOf(set.minCount) ?? countOf(set.count) ?? 1), 0)),
       priority: typeof spec?.priority === 'number' ? spec.priority | 0 : null,

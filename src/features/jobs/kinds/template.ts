@@ -1,5 +1,5 @@
 import type { V1PodSpec } from '@kubernetes/client-node';
-import { compact, NONE } from '../../../base/values.js';
+import { compact, equal, NONE } from '../../../base/values.js';
 import type { Report } from '../../../kube/amounts.js';
 import type { RawMetadata, RawPod } from '../../../kube/objects.js';
 import { containersOf, peakDemand, requestOf } from '../../../kube/pod-requests.js';
@@ -38,12 +38,27 @@ interface Placement {
 
 const templates = new BoundedMap<string, PodTemplate>(5_000);
 
+const setsByTemplate = new WeakMap<PodTemplate, readonly (readonly object[])[]>();
+const LISTS_PER_TEMPLATE = 12;
+
 /** A quick look, so that the many objects without cards are not read any further. */
 export function mayAskForCards({ metadata, spec }: RawTemplate = {}, settings: ProviderSettings): boolean {
   if (spec?.resourceClaims?.length || Object.keys(metadata?.annotations ?? {}).some(isReadAnnotation)) return true;
   return [...(spec?.initContainers ?? NONE), ...(spec?.containers ?? NONE)].some(({ resources }) =>
     Object.keys({ ...resources?.requests, ...resources?.limits }).some((name) => vendorOfResource(name, settings)),
   );
+}
+
+/** One copy of a list of pod sets. The jobs of one template come in few sizes. */
+export function sharedSets<Like extends { readonly template: PodTemplate }>(sets: readonly Like[]): readonly Like[] {
+  const [first] = sets;
+  if (!first) return NONE;
+  const known = setsByTemplate.get(first.template) ?? NONE;
+  const found = known.find((other) => equal(other, sets)) as readonly Like[] | undefined;
+  if (found) return found;
+  const kept = compact(sets);
+  setsByTemplate.set(first.template, [kept, ...known.slice(0, LISTS_PER_TEMPLATE - 1)]);
+  return kept;
 }
 
 export function hasCards({ cards, claimTemplates }: PodTemplate): boolean {
