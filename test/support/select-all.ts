@@ -13,10 +13,11 @@ export function selectAll(schema: GraphQLSchema, typeName: string, depth: number
 
 /**
  * Documents that select everything under each root field: once plainly, and once for each value that an argument has in
- * `aims` or in its enum. A required argument that has neither throws, so that a new field cannot be passed over.
+ * `aims`, by its type or its name, or in its enum. A required argument that has neither throws, so that a new field cannot be passed over.
  */
 export function rootDocuments(schema: GraphQLSchema, operation: string, aims: Record<string, string[]>) {
   const valuesFor = ({ name, type }) =>
+    aims[getNamedType(type).name] ??
     aims[name] ??
     getNamedType(type)
       .getValues?.()

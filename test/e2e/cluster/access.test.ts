@@ -114,7 +114,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
         ],
         'blue',
       );
-    const reader = await kube.account('reader');
+    const reader = await kube.account('reader-of-all');
     await kube.grant(reader.user, [
       ...GATEWAY_RULES,
       ...KINDS.map(({ plural, group }) => ['list watch', plural, group]),
@@ -156,7 +156,16 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       uuid: ['"GPU-a"'],
       nodeName: ['"oak"'],
       nodes: ['{ names: ["oak"] }'],
-      request: ['{}', '{ memoryMiB: 1 }', '{ pods: 99, within: "kubernetes.io/hostname" }'],
+      PodSetsRequest: ['', ', namespace: "blue", queue: "main"', ', queue: "misspelt"'].map(
+        (more) => `{ podSets: [{ template: ${JSON.stringify(JSON.stringify(template(2)))} }]${more} }`,
+      ),
+      request: [
+        '{}',
+        '{ namespace: "blue", queue: "main", cards: 2 }',
+        '{ queue: "misspelt" }',
+        '{ memoryMiB: 1 }',
+        '{ pods: 99, within: "kubernetes.io/hostname" }',
+      ],
       from: ['"2026-01-01T00:00:00Z"'],
       to: ['"2026-01-02T00:00:00Z"'],
     };
