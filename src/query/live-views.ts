@@ -40,10 +40,11 @@ export class LiveViews<View extends FleetView = FleetView> {
 
   /** The same for a short list whose items are not in the change log. Each round reads all of it, and sends what differs. */
   compared<T extends { readonly id: string }>(
+    interest: Interest,
     throttleMs: number,
     read: (view: View, budget: Budget) => readonly T[],
   ): Feed<Batch<T>> {
-    return this.inRounds('gpu', throttleMs, comparingRounds(read));
+    return this.inRounds(interest, throttleMs, comparingRounds(read));
   }
 
   /** A value, whenever it, or what `changesWith` makes of it, or what is stale differs. Null is not sent. */

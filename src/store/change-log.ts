@@ -29,8 +29,18 @@ export interface LogEntry {
   readonly change: Change;
 }
 
-/** Pods without cards have a ring of their own, so that their churn cannot push other changes out of reach. */
-export type Scope = 'gpu' | 'all';
+/**
+ * Pods without cards have a ring of their own, and so have jobs and queues, so that neither can push other changes out of
+ * reach. `jobs` takes in `gpu`, and `all` takes in both.
+ */
+export type Scope = 'gpu' | 'jobs' | 'all';
+
+/** By the scope of a change, the scopes whose readers hear of it. */
+const HEARD_BY: Readonly<Record<Scope, readonly Scope[]>> = {
+  gpu: ['all', 'jobs', 'gpu'],
+  jobs: ['all', 'jobs'],
+  all: ['all'],
+};
 
 /** What wakes a reader: the entries of a scope too, or only changes in clusters' states. */
 export type Interest = Scope | 'states';
@@ -43,9 +53,14 @@ export class ChangeLog {
   /** That of the latest entry. */
   sequence = 0;
   private unlogged = 0;
-  private readonly gpu: Ring;
-  private readonly plainPods: Ring;
-  private readonly waiting: Record<Interest, Set<() => void>> = { gpu: new Set(), all: new Set(), states: new Set() };
+  /** For each scope, the ring that takes its changes, and then the others that its readers read. */
+  private readonly rings: Record<Scope, readonly [Ring, ...Ring[]]>;
+  private readonly waiting: Record<Interest, Set<() => void>> = {
+    gpu: new Set(),
+    jobs: new Set(),
+    all: new Set(),
+    states: new Set(),
+  };
 
   constructor(
     private readonly clock: Clock,
@@ -53,8 +68,8 @@ export class ChangeLog {
     /** Entries per ring. */
     readonly capacity: number,
   ) {
-    this.gpu = new Ring(capacity);
-    this.plainPods = new Ring(capacity);
+    const [gpu, jobs, plainPods] = [new Ring(capacity), new Ring(capacity), new Ring(capacity)];
+    this.rings = { gpu: [gpu], jobs: [jobs, gpu], all: [plainPods, jobs, gpu] };
   }
 
   get revision(): Revision {
@@ -73,31 +88,35 @@ export class ChangeLog {
   }
 
   append(change: Change): void {
-    const plain = 'scope' in change && change.scope === 'all';
-    (plain ? this.plainPods : this.gpu).push({ sequence: ++this.sequence, observedAt: this.clock.now(), change });
-    for (const wake of this.waiting.all) wake();
-    if (!plain) for (const wake of this.waiting.gpu) wake();
+    const scope = 'scope' in change ? change.scope : 'gpu';
+    this.rings[scope][0].push({ sequence: ++this.sequence, observedAt: this.clock.now(), change });
+    for (const wider of HEARD_BY[scope]) for (const wake of this.waiting[wider]) wake();
   }
 
   /** Whether every entry after `sequence` is still here. */
   reaches(sequence: number, scope: Scope): boolean {
-    return sequence >= this.gpu.lastDropped && (scope === 'gpu' || sequence >= this.plainPods.lastDropped);
+    for (const ring of this.rings[scope]) if (sequence < ring.lastDropped) return false;
+    return true;
   }
 
   /** The oldest entry after `sequence` that is still here. */
   next(sequence: number, scope: Scope): LogEntry | undefined {
-    const gpu = this.gpu.firstAfter(sequence);
-    const plain = scope === 'all' ? this.plainPods.firstAfter(sequence) : undefined;
-    return gpu && plain ? (gpu.sequence < plain.sequence ? gpu : plain) : (gpu ?? plain);
+    let oldest: LogEntry | undefined;
+    for (const ring of this.rings[scope]) {
+      const entry = ring.firstAfter(sequence);
+      if (entry && (!oldest || entry.sequence < oldest.sequence)) oldest = entry;
+    }
+    return oldest;
   }
 
   /** The changes after `sequence` and up to `until`, in order. Null when some of them have been overwritten. */
   since(sequence: number, scope: Scope, until = this.sequence): Change[] | null {
     if (!this.reaches(sequence, scope)) return null;
-    const entries = this.gpu.between(sequence, until);
-    const plain = scope === 'all' ? this.plainPods.between(sequence, until) : [];
-    // Sorting two runs that are each in order only merges them.
-    const all = plain.length === 0 ? entries : entries.concat(plain).sort((a, b) => a.sequence - b.sequence);
+    const [run = [], ...others] = this.rings[scope]
+      .map((ring) => ring.between(sequence, until))
+      .filter(({ length }) => length > 0);
+    // Sorting runs that are each in order only merges them.
+    const all = others.length === 0 ? run : run.concat(...others).sort((a, b) => a.sequence - b.sequence);
     return all.map(({ change }) => change);
   }
 

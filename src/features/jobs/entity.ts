@@ -36,6 +36,7 @@ export const JOB: EntityType<Job, GpuJobFilter, GpuJobOrder> = {
     return namespaces ? [...new Set(namespaces)].map((name) => byNamespace.get(name)) : [byId];
   },
   matcher: jobMatcher,
+  scopeOf: () => 'jobs',
   finishes: ({ state }) => state === 'FINISHED',
 };
 

@@ -199,7 +199,7 @@ export class QueueIndex implements Derived, Queues {
     this.listed = null;
     this.forgetWaiting();
     const after: QueueChange = { cluster: this.data.cluster, id };
-    this.output.announce(() => [{ type: QUEUE_CHANGE, scope: 'gpu', before: null, after, fields: NONE }]);
+    this.output.announce(() => [{ type: QUEUE_CHANGE, scope: 'jobs', before: null, after, fields: NONE }]);
   }
 }
 

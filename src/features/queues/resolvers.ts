@@ -43,7 +43,7 @@ export const queueResolvers: Resolvers = {
     liveGpuQueues: withTraits(
       TRAITS,
       streamField(({ filter, throttleMs }: { filter: GpuQueueFilter; throttleMs: number }, { live, queues }: Context) =>
-        live.compared(throttleMs, (view, budget) => queues.through(view, budget).list(filter)),
+        live.compared('jobs', throttleMs, (view, budget) => queues.through(view, budget).list(filter)),
       ),
     ),
   },

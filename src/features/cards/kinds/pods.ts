@@ -60,9 +60,8 @@ export const PODS = watchedKind<RawPod, PodRecord, 'claim'>({
     claim: ({ namespace, claims }) => (claims.length === 0 ? NONE : claims.map((it) => `${namespace}/${it.claimName}`)),
   },
   touches: ({ uid }) => [`pod/${uid}`],
-  // The one more is its job's.
   weightOf: ({ vendors, grants, claims, taskId }) =>
-    vendors.length > 0 || claims.length > 0 || taskId !== null ? POD_AND_NODE + 1 + grants.length : 0,
+    vendors.length > 0 || claims.length > 0 || taskId !== null ? POD_AND_NODE + grants.length : 0,
   groupOf: hostNameOf,
 });
 

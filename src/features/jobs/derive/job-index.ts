@@ -168,7 +168,7 @@ export class JobIndex implements Derived, Jobs, PartHolder, Surroundings {
     this.byNamespace.replace(before, after, ({ namespace }) => [namespace]);
     this.output.announce(() => {
       const fields = before && after ? internData(changedJobFields(before, after)) : NONE;
-      return [{ type: 'GpuJob', scope: 'gpu', before, after, fields }];
+      return [{ type: 'GpuJob', scope: 'jobs', before, after, fields }];
     });
     this.queues?.replaceJob(before, after);
   }
