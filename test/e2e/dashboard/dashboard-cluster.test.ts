@@ -194,10 +194,12 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     expect(await page.getByRole('button', { name: 'Cordon and drain' }).isDisabled()).toBe(true);
     await screenshot('dashboard-drain');
     await page.getByLabel('no controller would recreate').check();
-    // Each asks for a whole card, and oak has one to spare.
+    // Each asks for a whole card, and oak has one to spare, for whichever comes first.
     await expect
       .poll(() => text('dialog'))
-      .toMatch(/2 pods evicted.*room for 1 of them.*owned 0.1 To be evicted .* Nowhere.*bare 0.1 To be evicted oak/);
+      .toMatch(
+        /2 pods evicted.*room for 1 of them.*bare 0.1 To be evicted Perhaps oak.*owned 0.1 To be evicted .* Perhaps nowhere/,
+      );
     expect([await isCordoned(), await podsOnElm()]).toEqual([false, 2]);
 
     await click('button', 'Cordon and drain');
