@@ -75,7 +75,7 @@ export class Collector implements JsonSink {
     if (value.kind === 'Table') throw new InputError(TABLE_OUTPUT);
     if (value.kind === 'Status' && value.status === 'Failure')
       throw new InputError(`it holds an error from the API server: ${quote(value.message, 200)}`);
-    if ('gpugraph' in value) readHeader(value.gpugraph, this.snapshot.facts);
+    if ('gpugraph' in value) readHeader(value.gpugraph, this.snapshot);
     if (WATCH_EVENT_TYPES.includes(value.type) && isRecord(value.object)) {
       // The Python client's events keep the server's own spelling under `raw_object`.
       if (value.type !== 'BOOKMARK')

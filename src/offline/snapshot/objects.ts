@@ -16,6 +16,8 @@ export interface SnapshotFacts {
 
 /** Trimmed objects, kept as JSON text because that is far smaller than parsed objects. */
 export class Snapshot {
+  /** The ids of the optional kinds that were listed. Without it, having none of a kind would read as not knowing. */
+  readonly listed = new Set<string>();
   readonly facts: SnapshotFacts = { takenAt: null, kubernetesVersion: null, simulated: false, problems: [] };
   private readonly texts = new Map<string, Map<string, string>>();
   private readonly keysByUid = new Map<string, string>();
@@ -81,7 +83,7 @@ export class Snapshot {
   /** Hands the objects over to be listed, once. Each page is let go as it is served, so they are never held twice. */
   toApi(): ClusterApi {
     this.keysByUid.clear();
-    const present = this.kinds.filter((kind) => this.count(kind) > 0);
+    const present = this.kinds.filter((kind) => this.count(kind) > 0 || this.listed.has(kind.id));
     return {
       version: () => Promise.resolve(this.facts.kubernetesVersion),
       identity: () => Promise.resolve(null),

@@ -79,6 +79,7 @@ export async function takeSnapshot(
       }
     }
     for (const each of read) add(...each);
+    for (const [{ id }] of read) snapshot.listed.add(id);
   }
 
   const byFeature = groupBy(kinds, ({ need }) => (need === 'required' ? null : need.feature));
