@@ -97,8 +97,11 @@ export class Planner {
     return this.fitFor({ ...gang, sets: sets as [SetDemand, ...SetDemand[]] }, () => this.listed([cluster]));
   }
 
-  nodesIn(cluster: string): readonly Node[] {
-    return this.listed([cluster]).nodes;
+  /** A demand can be tried only on nodes that a table has summarised. */
+  *nodesIn(cluster: string): Work<readonly Node[]> {
+    const { nodes, table } = this.listed([cluster]);
+    yield* table();
+    return nodes;
   }
 
   /** A waiting gang's fit, or a sentence that says why it has none. */

@@ -43,7 +43,9 @@ export class QuotaPlanner {
     if (request.namespace == null && request.queue == null) return planner.fit(request);
     const gang = gangOfRequest(request, demandOfRequest(request));
     planner.check(request);
-    return this.fitOf(request, ({ cluster }) => formsOf(gang, planner.nodesIn(cluster), planner.newContext()));
+    return this.fitOf(request, function* ({ cluster }) {
+      return yield* formsOf(gang, yield* planner.nodesIn(cluster), planner.newContext());
+    });
   }
 
   fitPodSets(request: PodSetsRequest): Work<Fit> {
