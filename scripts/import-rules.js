@@ -30,7 +30,7 @@ const ONLY = {
 };
 
 /** Each feature may import those before it. One that is not listed may import them all, and none may import it. */
-const FEATURES = ['cards', 'jobs', 'queues', 'topology', 'planning', 'telemetry', 'agents', 'mutations'];
+const FEATURES = ['cards', 'jobs', 'queues', 'topology', 'planning', 'health', 'telemetry', 'agents', 'mutations'];
 /** These files join the features together, so within a feature only its resolvers and its index.ts may import them. */
 const JOINING = ['features/context.ts', 'features/feature.ts', 'features/generated/resolvers.ts'];
 
