@@ -47,6 +47,7 @@ services:
     ports: ['127.0.0.1:9090:9090']
     volumes:
       - ./deploy/compose/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/helm/gpugraph/monitoring:/etc/prometheus/gpugraph:ro
       - prometheus:/prometheus
 
   cluster:

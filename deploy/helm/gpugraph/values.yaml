@@ -82,6 +82,16 @@ serviceMonitor:
   interval: 30s
   labels: {}
 
+# The alerting and recording rules in monitoring/, for the Prometheus Operator. They need the metrics to be scraped.
+prometheusRule:
+  enabled: false
+  # Those by which your Prometheus selects its rules.
+  labels: {}
+  # Added to every alert, for routing.
+  alertLabels: {}
+  # The names of alerts to leave out.
+  disabledAlerts: []
+
 agent:
   enabled: false
   port: 4100

@@ -6,6 +6,7 @@ import { clientOf } from '../../support/client.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { serveSocket, UPSTREAM_POD_RESOURCES } from '../../support/servers/grpc.js';
 import { node, waitingPod } from '../../support/objects/objects.js';
+import { RULE_GROUPS } from '../../support/monitoring.js';
 import { runPod } from '../../support/servers/pod-process.js';
 import { freePorts, scratchFolder, startProcess } from '../../support/servers/processes.js';
 
@@ -133,7 +134,36 @@ describe.runIf(inject('helm'))('the chart', () => {
     expect(daemon.containers[0].args).toContain('--cri-socket=/host/cri/crio.sock');
   });
 
+  it('takes the rule files into a PrometheusRule, word for word', async () => {
+    const prometheusRule = { enabled: true, labels: { release: 'prometheus' } };
+    const [{ metadata, spec }] = ofKind(await render({ prometheusRule }), 'PrometheusRule');
+    expect(metadata.labels).toMatchObject({ release: 'prometheus', 'app.kubernetes.io/name': 'gpugraph' });
+    expect(spec).toEqual({ groups: RULE_GROUPS });
+    expect(JSON.stringify(spec)).toContain('{{ $labels.gpu_cluster }}');
+  });
+
+  it('adds labels to each alert and to no recorded series, and leaves out the alerts that are named', async () => {
+    const rules = RULE_GROUPS.flatMap((group) => group.rules);
+    const alerts = rules.filter(({ alert }) => alert);
+    async function rendered(values) {
+      const objects = await render({ prometheusRule: { enabled: true, ...values } });
+      return ofKind(objects, 'PrometheusRule')[0].spec.groups;
+    }
+    const labelled = await rendered({ alertLabels: { team: 'gpu' }, disabledAlerts: [alerts[0].alert] });
+    expect(labelled.flatMap((group) => group.rules)).toEqual(
+      rules
+        .filter((rule) => rule !== alerts[0])
+        .map((rule) => (rule.alert ? { ...rule, labels: { ...rule.labels, team: 'gpu' } } : rule)),
+    );
+    expect(await rendered({ disabledAlerts: alerts.map(({ alert }) => alert) })).toEqual(
+      RULE_GROUPS.map((group) => ({ ...group, rules: group.rules.filter(({ record }) => record) })).filter(
+        (group) => group.rules.length > 0,
+      ),
+    );
+  });
+
   it.each([
+    [{ prometheusRule: { enabled: true, disabledAlerts: ['Typo'] } }, 'no alert is called Typo'],
     [{ replicaCount: 3 }, 'replicaCount'],
     [{ ingress: { enabled: true } }, 'needs ingress.host'],
     [{ agent: { enabled: true, keySecret: 'mine' } }, 'needs agent.publicKey'],

@@ -7,6 +7,7 @@ import { describe, expect, inject, it, onTestFinished } from 'vitest';
 import { clientOf } from '../../support/client.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { gpuNode } from '../../support/objects/objects.js';
+import { RULE_GROUPS } from '../../support/monitoring.js';
 import { freePorts, startProcess } from '../../support/servers/processes.js';
 import { hasPrometheus, startPrometheus } from '../../support/servers/prometheus.js';
 
@@ -56,12 +57,15 @@ describe.runIf(inject('compose'))('the Compose file', () => {
     async () => {
       const { gateway, cost, prometheus } = servicesOf([]);
       const [port, costPort, metricsPort] = await freePorts(3);
-      const mounted = prometheus.volumes.find(({ target }) => target === '/etc/prometheus/prometheus.yml').source;
-      const config = readFileSync(mounted, 'utf8');
+      const mounted = (path: string) => prometheus.volumes.find(({ target }) => target === path).source;
+      const config = readFileSync(mounted('/etc/prometheus/prometheus.yml'), 'utf8');
+      const rules = '/etc/prometheus/gpugraph';
       const store = await startPrometheus({
-        config: moved(config, { 'gateway:9464': `127.0.0.1:${metricsPort}`, '15s': '1s' }),
+        config: moved(config, { 'gateway:9464': `127.0.0.1:${metricsPort}`, '15s': '1s', [rules]: mounted(rules) }),
       });
       onTestFinished(store.stop);
+      const { groups } = (await (await fetch(`${store.url}/api/v1/rules`)).json()).data;
+      expect(groups.map(({ name }) => name).sort()).toEqual(RULE_GROUPS.map(({ name }) => name).sort());
       const subgraph = start(cost.entrypoint, { 4001: costPort });
       await subgraph.until(() => subgraph.output.stdout.includes('http'));
       const graph = await startUntilHealthy(gateway, {
