@@ -46,6 +46,10 @@ generates:
         GpuQueue: ../queues/model.js#Queue
         GpuQueueConnection: ../../query/paging.js#Page<QueueModel>
         GpuQuota: ../queues/model.js#Quota
+        HealthIssue: ../health/model.js#Issue
+        HealthSignal: ../health/model.js#Signal
+        HealthIssueConnection: ../../query/paging.js#Page<IssueModel>
+        HealthIssueEvent: ../../query/events.js#EntityEvent<IssueModel>
         GpuFit: ../planning/answers.js#Fit
         DomainFit: ../planning/answers.js#DomainFit
         RoomPlan: ../planning/answers.js#RoomPlan

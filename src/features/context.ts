@@ -17,6 +17,7 @@ import { TelemetryView } from './telemetry/view.js';
 import { TopologyView } from './topology/view.js';
 import type { RunningFolds } from '../query/running-folds.js';
 import { JobView } from './jobs/view.js';
+import { HealthView } from './health/view.js';
 import { QuotaPlanner } from './planning/quota/quota-planner.js';
 import { Waits } from './planning/waiting/waits.js';
 import { QueueView } from './queues/view.js';
@@ -43,6 +44,7 @@ export interface Context extends QueryContext<CardView> {
   readonly planner: Planner;
   readonly quotas: QuotaPlanner;
   readonly waits: Waits;
+  readonly health: HealthView;
   readonly runtime: RuntimeView;
   readonly telemetry: TelemetryView;
   readonly warnings: FilterWarnings;
@@ -81,6 +83,7 @@ export function createContext(
     planner,
     quotas: new QuotaPlanner(fleet, view, planner, queues, budget),
     waits: new Waits(fleet, { jobs, queues, planner }, budget),
+    health: new HealthView(fleet, view, budget, warnings),
     runtime: new RuntimeView(agents, view, budget, caller),
     telemetry: new TelemetryView(telemetry, view, budget),
   };

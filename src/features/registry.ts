@@ -1,6 +1,7 @@
 import { agentResolvers } from './agents/resolvers.js';
 import { cards } from './cards/index.js';
 import type { Feature } from './feature.js';
+import { health } from './health/index.js';
 import { mutationResolvers } from './mutations/resolvers.js';
 import { DRAIN_KINDS } from './planning/drain-kinds.js';
 import { drainResolvers, planningResolvers } from './planning/resolvers.js';
@@ -17,6 +18,7 @@ export const FEATURES: readonly Feature[] = [
   queues,
   topology,
   { kinds: DRAIN_KINDS, resolvers: [planningResolvers, waitingResolvers, drainResolvers] },
+  health,
   { resolvers: [telemetryResolvers] },
   { resolvers: [agentResolvers] },
   { resolvers: [mutationResolvers] },

@@ -1,4 +1,4 @@
-import { equal } from '../base/values.js';
+import { equal, NONE } from '../base/values.js';
 import type { Resource } from '../kube/cluster-api.js';
 import type { EntityChange, Scope } from '../store/change-log.js';
 import type { ClusterData } from '../store/cluster-data.js';
@@ -54,6 +54,27 @@ export interface EntityType<
 
 /** Finds the items that a change touches. */
 export type Touched<T> = (change: EntityChange, dataOf: (cluster: string) => ClusterData | null) => readonly T[];
+
+/** The same type, whose live lists also follow the changes called `changeType`, for a subscriber who reads any of `fields`. */
+export function alsoTouched<T, Filter extends EntityFilter, OrderName extends string>(
+  type: EntityType<T, Filter, OrderName>,
+  changeType: string,
+  fields: readonly string[],
+  find: Touched<T>,
+): EntityType<T, Filter, OrderName> {
+  const others = type.touched?.fields ?? NONE;
+  return {
+    ...type,
+    touched: {
+      fields: [...others, ...fields],
+      by(filter, selects) {
+        const otherwise = others.some(selects) ? type.touched?.by(filter, selects) : undefined;
+        const own = fields.some(selects) ? find : undefined;
+        return (change, dataOf) => (change.type === changeType ? own : otherwise)?.(change, dataOf) ?? NONE;
+      },
+    },
+  };
+}
 
 type Read<T> = { read(item: T): unknown }['read'];
 

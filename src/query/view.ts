@@ -92,6 +92,11 @@ export class FleetView {
     return yield* this.scan(selection, selection.candidates(this.budget));
   }
 
+  /** What an index of a cluster's present has `found`, as of this view. `isSought` tells the same of earlier versions. */
+  among<T>(type: EntityType<T>, cluster: string, found: Collection<T>, isSought: Predicate<T>): T[] {
+    return finish(this.scan(this.select(type, {}, [cluster]), [found], isSought));
+  }
+
   *page<T, Filter extends EntityFilter>(
     type: EntityType<T, Filter>,
     filter: NoInfer<Filter>,

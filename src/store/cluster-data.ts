@@ -26,6 +26,8 @@ export interface DerivedOutput {
   markDirty(key: DirtyKey): void;
   /** The same for few keys. More than a slice are derived in later turns. */
   markAllDirty(keys: ReadonlySet<DirtyKey>): void;
+  /** Says why a feature that has an input of its own is stale, or with null that it is not. */
+  setStale(feature: string, message: string | null): void;
 }
 
 /** It may read the derivations that are declared before it. */
@@ -65,12 +67,15 @@ export class ClusterStore implements ClusterData {
   readonly queue: DirtyQueue;
   /** The objects and keys whose projection or derivation last threw. One such never holds up another. */
   readonly faulty = new Set<string>();
+  /** By feature, why its own input is old or missing. */
+  readonly staleInputs = new Map<string, string>();
   private readonly states = new Map<Derivation, Derived>();
 
   constructor(
     readonly cluster: string,
     private readonly gate: ChangeGate,
     private readonly options: DataOptions,
+    onStaleInput: () => void = () => {},
   ) {
     this.queue = new DirtyQueue((key) => this.derive(key), options.clock);
     for (const { id, indexes, seenWith } of options.kinds) {
@@ -82,6 +87,12 @@ export class ClusterStore implements ClusterData {
       announce: (it) => gate.announce(it),
       markDirty: (key) => this.queue.addOne(key),
       markAllDirty: (keys) => this.queue.addMany(keys),
+      setStale: (feature, message) => {
+        if (message === (this.staleInputs.get(feature) ?? null)) return;
+        if (message === null) this.staleInputs.delete(feature);
+        else this.staleInputs.set(feature, message);
+        onStaleInput();
+      },
     };
     for (const derivation of options.derivations) this.states.set(derivation, new derivation(this, output));
   }

@@ -101,7 +101,7 @@ export class WatchedCluster implements Cluster {
     this.simulated = simulated;
     this.settled = new Promise((resolve) => (this.settle = resolve));
     this.gate = new ChangeGate(name, options.log);
-    this.store = new ClusterStore(name, this.gate, options);
+    this.store = new ClusterStore(name, this.gate, options, () => this.reviewKinds());
     this.probing = this.probe(this.health.track());
     this.follower = new Follower({
       ...options,
@@ -225,9 +225,9 @@ export class WatchedCluster implements Cluster {
 
   /** Takes the follower's report, and tells of what is new in it. */
   private reviewKinds(): void {
-    const { problems, staleFeatures, news } = this.follower.report(
-      this.health.state === 'LIVE' && this.behindMs === null,
-    );
+    const { problems, news, ...ofKinds } = this.follower.report(this.health.state === 'LIVE' && this.behindMs === null);
+    const ofInputs = [...this.store.staleInputs].map(([name, message]) => ({ cluster: this.name, name, message }));
+    const staleFeatures = [...ofKinds.staleFeatures, ...ofInputs];
     for (const message of news) this.options.onNotice(this.name, message);
     this.kindProblems = problems;
     if (equal(staleFeatures, this.staleFeatures)) return;

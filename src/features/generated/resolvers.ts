@@ -11,6 +11,7 @@ import type { TopologyDomain as TopologyDomainModel } from '../topology/model.js
 import type { Job as JobModel } from '../jobs/model/job.js';
 import type { JobWaiting as JobWaitingModel } from '../planning/waiting/job-waiting.js';
 import type { Queue as QueueModel, Quota as QuotaModel } from '../queues/model.js';
+import type { Issue as IssueModel, Signal as SignalModel } from '../health/model.js';
 import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel, PlannedEviction as PlannedEvictionModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
@@ -164,6 +165,15 @@ export type ResolversTypes = {
   GpuQueueSystem: Schema.GpuQueueSystem;
   GpuQuota: ResolverTypeWrapper<QuotaModel>;
   GpuStateDemand: ResolverTypeWrapper<Schema.GpuStateDemand>;
+  HealthIssue: ResolverTypeWrapper<IssueModel>;
+  HealthIssueBatch: ResolverTypeWrapper<Omit<Schema.HealthIssueBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversTypes['HealthIssue']> }>;
+  HealthIssueConnection: ResolverTypeWrapper<PageModel<IssueModel>>;
+  HealthIssueEdge: ResolverTypeWrapper<Omit<Schema.HealthIssueEdge, 'node'> & { node: ResolversTypes['HealthIssue'] }>;
+  HealthIssueEvent: ResolverTypeWrapper<EntityEventModel<IssueModel>>;
+  HealthIssueFilter: Schema.HealthIssueFilter;
+  HealthIssueKind: Schema.HealthIssueKind;
+  HealthSeverity: Schema.HealthSeverity;
+  HealthSignal: ResolverTypeWrapper<SignalModel>;
   HoldingKey: Schema.HoldingKey;
   ID: ResolverTypeWrapper<Schema.Scalars['ID']['output']>;
   IdleDevice: ResolverTypeWrapper<Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
@@ -289,6 +299,13 @@ export type ResolversParentTypes = {
   GpuQueueFilter: Schema.GpuQueueFilter;
   GpuQuota: QuotaModel;
   GpuStateDemand: Schema.GpuStateDemand;
+  HealthIssue: IssueModel;
+  HealthIssueBatch: Omit<Schema.HealthIssueBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['HealthIssue']> };
+  HealthIssueConnection: PageModel<IssueModel>;
+  HealthIssueEdge: Omit<Schema.HealthIssueEdge, 'node'> & { node: ResolversParentTypes['HealthIssue'] };
+  HealthIssueEvent: EntityEventModel<IssueModel>;
+  HealthIssueFilter: Schema.HealthIssueFilter;
+  HealthSignal: SignalModel;
   ID: Schema.Scalars['ID']['output'];
   IdleDevice: Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
   Int: Schema.Scalars['Int']['output'];
@@ -422,6 +439,7 @@ export type ClusterNodeResolvers<ContextType = Context, ParentType extends Resol
   createdAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   devices?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
   drainPlan?: Resolver<Schema.Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<Schema.ClusterNodeDrainPlanArgs, 'options'>>;
+  healthIssues?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
   history?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<Schema.ClusterNodeHistoryArgs, 'metric' | 'range'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   internalIp?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -496,6 +514,7 @@ export type DeviceResolvers<ContextType = Context, ParentType extends ResolversP
   empty?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   family?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   free?: Resolver<Schema.Maybe<ResolversTypes['DeviceShare']>, ParentType, ContextType>;
+  healthIssues?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
   healthy?: Resolver<Schema.Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   history?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['MetricSample']>>, ParentType, ContextType, RequireFields<Schema.DeviceHistoryArgs, 'metric' | 'range'>>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
@@ -703,6 +722,8 @@ export type GpuJobResolvers<ContextType = Context, ParentType extends ResolversP
   cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
   createdAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   families?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  healthIssues?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
+  healthSeverity?: Resolver<Schema.Maybe<ResolversTypes['HealthSeverity']>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   minPods?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -819,6 +840,59 @@ export type GpuStateDemandResolvers<ContextType = Context, ParentType extends Re
   jobs?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   state?: Resolver<ResolversTypes['GpuJobState'], ParentType, ContextType>;
   waitingCards?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+};
+
+export type HealthIssueResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssue'] = ResolversParentTypes['HealthIssue']> = {
+  advice?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  cards?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  code?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  device?: Resolver<Schema.Maybe<ResolversTypes['Device']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
+  jobs?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['HealthIssueKind'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ClusterNode'], ParentType, ContextType>;
+  severity?: Resolver<ResolversTypes['HealthSeverity'], ParentType, ContextType>;
+  signals?: Resolver<ReadonlyArray<ResolversTypes['HealthSignal']>, ParentType, ContextType>;
+  since?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  stillSchedulable?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  summary?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type HealthIssueBatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssueBatch'] = ResolversParentTypes['HealthIssueBatch']> = {
+  removedIds?: Resolver<ReadonlyArray<ResolversTypes['ID']>, ParentType, ContextType>;
+  reset?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  staleClusters?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  staleFeatures?: Resolver<ReadonlyArray<ResolversTypes['StaleFeature']>, ParentType, ContextType>;
+  synced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  upserted?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
+};
+
+export type HealthIssueConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssueConnection'] = ResolversParentTypes['HealthIssueConnection']> = {
+  edges?: Resolver<ReadonlyArray<ResolversTypes['HealthIssueEdge']>, ParentType, ContextType>;
+  items?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type HealthIssueEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssueEdge'] = ResolversParentTypes['HealthIssueEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['HealthIssue'], ParentType, ContextType>;
+};
+
+export type HealthIssueEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssueEvent'] = ResolversParentTypes['HealthIssueEvent']> = {
+  changedFields?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+  issue?: Resolver<ResolversTypes['HealthIssue'], ParentType, ContextType>;
+  observedAt?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  reason?: Resolver<Schema.Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
+  revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type HealthSignalResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthSignal'] = ResolversParentTypes['HealthSignal']> = {
+  message?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  since?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  source?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
@@ -1105,6 +1179,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   gpuJobs?: Resolver<ResolversTypes['GpuJobConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuJobsArgs, 'filter' | 'first' | 'orderBy'>>;
   gpuQueue?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType, RequireFields<Schema.QueryGpuQueueArgs, 'id'>>;
   gpuQueues?: Resolver<ResolversTypes['GpuQueueConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuQueuesArgs, 'filter' | 'first'>>;
+  healthIssues?: Resolver<ResolversTypes['HealthIssueConnection'], ParentType, ContextType, RequireFields<Schema.QueryHealthIssuesArgs, 'filter' | 'first'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
   nodesByDomain?: Resolver<Schema.Maybe<ResolversTypes['NodeGrouping']>, ParentType, ContextType, RequireFields<Schema.QueryNodesByDomainArgs, 'filter' | 'first' | 'level' | 'offset' | 'orderBy'>>;
@@ -1180,11 +1255,13 @@ export type StaleFeatureResolvers<ContextType = Context, ParentType extends Reso
 export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
   deviceChanged?: SubscriptionResolver<ResolversTypes['DeviceEvent'], "deviceChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionDeviceChangedArgs, 'filter'>>;
   gpuJobChanged?: SubscriptionResolver<ResolversTypes['GpuJobEvent'], "gpuJobChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionGpuJobChangedArgs, 'filter'>>;
+  healthIssueChanged?: SubscriptionResolver<ResolversTypes['HealthIssueEvent'], "healthIssueChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionHealthIssueChangedArgs, 'filter'>>;
   liveCapacity?: SubscriptionResolver<ResolversTypes['CapacityUpdate'], "liveCapacity", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveCapacityArgs, 'filter' | 'throttleMs'>>;
   liveClusters?: SubscriptionResolver<ReadonlyArray<ResolversTypes['Cluster']>, "liveClusters", ParentType, ContextType>;
   liveDevices?: SubscriptionResolver<ResolversTypes['DeviceBatch'], "liveDevices", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveDevicesArgs, 'filter' | 'throttleMs'>>;
   liveGpuJobs?: SubscriptionResolver<ResolversTypes['GpuJobBatch'], "liveGpuJobs", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveGpuJobsArgs, 'filter' | 'throttleMs'>>;
   liveGpuQueues?: SubscriptionResolver<ResolversTypes['GpuQueueBatch'], "liveGpuQueues", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveGpuQueuesArgs, 'filter' | 'throttleMs'>>;
+  liveHealthIssues?: SubscriptionResolver<ResolversTypes['HealthIssueBatch'], "liveHealthIssues", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveHealthIssuesArgs, 'filter' | 'throttleMs'>>;
   liveNodes?: SubscriptionResolver<ResolversTypes['NodeBatch'], "liveNodes", ParentType, ContextType, RequireFields<Schema.SubscriptionLiveNodesArgs, 'filter' | 'throttleMs'>>;
   livePods?: SubscriptionResolver<ResolversTypes['PodBatch'], "livePods", ParentType, ContextType, RequireFields<Schema.SubscriptionLivePodsArgs, 'filter' | 'throttleMs'>>;
   nodeChanged?: SubscriptionResolver<ResolversTypes['NodeEvent'], "nodeChanged", ParentType, ContextType, RequireFields<Schema.SubscriptionNodeChangedArgs, 'filter'>>;
@@ -1254,6 +1331,12 @@ export type Resolvers<ContextType = Context> = {
   GpuQueueEdge?: GpuQueueEdgeResolvers<ContextType>;
   GpuQuota?: GpuQuotaResolvers<ContextType>;
   GpuStateDemand?: GpuStateDemandResolvers<ContextType>;
+  HealthIssue?: HealthIssueResolvers<ContextType>;
+  HealthIssueBatch?: HealthIssueBatchResolvers<ContextType>;
+  HealthIssueConnection?: HealthIssueConnectionResolvers<ContextType>;
+  HealthIssueEdge?: HealthIssueEdgeResolvers<ContextType>;
+  HealthIssueEvent?: HealthIssueEventResolvers<ContextType>;
+  HealthSignal?: HealthSignalResolvers<ContextType>;
   IdleDevice?: IdleDeviceResolvers<ContextType>;
   JobInterruption?: JobInterruptionResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;

@@ -167,6 +167,8 @@ export type ClusterNode = {
   readonly devices: ReadonlyArray<Device>;
   /** What a drain would evict, and whether each pod would fit elsewhere. Needs sight of all pods. */
   readonly drainPlan?: Maybe<DrainPlan>;
+  /** Its own and its cards', gravest first. */
+  readonly healthIssues: ReadonlyArray<HealthIssue>;
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
   readonly internalIp?: Maybe<Scalars['String']['output']>;
@@ -323,6 +325,8 @@ export type Device = {
   readonly family?: Maybe<Scalars['String']['output']>;
   /** What is left, never below zero, whether or not the card is usable. */
   readonly free?: Maybe<DeviceShare>;
+  /** The card's own, and those of its node that single out no card. Gravest first. */
+  readonly healthIssues: ReadonlyArray<HealthIssue>;
   /** Where a count says that cards have failed and nothing says which, placeholders stand for them. */
   readonly healthy?: Maybe<Scalars['Boolean']['output']>;
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
@@ -826,6 +830,10 @@ export type GpuJob = {
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   /** Of the cards that it holds. */
   readonly families: ReadonlyArray<Scalars['String']['output']>;
+  /** Those that hit it, gravest first. For a caller who may not list nodes it is empty, with a warning if there are any. */
+  readonly healthIssues: ReadonlyArray<HealthIssue>;
+  /** That of the gravest issue that hits it, or null if none does. It takes no right to nodes. */
+  readonly healthSeverity?: Maybe<HealthSeverity>;
   /** The same on every replica, and whether it is queued, running or suspended. */
   readonly id: Scalars['ID']['output'];
   readonly kind: Scalars['String']['output'];
@@ -1077,6 +1085,119 @@ export type GpuStateDemand = {
   readonly jobs: Scalars['Int']['output'];
   readonly state: GpuJobState;
   readonly waitingCards: Scalars['Float']['output'];
+};
+
+/** One trouble on a GPU node. Signals that tell of the same trouble on the same node or card make one issue. */
+export type HealthIssue = {
+  readonly __typename?: 'HealthIssue';
+  /** What to do next, where the source or the vendor says. */
+  readonly advice?: Maybe<Scalars['String']['output']>;
+  /** How many cards it concerns. Where no signal counts them, it is the fewest that it can be. */
+  readonly cards: Scalars['Int']['output'];
+  readonly cluster: Cluster;
+  /** The vendor's error code, such as an XID. Of several, it is the gravest. */
+  readonly code?: Maybe<Scalars['Int']['output']>;
+  /** Where a signal names the card, and the node still lists it. */
+  readonly device?: Maybe<Device>;
+  /** The same on every replica, for as long as the trouble lasts. A later trouble on the node can have it again. */
+  readonly id: Scalars['ID']['output'];
+  /** Those on the card, or on the node when no card is named, that the caller may see. Most cards first. */
+  readonly jobs: ReadonlyArray<GpuJob>;
+  readonly kind: HealthIssueKind;
+  /** After the node has been deleted, as it was last known. */
+  readonly node: ClusterNode;
+  readonly severity: HealthSeverity;
+  /** What each source says, in its own words where it has any. */
+  readonly signals: ReadonlyArray<HealthSignal>;
+  /** The earliest time that a signal gives. Null when none gives one, as counts and labels do not. */
+  readonly since?: Maybe<Scalars['DateTime']['output']>;
+  /** The scheduler would still put work on what is broken. */
+  readonly stillSchedulable: Scalars['Boolean']['output'];
+  /** What is wrong, in a sentence or two. It names no pod, and not the node. */
+  readonly summary: Scalars['String']['output'];
+};
+
+/** One step of a live list of issues, as `PodBatch` is of pods. */
+export type HealthIssueBatch = {
+  readonly __typename?: 'HealthIssueBatch';
+  readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  readonly reset: Scalars['Boolean']['output'];
+  readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
+  /** It has `card errors` while the exporters' errors are old or could not be read. */
+  readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  readonly synced: Scalars['Boolean']['output'];
+  readonly upserted: ReadonlyArray<HealthIssue>;
+};
+
+/** A page of issues. */
+export type HealthIssueConnection = {
+  readonly __typename?: 'HealthIssueConnection';
+  readonly edges: ReadonlyArray<HealthIssueEdge>;
+  readonly items: ReadonlyArray<HealthIssue>;
+  readonly pageInfo: PageInfo;
+  readonly totalCount: Scalars['Int']['output'];
+};
+
+/** An issue, and the cursor after which the next page starts. */
+export type HealthIssueEdge = {
+  readonly __typename?: 'HealthIssueEdge';
+  readonly cursor: Scalars['String']['output'];
+  readonly node: HealthIssue;
+};
+
+/** An issue that has come, changed or ended. */
+export type HealthIssueEvent = {
+  readonly __typename?: 'HealthIssueEvent';
+  readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  readonly issue: HealthIssue;
+  readonly observedAt: Scalars['DateTime']['output'];
+  readonly reason?: Maybe<DeletionReason>;
+  readonly revision: Scalars['WatchRevision']['output'];
+  readonly type: WatchEventType;
+};
+
+/** An issue must match every field that is given. */
+export type HealthIssueFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<HealthIssueKind>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly severities?: InputMaybe<ReadonlyArray<HealthSeverity>>;
+};
+
+/** What an issue is about. It can change as more is learnt. */
+export type HealthIssueKind =
+  /** The node should have more cards than it offers. */
+  | 'CARDS_MISSING'
+  /** An error code or counter, from an exporter or a node condition. */
+  | 'CARD_ERROR'
+  /** The allocator or the kubelet calls a card unhealthy. */
+  | 'CARD_UNHEALTHY'
+  /** A driver upgrade, a MIG change or a repair. It is PLANNED while under way, and a FAULT once it has failed. */
+  | 'MAINTENANCE'
+  /** A monitor's condition, such as a kernel deadlock or a failed fabric. */
+  | 'NODE_CONDITION'
+  /** It stands for everything else that is wrong with the node's cards and conditions. */
+  | 'NODE_NOT_READY'
+  /** The kubelet keeps refusing GPU pods. */
+  | 'REJECTING_PODS';
+
+/** How grave an issue is. */
+export type HealthSeverity =
+  /** Something is broken, and needs repair. */
+  | 'FAULT'
+  /** Somebody's work, which should end by itself. */
+  | 'PLANNED'
+  /** An early sign or a suspicion. */
+  | 'WARNING';
+
+/** What one source says of an issue. */
+export type HealthSignal = {
+  readonly __typename?: 'HealthSignal';
+  /** Words from a pod's status are included only for a caller who may see the pod. */
+  readonly message?: Maybe<Scalars['String']['output']>;
+  readonly since?: Maybe<Scalars['DateTime']['output']>;
+  /** Such as a condition's type or a metric's name. */
+  readonly source: Scalars['String']['output'];
 };
 
 export type HoldingKey =
@@ -1661,6 +1782,11 @@ export type Query = {
   readonly gpuQueue?: Maybe<GpuQueue>;
   /** Those that limit or hold cards, by cluster, kind, namespace and name. */
   readonly gpuQueues: GpuQueueConnection;
+  /**
+   * Gravest first, and then by the cards that the jobs hit hold, of the jobs that the caller may see. It takes the right to
+   * list nodes. A healthy cluster has none.
+   */
+  readonly healthIssues: HealthIssueConnection;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
   /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
@@ -1813,6 +1939,13 @@ export type QueryGpuQueueArgs = {
 export type QueryGpuQueuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: GpuQueueFilter;
+  first?: Scalars['Int']['input'];
+};
+
+
+export type QueryHealthIssuesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  filter?: HealthIssueFilter;
   first?: Scalars['Int']['input'];
 };
 
@@ -1984,6 +2117,8 @@ export type Subscription = {
   readonly deviceChanged: DeviceEvent;
   /** A job's own changes. Its place in line, and what is left to its queue, change without an event. */
   readonly gpuJobChanged: GpuJobEvent;
+  /** An issue's coming, its changes and its end. A change in which jobs it hits is one too. */
+  readonly healthIssueChanged: HealthIssueEvent;
   readonly liveCapacity: CapacityUpdate;
   /** Sent on opening and whenever a cluster's state changes. */
   readonly liveClusters: ReadonlyArray<Cluster>;
@@ -1992,6 +2127,8 @@ export type Subscription = {
   readonly liveGpuJobs: GpuJobBatch;
   /** The queues that match, and then those that have changed. */
   readonly liveGpuQueues: GpuQueueBatch;
+  /** The issues that match, and then those that have changed. */
+  readonly liveHealthIssues: HealthIssueBatch;
   readonly liveNodes: NodeBatch;
   readonly livePods: PodBatch;
   /** A heartbeat alone is no change, nor are requested CPU and memory; a change in the node's cards or their totals is. */
@@ -2036,6 +2173,22 @@ export type SubscriptionDeviceChangedArgs = {
 export type SubscriptionGpuJobChangedArgs = {
   after?: InputMaybe<Scalars['WatchRevision']['input']>;
   filter?: GpuJobFilter;
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionHealthIssueChangedArgs = {
+  after?: InputMaybe<Scalars['WatchRevision']['input']>;
+  changedFields?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  filter?: HealthIssueFilter;
 };
 
 
@@ -2095,6 +2248,21 @@ export type SubscriptionLiveGpuJobsArgs = {
  */
 export type SubscriptionLiveGpuQueuesArgs = {
   filter?: GpuQueueFilter;
+  throttleMs?: Scalars['Int']['input'];
+};
+
+
+/**
+ * An event stream ends with an error rather than skip: `REVISION_EXPIRED` when `after` is too old or from another
+ * process, `SLOW_CONSUMER` when the client falls too far behind. Entering a filter is ADDED and leaving it is DELETED,
+ * so by default a pod is DELETED once, when it finishes. What happened during a lost watch arrives as its net effect.
+ *
+ * A live view opens with the current state, then sends merged changes at most once per `throttleMs`. It needs no
+ * revision: after a reconnect, to any replica, it opens afresh. An item is sent again when its own fields, its
+ * allocations or its totals change, but not for a change in telemetry or behind another link.
+ */
+export type SubscriptionLiveHealthIssuesArgs = {
+  filter?: HealthIssueFilter;
   throttleMs?: Scalars['Int']['input'];
 };
 

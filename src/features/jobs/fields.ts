@@ -22,6 +22,8 @@ export const JOB_FIELDS = {
   pods: { changesWith: (job) => job.podCount },
   nodes: { changesWith: (job) => job.nodeNames },
   waiting: { changesWith: (job) => job.waiting },
+  // Only the job's issues can tell when this changes.
+  healthSeverity: { changesWith: null },
 } satisfies OwnFields<Job>;
 
 export const changedJobFields = comparerOf<Job>(JOB_FIELDS);

@@ -1,6 +1,6 @@
 // Live lists that send their items again when the levels or the domains have changed under them.
 import { NONE } from '../../base/values.js';
-import type { EntityFilter, EntityType } from '../../query/entity.js';
+import { alsoTouched, type EntityFilter, type EntityType } from '../../query/entity.js';
 import type { ClusterData } from '../../store/cluster-data.js';
 import { ClusterIndex } from '../cards/derive/cluster-index.js';
 import { NODE } from '../cards/entities/node.js';
@@ -17,21 +17,9 @@ function following<T, Filter extends EntityFilter, Order extends string>(
   field: string,
   itemsIn: (data: ClusterData) => Iterable<T>,
 ): EntityType<T, Filter, Order> {
-  const { fields = NONE } = type.touched ?? {};
-  return {
-    ...type,
-    touched: {
-      fields: [...fields, field],
-      by(filter, selects) {
-        const touchedOtherwise = fields.some(selects) ? type.touched?.by(filter, selects) : undefined;
-        const isRead = selects(field);
-        return (change, dataOf) => {
-          if (change.type !== TOPOLOGY_CHANGE) return touchedOtherwise?.(change, dataOf) ?? NONE;
-          const data = isRead && dataOf((change.after as TopologyChange).cluster);
-          // The last of many changes stands for them all.
-          return data && data.derived(TopologyIndex).lastChange === change.after ? [...itemsIn(data)] : NONE;
-        };
-      },
-    },
-  };
+  return alsoTouched(type, TOPOLOGY_CHANGE, [field], ({ after }, dataOf) => {
+    const data = dataOf((after as TopologyChange).cluster);
+    // The last of many changes stands for them all.
+    return data && data.derived(TopologyIndex).lastChange === after ? [...itemsIn(data)] : NONE;
+  });
 }

@@ -15,7 +15,9 @@ import { taintKindOf } from '../model/taints.js';
 // Links go through the view, and so lead to the current state. One that cannot be null falls back on what was last known.
 
 /** Every field but those that other features add, so that a field of the schema cannot be left without a resolver. */
-type Own<Fields> = Required<Omit<Fields, 'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'usage' | 'history'>>;
+type Own<Fields> = Required<
+  Omit<Fields, 'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'healthIssues' | 'usage' | 'history'>
+>;
 
 const MAX_INT = 2 ** 31 - 1;
 

@@ -297,6 +297,40 @@ export type GpuQueueSystem =
   | 'RESOURCE_QUOTA'
   | 'VOLCANO';
 
+/** An issue must match every field that is given. */
+export type HealthIssueFilter = {
+  readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly kinds?: InputMaybe<ReadonlyArray<HealthIssueKind>>;
+  readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  readonly severities?: InputMaybe<ReadonlyArray<HealthSeverity>>;
+};
+
+/** What an issue is about. It can change as more is learnt. */
+export type HealthIssueKind =
+  /** The node should have more cards than it offers. */
+  | 'CARDS_MISSING'
+  /** An error code or counter, from an exporter or a node condition. */
+  | 'CARD_ERROR'
+  /** The allocator or the kubelet calls a card unhealthy. */
+  | 'CARD_UNHEALTHY'
+  /** A driver upgrade, a MIG change or a repair. It is PLANNED while under way, and a FAULT once it has failed. */
+  | 'MAINTENANCE'
+  /** A monitor's condition, such as a kernel deadlock or a failed fabric. */
+  | 'NODE_CONDITION'
+  /** It stands for everything else that is wrong with the node's cards and conditions. */
+  | 'NODE_NOT_READY'
+  /** The kubelet keeps refusing GPU pods. */
+  | 'REJECTING_PODS';
+
+/** How grave an issue is. */
+export type HealthSeverity =
+  /** Something is broken, and needs repair. */
+  | 'FAULT'
+  /** Somebody's work, which should end by itself. */
+  | 'PLANNED'
+  /** An early sign or a suspicion. */
+  | 'WARNING';
+
 export type HoldingKey =
   | 'CLUSTER'
   /** A pod counts under each family that it holds, and under null while it holds none. */

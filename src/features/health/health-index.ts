@@ -1,0 +1,87 @@
+import { Multimap } from '../../base/multimap.js';
+import { equal, NONE } from '../../base/values.js';
+import type { EntityChange } from '../../store/change-log.js';
+import type { ClusterData, Derived, DerivedOutput } from '../../store/cluster-data.js';
+import { ClusterIndex } from '../cards/derive/cluster-index.js';
+import { internData } from '../cards/providers/interning.js';
+import type { CardError } from './card-error.js';
+import { issuesOf } from './derive/issues.js';
+import { changedIssueFields } from './fields.js';
+import type { Issue } from './model.js';
+
+/** As users see it in `staleFeatures`. */
+export const CARD_ERRORS = 'card errors';
+
+/**
+ * Works out a cluster's issues, a node at a time. It follows the dirty keys of nodes, and has `health/NAME` for what only
+ * it reads. No caller's rights have been applied to it.
+ */
+export class HealthIndex implements Derived {
+  private readonly issues = new Map<string, Issue>();
+  private readonly byNode = new Map<string, readonly Issue[]>();
+  private readonly byJob = new Multimap<Issue>();
+  private readonly errors = new Map<string, readonly CardError[]>();
+  private readonly cards: ClusterIndex;
+
+  constructor(
+    data: ClusterData,
+    private readonly output: DerivedOutput,
+  ) {
+    this.cards = data.derived(ClusterIndex);
+  }
+
+  get byId(): ReadonlyMap<string, Issue> {
+    return this.issues;
+  }
+
+  on(nodeName: string): readonly Issue[] {
+    return this.byNode.get(nodeName) ?? NONE;
+  }
+
+  hitting(jobId: string): ReadonlySet<Issue> {
+    return this.byJob.get(jobId);
+  }
+
+  /** What a node's exporter reports, in any order. It is kept until it is replaced, or taken away with null. */
+  setCardErrors(nodeName: string, errors: readonly CardError[] | null): void {
+    if (equal(errors ?? NONE, this.errors.get(nodeName) ?? NONE)) return;
+    if (errors?.length) this.errors.set(nodeName, errors);
+    else this.errors.delete(nodeName);
+    this.output.markDirty(`health/${nodeName}`);
+  }
+
+  /** Says in sentences why the exporters' errors are old or unread, or with null that they are current. Any caller sees it. */
+  setErrorsProblem(message: string | null): void {
+    this.output.setStale(CARD_ERRORS, message);
+  }
+
+  refresh(scope: string, key: string): void {
+    if (scope === 'node' || scope === 'occupancy' || scope === 'health') this.refreshNode(key);
+  }
+
+  private refreshNode(name: string): void {
+    const node = this.cards.nodesByName.get(name);
+    this.replace(name, node ? issuesOf(node, this.cards.gpuPodsOn(name)) : NONE);
+  }
+
+  private replace(nodeName: string, issues: readonly Issue[]): void {
+    const known = this.on(nodeName);
+    if (known.length + issues.length === 0) return;
+    if (issues.length > 0) this.byNode.set(nodeName, issues);
+    else this.byNode.delete(nodeName);
+    for (const before of known) if (!issues.some(({ id }) => id === before.id)) this.replaceIssue(before, null);
+    for (const after of issues) this.replaceIssue(this.issues.get(after.id) ?? null, after);
+  }
+
+  private replaceIssue(before: Issue | null, after: Issue | null): void {
+    if (after) this.issues.set(after.id, after);
+    else if (before) this.issues.delete(before.id);
+    this.byJob.replace(before, after, ({ jobIds }) => jobIds);
+    this.output.announce((): readonly EntityChange[] => {
+      const fields = before && after ? internData(changedIssueFields(before, after)) : NONE;
+      return before && after && fields.length === 0
+        ? NONE
+        : [{ type: 'HealthIssue', scope: 'gpu', before, after, fields }];
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import { resolversOf } from '../../query/entity.js';
+import { connection, eventField, liveField } from '../../query/fields.js';
+import type { Batch } from '../../query/live-list.js';
+import { checkedFirst } from '../../query/page-size.js';
+import { withTraits } from '../../query/traits.js';
+import { departedNode } from '../cards/derive/derive-node.js';
+import { DEVICE } from '../cards/entities/device.js';
+import type { Context } from '../context.js';
+import type { Resolvers } from '../generated/resolvers.js';
+import type { SubscriptionLiveHealthIssuesArgs } from '../generated/schema.js';
+import { ISSUE } from './entity.js';
+import { ISSUE_FIELDS } from './fields.js';
+import { DEVICE_WITH_ISSUES, JOB_WITH_ISSUES, NODE_WITH_ISSUES } from './live.js';
+import { showsOn, type Issue } from './model.js';
+
+export const healthResolvers: Resolvers = {
+  Query: {
+    healthIssues: withTraits(
+      { rights: [ISSUE.right] },
+      {
+        resolve(_, args, { health, budget, limits }) {
+          checkedFirst(args.first, limits);
+          health.warnOfClosedClusters(args.filter);
+          return budget.run(health.page(args.filter, args));
+        },
+      },
+    ),
+  },
+  Subscription: {
+    healthIssueChanged: eventField(ISSUE),
+    liveHealthIssues: {
+      ...liveField(ISSUE),
+      resolve(batch: Batch<Issue>, { filter }: SubscriptionLiveHealthIssuesArgs, { health }: Context) {
+        health.warnOfClosedClusters(filter);
+        return batch;
+      },
+    },
+    liveNodes: liveField(NODE_WITH_ISSUES),
+    liveDevices: liveField(DEVICE_WITH_ISSUES),
+    liveGpuJobs: liveField(JOB_WITH_ISSUES),
+  },
+  ClusterNode: { healthIssues: ({ record }, _, { health }) => health.on(record) },
+  Device: { healthIssues: (device, _, { health }) => health.on(device.host).filter((issue) => showsOn(issue, device)) },
+  GpuJob: {
+    healthIssues: (job, _, { health }) => health.hitting(job),
+    healthSeverity: (job, _, { health }) => health.severityOf(job),
+  },
+  HealthIssue: {
+    ...resolversOf(ISSUE_FIELDS),
+    cluster: ({ host }, _, { view }) => view.cluster(host.cluster),
+    node: ({ host }, _, { view }) => view.node(host.cluster, host.name) ?? departedNode(host),
+    device: ({ deviceId }, _, { view }) => (deviceId === null ? null : view.linked(DEVICE, deviceId)),
+    jobs: (issue, _, { health }) => health.jobsOf(issue),
+  },
+  HealthSignal: { message: (signal, _, { health }) => health.messageOf(signal) },
+  HealthIssueConnection: connection,
+  HealthIssueEvent: { issue: ({ subject }) => subject },
+};
