@@ -436,6 +436,7 @@ export type ClusterAccessResolvers<ContextType = Context, ParentType extends Res
 export type ClusterNodeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ClusterNode'] = ResolversParentTypes['ClusterNode']> = {
   capacity?: Resolver<ResolversTypes['GpuCapacity'], ParentType, ContextType>;
   cluster?: Resolver<ResolversTypes['Cluster'], ParentType, ContextType>;
+  cordonReason?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   createdAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   devices?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
   drainPlan?: Resolver<Schema.Maybe<ResolversTypes['DrainPlan']>, ParentType, ContextType, RequireFields<Schema.ClusterNodeDrainPlanArgs, 'options'>>;
@@ -508,6 +509,7 @@ export type DeviceResolvers<ContextType = Context, ParentType extends ResolversP
   allocated?: Resolver<Schema.Maybe<ResolversTypes['DeviceShare']>, ParentType, ContextType>;
   allocations?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['DeviceAllocation']>>, ParentType, ContextType>;
   allocator?: Resolver<ResolversTypes['DeviceAllocator'], ParentType, ContextType>;
+  cordonReason?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   cordoned?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   corePercent?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   driverVersion?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;

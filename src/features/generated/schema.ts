@@ -163,6 +163,11 @@ export type ClusterNode = {
   readonly __typename?: 'ClusterNode';
   readonly capacity: GpuCapacity;
   readonly cluster: Cluster;
+  /**
+   * Why it is cordoned: the `reason` that was given, or else what NVSentinel, the GPU Operator, kured or a taint says.
+   * Null when it is not cordoned, or nobody says why.
+   */
+  readonly cordonReason?: Maybe<Scalars['String']['output']>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   readonly devices: ReadonlyArray<Device>;
   /** What a drain would evict, and whether each pod would fit elsewhere. Needs sight of all pods. */
@@ -311,6 +316,8 @@ export type Device = {
   /** Null when it is not known who holds the card, as for every placeholder. */
   readonly allocations?: Maybe<ReadonlyArray<DeviceAllocation>>;
   readonly allocator: DeviceAllocator;
+  /** The `reason` that was given to `deviceCordon`, or else the taint that holds it. Null when it is not cordoned, or nobody says why. */
+  readonly cordonReason?: Maybe<Scalars['String']['output']>;
   /** Taken out of scheduling by an annotation or a device taint. */
   readonly cordoned: Scalars['Boolean']['output'];
   /** Compute that can be handed out: 100, or more when oversubscribed. */

@@ -5,6 +5,7 @@ import type { Table, Tables } from '../../../store/kind.js';
 import { NODES } from '../kinds/nodes.js';
 import { PODS } from '../kinds/pods.js';
 import { Tally, type Capacity } from '../model/capacity.js';
+import type { TaintRuleRecord } from '../model/dra.js';
 import type { ExportedCard } from '../model/exported-card.js';
 import type { HostRequests, NodeRecord } from '../model/node-record.js';
 import type { Hardware, Node } from '../model/node.js';
@@ -33,7 +34,7 @@ export interface ClusterContents {
   readonly capacity: Capacity;
   readonly cardKinds: Pick<CardKinds, 'all'>;
   /** What a record comes to, without storing it: for an object that the watch may not have brought yet. */
-  previewNode(record: NodeRecord): Node;
+  previewNode(record: NodeRecord, rules?: Iterable<TaintRuleRecord>): Node;
   previewPod(record: PodRecord): Pod;
   podNamed(namespace: string, name: string): Pod | undefined;
   /** The pods bound or assigned to a node, whether or not the node exists. */
@@ -114,8 +115,8 @@ export class ClusterIndex implements ClusterContents, Derived {
     return this.gpuPodsByHost.get(nodeName);
   }
 
-  previewNode(record: NodeRecord): Node {
-    const hardware = this.dra.hardwareOf(record);
+  previewNode(record: NodeRecord, rules?: Iterable<TaintRuleRecord>): Node {
+    const hardware = this.dra.hardwareOf(record, rules);
     return this.derive(hardware, undefined, this.cardNamesOf(hardware));
   }
 

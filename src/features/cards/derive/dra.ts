@@ -23,14 +23,14 @@ export class DraIndex {
     this.classes = new ClassIndex(tables.of(CLASSES));
   }
 
-  hardwareOf(host: NodeRecord): Hardware {
+  hardwareOf(host: NodeRecord, rules: Iterable<TaintRuleRecord> = this.rules.byUid.values()): Hardware {
     // Within a pool, only the slices of the highest generation count.
     const slices = this.poolsOn(host.name).flatMap((pool) => {
       const all = [...this.slices.by('pool', pool)];
       const latest = all.reduce((highest, { generation }) => Math.max(highest, generation), -Infinity);
       return all.filter(({ generation }) => generation === latest).sort((a, b) => compareText(a.name, b.name));
     });
-    return hardwareOf(host, slices, [...this.rules.byUid.values()]);
+    return hardwareOf(host, slices, [...rules]);
   }
 
   /** The claims that may have devices on a node. */

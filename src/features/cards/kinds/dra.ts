@@ -1,6 +1,7 @@
 // The kinds of dynamic resource allocation.
 import { watchedKind, type DirtyKey, type Tables, type WatchedKind } from '../../../store/kind.js';
 import { IDENTITY, keep, type Shape } from '../../../store/shape.js';
+import { REASON_ANNOTATION, RULE_CARD_ANNOTATION } from '../model/cordon.js';
 import { appliesToPool, poolKey, type ClaimRecord, type SliceRecord } from '../model/dra.js';
 import { projectClaim, type RawClaim } from '../providers/dra/claims.js';
 import { projectClass } from '../providers/dra/classes.js';
@@ -75,7 +76,10 @@ export const TAINT_RULES = watchedKind({
   plural: 'devicetaintrules',
   versions: ['v1', 'v1beta2', 'v1alpha3'],
   need: { feature, without: 'Cards that a DeviceTaintRule taints may not show as cordoned.' },
-  shape: { metadata: IDENTITY, spec: { deviceSelector: true, taint } },
+  shape: {
+    metadata: { ...IDENTITY, annotations: keep(REASON_ANNOTATION, RULE_CARD_ANNOTATION) },
+    spec: { deviceSelector: true, taint },
+  },
   project: projectTaintRule,
   touches: (rule, tables) =>
     nodesOf([...tables.of(SLICES).byUid.values()].filter((slice) => appliesToPool(rule, slice))),

@@ -1,6 +1,7 @@
 import { isRecord } from '../../../base/json.js';
 import { MIRROR_ANNOTATION } from '../../../kube/objects.js';
 import { IDENTITY, keep, type Shape } from '../../../store/shape.js';
+import { isCordonAnnotation } from '../providers/cordon-reason.js';
 import { isPlacementAnnotation, isReadAnnotation } from '../providers/registry.js';
 import { isJobAnnotation } from '../model/job-annotations.js';
 
@@ -14,7 +15,11 @@ function readAnnotations(annotations: unknown): unknown {
     ? Object.fromEntries(
         Object.entries(annotations).filter(
           ([key]) =>
-            key === MIRROR_ANNOTATION || isReadAnnotation(key) || isPlacementAnnotation(key) || isJobAnnotation(key),
+            key === MIRROR_ANNOTATION ||
+            isReadAnnotation(key) ||
+            isPlacementAnnotation(key) ||
+            isJobAnnotation(key) ||
+            isCordonAnnotation(key),
         ),
       )
     : undefined;

@@ -13,7 +13,7 @@ export const NODES = watchedKind({
   need: 'required',
   shape: {
     metadata: METADATA,
-    spec: { unschedulable: true, taints: keep('key', 'value', 'effect') },
+    spec: { unschedulable: true, taints: keep('key', 'value', 'effect', 'timeAdded') },
     status: {
       ...keep('capacity', 'allocatable'),
       addresses: (list) =>

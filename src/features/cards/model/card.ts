@@ -42,6 +42,7 @@ export interface Card {
   /** Its node should have it, and does not offer it. */
   readonly missing?: true;
   readonly cordoned: boolean;
+  readonly cordonReason?: string;
   readonly memoryMiB: number | null;
   /** The part of its memory that lies in none of its slices, and so is never free. */
   readonly unslicedMiB?: number;

@@ -81,6 +81,8 @@ export interface TaintRuleRecord extends Projected {
   readonly driver: string | null;
   readonly pool: string | null;
   readonly device: string | null;
+  /** Of a rule that gpugraph made: the key of the card that it was made for, and the reason that was given. */
+  readonly cordon?: { readonly card: string | null; readonly reason: string | null };
 }
 
 /** The cards that a DeviceClass selects. */
@@ -103,6 +105,8 @@ export interface ClassRecord extends Projected {
 /** What a claim's result leads to. `card` is undefined where another allocator describes the node, without it. */
 export interface ClaimTarget {
   readonly vendor: Vendor;
+  readonly driver: string;
+  readonly pool: string;
   readonly device: DraDevice;
   readonly card: Card | undefined;
   /** One over the slices on its card, when that is cut evenly. */
@@ -113,8 +117,13 @@ export function poolKey({ driver, pool }: Pick<ClaimResult, 'driver' | 'pool'>):
   return `${driver}/${pool}`;
 }
 
-export function appliesToPool(rule: TaintRuleRecord, { driver, pool }: SliceRecord): boolean {
+export function appliesToPool(rule: TaintRuleRecord, { driver, pool }: Pick<SliceRecord, 'driver' | 'pool'>): boolean {
   return (rule.driver ?? driver) === driver && (rule.pool ?? pool) === pool;
+}
+
+/** Whether a rule bars new claims from a device of a pool that it applies to. */
+export function barsDevice(rule: TaintRuleRecord, { name }: DraDevice): boolean {
+  return rule.taint !== null && (rule.device ?? name) === name;
 }
 
 export function targetKey(result: Pick<ClaimResult, 'driver' | 'pool' | 'device'>): string {

@@ -53,6 +53,7 @@ export interface NodeRecord extends Projected {
   readonly internalIp: string | null;
   readonly ready: boolean;
   readonly schedulable: boolean;
+  readonly cordonReason: string | null;
   readonly joined: boolean;
   /** The node has cards or should have: it has joined, registers some, or a vendor's selector matches it. */
   readonly isGpuNode: boolean;

@@ -3,6 +3,7 @@ import { instantOf, own, stringMap, type RawNode, type StringMap } from '../../.
 import { matchesSelector } from '../../../kube/selector.js';
 import { SYSTEM_FIELDS, type HostResources, type NodeRecord, type NodeSystem } from '../model/node-record.js';
 import { compact } from '../../../base/values.js';
+import { cordonReasonOf } from './cordon-reason.js';
 import { internData, plainCopy } from './interning.js';
 import { readCards } from './node-cards.js';
 import { otherAllocatableOf } from './other-resources.js';
@@ -39,6 +40,7 @@ function project(
     internalIp: textOrNull(status?.addresses?.find(({ type }) => type === 'InternalIP')?.address),
     ready: status?.conditions?.some((condition) => condition.type === 'Ready' && isTrue(condition.status)) ?? false,
     schedulable: spec?.unschedulable !== true,
+    cordonReason: cordonReasonOf({ metadata, spec }),
     joined,
     isGpuNode: found.recognised || joined || selected,
     createdAt: instantOf(metadata.creationTimestamp),

@@ -1,7 +1,9 @@
 import type { Report } from '../../../../kube/amounts.js';
 import type { Card, UnitPool, Vendor } from '../../model/card.js';
+import { reasonText, RULE_TAINT } from '../../model/cordon.js';
 import {
   appliesToPool,
+  barsDevice,
   poolKey,
   targetKey,
   type ClaimTarget,
@@ -25,6 +27,7 @@ interface Listed {
   readonly slice: SliceRecord;
   readonly device: DraDevice;
   readonly taints: readonly string[];
+  readonly rules: readonly TaintRuleRecord[];
 }
 
 const NO_TARGETS: ReadonlyMap<string, ClaimTarget> = new Map();
@@ -70,8 +73,18 @@ export function hardwareOf(
         draSlices.add(members[0].slice);
       }
       const part = evenPartOf(members);
-      for (const { slice, device } of members)
-        claimTargets.set(targetKey({ ...slice, device: device.name }), { vendor, device, card, part });
+      for (const {
+        slice: { driver, pool },
+        device,
+      } of members)
+        claimTargets.set(targetKey({ driver, pool, device: device.name }), {
+          vendor,
+          driver,
+          pool,
+          device,
+          card,
+          part,
+        });
     }
   }
 
@@ -112,8 +125,10 @@ function unpublishedCards(
     labelled - published.length,
     pools.reduce((sum, { missingCards }) => sum + missingCards, 0),
   );
-  const [like] = published;
-  if (!like || missing <= 0) return [];
+  const [first] = published;
+  if (!first || missing <= 0) return [];
+  const like = { ...first };
+  delete like.cordonReason;
   report(
     `Its labels count ${labelled} ${like.vendor} cards, and DRA publishes ${published.length}, so ${missing} ${missing === 1 ? 'is' : 'are'} missing.`,
   );
@@ -137,10 +152,9 @@ function devicesOn(host: NodeRecord, slices: readonly SliceRecord[], rules: read
     const applicable = rules.filter((rule) => appliesToPool(rule, slice));
     return devices.flatMap((device) => {
       if (vendor === null || device.nodeName !== host.name) return [];
-      const added = applicable.flatMap((rule) =>
-        (rule.device ?? device.name) === device.name ? (rule.taint ?? []) : [],
-      );
-      return [{ vendor, slice, device, taints: [...device.taints, ...added] }];
+      const barring = applicable.filter((rule) => barsDevice(rule, device));
+      const added = barring.flatMap(({ taint }) => taint ?? []);
+      return [{ vendor, slice, device, taints: [...device.taints, ...added], rules: barring }];
     });
   });
 }
@@ -169,6 +183,8 @@ function cardOf(key: string, members: readonly [Listed, ...Listed[]], slices: re
   const overlapping = parts.length > 0 && members.some((member) => member.device.counterSet !== null);
   const wholeSlice = whole ? undefined : parts.find((part) => part.device.corePercent === 100);
   const minor = /^gpu-(\d{1,4})(-mig-|$)/.exec(device.name)?.[1];
+  const cordoned = (whole ? [whole] : members).every(({ taints }) => taints.length > 0);
+  const cordonReason = cordoned && cordonReasonOf(members);
   return {
     key,
     uuid: device.uuid ?? (whole ? device.name : key),
@@ -182,13 +198,21 @@ function cardOf(key: string, members: readonly [Listed, ...Listed[]], slices: re
       parts.length === 0 ? (device.role === 'passthrough' ? 'vfio' : null) : vendor === 'NVIDIA' ? 'mig' : 'partition',
     driverVersion: device.driverVersion,
     healthy: !members.some(({ taints }) => taints.some((taint) => FAULT_TAINTS.includes(taint))),
-    cordoned: (whole ? [whole] : members).every(({ taints }) => taints.length > 0),
+    cordoned,
+    ...(cordonReason && { cordonReason }),
     memoryMiB: (whole ?? wholeSlice)?.device.memoryMiB ?? memoryBehind(members[0], parts, slices),
     corePercent: 100,
     slots: overlapping || device.shared ? null : Math.max(1, parts.length),
     ...(!whole && { slicesOnly: true }),
     ...(wholeSlice && { wholeSlice: true }),
   };
+}
+
+/** The reason that was given, or else somebody's taint. Rules come in any order, so the first by sorting is taken. */
+function cordonReasonOf(members: readonly Listed[]): string | null {
+  const [given] = members.flatMap(({ rules }) => rules.flatMap(({ cordon }) => cordon?.reason ?? [])).sort();
+  const [taint] = members.flatMap(({ taints }) => taints.filter((key) => key !== RULE_TAINT)).sort();
+  return given ?? (taint ? reasonText(`Tainted: ${taint}`) : null);
 }
 
 /** The memory of a card that is not itself listed. MIG slices need not fill a card, but AMD's partitions do. */

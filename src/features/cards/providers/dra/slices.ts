@@ -1,18 +1,19 @@
 import type { V1alpha3DeviceTaintRuleSpec, V1Device, V1ResourceSliceSpec } from '@kubernetes/client-node';
 import type { Report } from '../../../../kube/amounts.js';
 import type { RawObject } from '../../../../kube/objects.js';
+import { REASON_ANNOTATION, reasonText, RULE_CARD_ANNOTATION, RULE_TAINT } from '../../model/cordon.js';
 import type { DraDevice, SliceRecord, TaintRuleRecord } from '../../model/dra.js';
 import { compact } from '../../../../base/values.js';
 import { internText } from '../interning.js';
 import { migSliceOf } from '../mig.js';
-import { problemCollector, projectSafely, textOrNull } from '../project.js';
+import { nameText, problemCollector, projectSafely, textOrNull } from '../project.js';
 import { vendorOfDriver } from './drivers.js';
 import { amountOf, barringKey, memoryOf, qualified, type Loose } from './values.js';
 
 /** `v1beta1` nests a device's fields under `basic`. */
 type RawDevice = Loose<V1Device & { basic: V1Device }>;
 export type RawSlice = RawObject & { spec?: Loose<Omit<V1ResourceSliceSpec, 'devices'>> & { devices?: RawDevice[] } };
-type RawTaintRule = RawObject & { spec?: Loose<V1alpha3DeviceTaintRuleSpec> };
+export type RawTaintRule = RawObject & { spec?: Loose<V1alpha3DeviceTaintRuleSpec> };
 
 const ROLES = new Map<string | null, DraDevice['role']>([
   ['mig', 'slice'],
@@ -94,6 +95,12 @@ export function projectTaintRule(raw: RawTaintRule): TaintRuleRecord {
       driver: textOrNull(selector?.driver),
       pool: textOrNull(selector?.pool),
       device: textOrNull(selector?.device),
+      ...(taint === RULE_TAINT && {
+        cordon: {
+          card: nameText(metadata.annotations?.[RULE_CARD_ANNOTATION]),
+          reason: reasonText(metadata.annotations?.[REASON_ANNOTATION]),
+        },
+      }),
       problems: beyondUs
         ? ['It selects by device class or CEL, which is not evaluated, so its cards do not show as cordoned.']
         : known,

@@ -1,4 +1,5 @@
 import { readAmount } from '../../../../kube/amounts.js';
+import { HAMI_CORDON_ANNOTATION, hamiCordonsOf } from '../../model/cordon.js';
 import type { Grant } from '../../model/pod.js';
 import { integerField, objectList, parseJson, textField } from '../fields.js';
 import { internText } from '../interning.js';
@@ -36,12 +37,12 @@ export const hamiNvidia: Provider = {
   ],
 
   readCards(node) {
-    const cordoned = readAnnotation(node, 'hami.io/device-cordon', (ids) => ids.split(',').map((id) => id.trim()));
-    return readRegistration(node, LAYOUT, (card) => ({
-      ...card,
-      model: nvidiaModel(card.model),
-      cordoned: cordoned?.includes(card.key) ?? false,
-    }));
+    const cordons = readAnnotation(node, HAMI_CORDON_ANNOTATION, () => hamiCordonsOf(node.annotations));
+    return readRegistration(node, LAYOUT, (card) => {
+      const cordonReason = cordons?.get(card.key);
+      const cordoned = cordonReason !== undefined;
+      return { ...card, model: nvidiaModel(card.model), cordoned, ...(cordonReason && { cordonReason }) };
+    });
   },
 
   readGrants(pod) {
