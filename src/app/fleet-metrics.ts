@@ -4,6 +4,7 @@ import { CLUSTER_STATES } from '../store/cluster-health.js';
 import type { Fleet } from '../store/fleet.js';
 import { problemsOf } from '../features/cards/problems.js';
 import { groupBy } from '../base/values.js';
+import { clusterUidOf } from './cluster-uid.js';
 
 export type Sample = readonly [labels: Record<string, string>, value: number];
 
@@ -15,16 +16,23 @@ export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
     const metric = new (name.endsWith('_total') ? Counter : Gauge)({
       name,
       help,
-      labelNames: ['cluster', ...labelNames],
+      labelNames: ['cluster', 'gpu_cluster', 'gpu_cluster_uid', ...labelNames],
       registers: [registry],
       collect() {
         metric.reset();
         for (const cluster of fleet.clusters) {
-          for (const [labels, value] of samplesOf(cluster)) metric.inc({ cluster: cluster.name, ...labels }, value);
+          const own = labelsOf(cluster);
+          for (const [labels, value] of samplesOf(cluster)) metric.inc({ ...own, ...labels }, value);
         }
       },
     }) as Gauge;
   };
+}
+
+/** Stores overwrite `cluster` with their own name for it, and two installations can have one name. */
+function labelsOf(cluster: Cluster): Record<string, string> {
+  const uid = clusterUidOf(cluster);
+  return { cluster: cluster.name, gpu_cluster: cluster.name, ...(uid !== null && { gpu_cluster_uid: uid }) };
 }
 
 export function registerFleetMetrics(fleet: Fleet, registry: Registry): void {

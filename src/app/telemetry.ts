@@ -6,6 +6,7 @@ import { simulateTelemetry } from '../features/telemetry/simulation/simulation.j
 import type { CardSink, ClusterRecords, ClusterTelemetry } from '../features/telemetry/telemetry.js';
 import type { Telemetry, TelemetryFailure } from '../features/telemetry/telemetry.js';
 import type { Attachable, Attachment } from './attachment.js';
+import { clusterUidOf } from './cluster-uid.js';
 import type { Config } from './config-schema.js';
 import { startDemoExporter } from './demo-exporter.js';
 import { connectionKey, connectionOf, prometheusOf, type PrometheusSettings } from './prometheus-settings.js';
@@ -119,7 +120,9 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
         const reader = config.demo ? null : new CardReader({ ...source, sink: sinkOf(fleet.cluster(name)) });
         onStop(() => reader?.stop());
         const client = clientFor(name, gateway, toGateway);
-        const ledger = new PrometheusLedger({ client, matchers: gateway.matchers ?? {}, cluster: name, clock });
+        const uid = (): string | null => clusterUidOf(fleet.cluster(name));
+        const own = { client, matchers: gateway.matchers ?? {}, cluster: name, uid, clock };
+        const ledger = new PrometheusLedger(own);
         return [name, { sensors, ledger, firstRead: () => reader?.firstRead() }];
       }),
     );

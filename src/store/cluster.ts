@@ -40,6 +40,8 @@ export interface ClusterStatus {
 
 /** A cluster, for reading, with no caller's rights applied. */
 export interface Cluster extends ClusterStatus {
+  /** The UID of `kube-system` at the start. Undefined when it could not be read, and null when the source has none. */
+  readonly identity: string | null | undefined;
   /** The problems that are no one object's, such as a missing permission. */
   readonly problems: readonly Problem[];
   readonly watches: readonly Readonly<Watch>[];
@@ -66,7 +68,6 @@ export class WatchedCluster implements Cluster {
   readonly simulated: boolean;
   kubernetesVersion: string | null = null;
   staleFeatures: readonly StaleFeature[] = NONE;
-  /** Undefined when it could not be read, and null when the source has none. */
   identity: string | null | undefined;
   /** Resolves once the first sync has finished or failed. */
   readonly settled: Promise<void>;

@@ -64,8 +64,10 @@ describe('an optional kind', () => {
         data: stateOf(1, [{ kind: 'APIResource', name: `${plural}.resource.k8s.io` }], [{ name: 'DRA' }]),
         extensions: { staleFeatures: [{ cluster: 'test', name: 'DRA', message }] },
       });
-      expect(await registry.metrics()).toContain(`${OWN_METRICS.known}{cluster="test"} 1`);
-      expect(await registry.metrics()).toContain('gpugraph_feature_stale{cluster="test",feature="DRA"} 1');
+      expect(await registry.metrics()).toContain(`${OWN_METRICS.known}{cluster="test",gpu_cluster="test"} 1`);
+      expect(await registry.metrics()).toContain(
+        'gpugraph_feature_stale{cluster="test",gpu_cluster="test",feature="DRA"} 1',
+      );
       expect(graph.notices).toEqual([message]);
 
       graph.kind.recover();
@@ -102,7 +104,8 @@ describe('an optional kind', () => {
       const graph = await start(plural, [claimingPod('p', 'c', { on: 'd' })]);
       const registry = new Registry();
       registerAllocationMetrics(graph.fleet, {}, registry);
-      const isBilled = async () => (await registry.metrics()).includes(`${OWN_METRICS.known}{cluster="test"} 1`);
+      const isBilled = async () =>
+        (await registry.metrics()).includes(`${OWN_METRICS.known}{cluster="test",gpu_cluster="test"} 1`);
       const before = await isBilled();
       graph.kind.fail();
       await graph.clock.advance(0);

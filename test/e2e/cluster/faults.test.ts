@@ -113,8 +113,12 @@ describe.runIf(hasControlPlane)('through faults between the gateway and a real A
     }
 
     const metrics = await (await fetch(/http\S+\/metrics/.exec(gateway.output.stdout)[0])).text();
-    expect(metrics).toContain('gpugraph_watch_relists_total{cluster="test",resource="pods"} 2');
-    expect(metrics).toContain('gpugraph_watch_up{cluster="test",resource="pods"} 1');
+    expect(metrics).toMatch(
+      /^gpugraph_watch_relists_total{cluster="test",gpu_cluster="test",gpu_cluster_uid="[^"]+",resource="pods"} 2$/m,
+    );
+    expect(metrics).toMatch(
+      /^gpugraph_watch_up{cluster="test",gpu_cluster="test",gpu_cluster_uid="[^"]+",resource="pods"} 1$/m,
+    );
   }, 600_000);
 
   it('a continue token that has been compacted away reads as expired', async () => {

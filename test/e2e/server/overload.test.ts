@@ -59,9 +59,9 @@ it('metrics are on their own port, and count subscribers, events and operations'
     /^gpugraph_sockets 1$/m,
     /^gpugraph_event_lag_seconds_count [1-9]/m,
     /^gpugraph_operation_duration_seconds_count{transport="http"} 1$/m,
-    /^gpugraph_cluster_state{cluster="demo",state="LIVE"} 1$/m,
-    /^gpugraph_watch_age_seconds{cluster="demo",resource="pods"} \d/m,
-    /^gpugraph_problems{cluster="demo",kind="Pod"} 0$/m,
+    /^gpugraph_cluster_state{cluster="demo",gpu_cluster="demo",state="LIVE"} 1$/m,
+    /^gpugraph_watch_age_seconds{cluster="demo",gpu_cluster="demo",resource="pods"} \d/m,
+    /^gpugraph_problems{cluster="demo",gpu_cluster="demo",kind="Pod"} 0$/m,
   ]) {
     expect(metrics).toMatch(line);
   }

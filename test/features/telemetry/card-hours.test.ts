@@ -269,16 +269,16 @@ describe('the allocation gauges', () => {
       ...['y', 'x'].map((team) => claimingPod(team, 'c', { on: 'ash', labels: { team } })),
     ]);
     expect((await exported(fleet)).sort()).toEqual([
-      'gpugraph_allocated_cards{cluster="test",namespace="default",model="NVIDIA A100",team="x"} 1',
-      'gpugraph_allocated_cards{cluster="test",namespace="default",model="NVIDIA A40",team="llm"} 0.75',
-      'gpugraph_allocated_cards{cluster="test",namespace="vision",model="L4",team="(none)"} 2',
-      'gpugraph_allocation_known{cluster="test"} 1',
-      'gpugraph_device_allocated_cards{cluster="test",gpu_device="device/test/ash/NVIDIA/GPU-d"} 1',
-      'gpugraph_device_allocated_cards{cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-a"} 0.75',
-      'gpugraph_device_allocated_cards{cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-b"} 0',
-      'gpugraph_node_allocated_cards{cluster="test",gpu_node="ash",gpu_vendor="NVIDIA",gpu_model="NVIDIA A100"} 1',
-      'gpugraph_node_allocated_cards{cluster="test",gpu_node="oak",gpu_vendor="NVIDIA",gpu_model="NVIDIA A40"} 0.75',
-      'gpugraph_node_allocated_cards{cluster="test",gpu_node="plain",gpu_vendor="NVIDIA",gpu_model="L4"} 2',
+      'gpugraph_allocated_cards{cluster="test",gpu_cluster="test",namespace="default",model="NVIDIA A100",team="x"} 1',
+      'gpugraph_allocated_cards{cluster="test",gpu_cluster="test",namespace="default",model="NVIDIA A40",team="llm"} 0.75',
+      'gpugraph_allocated_cards{cluster="test",gpu_cluster="test",namespace="vision",model="L4",team="(none)"} 2',
+      'gpugraph_allocation_known{cluster="test",gpu_cluster="test"} 1',
+      'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/ash/NVIDIA/GPU-d"} 1',
+      'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-a"} 0.75',
+      'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-b"} 0',
+      'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="ash",gpu_vendor="NVIDIA",gpu_model="NVIDIA A100"} 1',
+      'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="oak",gpu_vendor="NVIDIA",gpu_model="NVIDIA A40"} 0.75',
+      'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="plain",gpu_vendor="NVIDIA",gpu_model="L4"} 2',
     ]);
   });
 
@@ -309,7 +309,9 @@ describe('the allocation gauges', () => {
     const before = await exported(fleet);
     await put(offering('0'));
     expect(await exported(fleet)).toEqual(before);
-    expect(before).toContain('gpugraph_allocated_cards{cluster="test",namespace="default",model="L4",team="(none)"} 1');
+    expect(before).toContain(
+      'gpugraph_allocated_cards{cluster="test",gpu_cluster="test",namespace="default",model="L4",team="(none)"} 1',
+    );
   });
 
   it('have nothing of a snapshot', async () => {

@@ -4,8 +4,8 @@ import { NO_VALUE, OWN_METRICS } from '../accounts.js';
 import type { Account, CardScope, Grid, Ledger, Period, Statement, Values } from '../telemetry.js';
 import { HOUR_MS, merge, sum } from '../values.js';
 import type { Series } from './answers.js';
-import type { SeriesSource } from './client.js';
-import { aggregate, anyOf, equalities, firstOf, literal, selector, withExported } from './promql.js';
+import { ownSeries, type OwnSeries, type OwnSource } from './own-series.js';
+import { aggregate, anyOf, withExported } from './promql.js';
 import { LABEL, sources } from './queries.js';
 import { queryTotal } from './totals.js';
 
@@ -27,13 +27,13 @@ const SHORT_PERIOD_MS = 15 * 60_000;
  * too, but would charge a card that changes hands between two replicas' scrapes to both of its holders.
  */
 export class PrometheusLedger implements Ledger {
-  /** The client is for the Prometheus that scrapes the gateway. */
-  constructor(private readonly options: Omit<SeriesSource, 'records'> & { readonly cluster: string }) {}
+  constructor(private readonly options: OwnSource) {}
 
   async read(subjects: readonly (Device | Node)[], grid: Grid): Promise<(Values | null)[]> {
+    const own = await ownSeries(this.options, { from: grid.from, to: grid.from + grid.step * grid.count });
     const find = async (metric: string, label: string, names: string[]): Promise<Map<unknown, Values>> => {
       if (names.length === 0) return new Map();
-      const query = this.perReplica(aggregate('sum', [label], this.own(metric, [`${label}=~${anyOf(names)}`])));
+      const query = this.perReplica(own, aggregate('sum', [label], own.select(metric, [`${label}=~${anyOf(names)}`])));
       return new Map(
         (await this.options.client.query(query, grid)).map(({ labels, values }) => [labels[label], values]),
       );
@@ -50,6 +50,7 @@ export class PrometheusLedger implements Ledger {
   }
 
   async total({ devices, everyNode, vendors, isOfKind }: CardScope, grid: Grid): Promise<Values | null> {
+    const own = await ownSeries(this.options, { from: grid.from, to: grid.from + grid.step * grid.count });
     const nodes = everyNode ? null : devices.map(({ host }) => host.name);
     const conditions = Object.entries({ gpu_node: nodes, gpu_vendor: vendors }).flatMap(([label, names]) =>
       names ? `${label}=~${anyOf(names)}` : [],
@@ -58,11 +59,11 @@ export class PrometheusLedger implements Ledger {
     const byKind = aggregate(
       'sum',
       isOfKind ? ['gpu_vendor', 'gpu_model'] : [],
-      this.own(OWN_METRICS.byNode, conditions),
+      own.select(OWN_METRICS.byNode, conditions),
     );
     const answer = await queryTotal(
       this.options.client,
-      this.perReplica(`(${byKind} or vector(0))`),
+      this.perReplica(own, `(${byKind} or vector(0))`),
       grid,
       devices.length,
     );
@@ -78,6 +79,7 @@ export class PrometheusLedger implements Ledger {
 
   /** Looks at each multiple of a step within the period, and lets each look stand for an equal part of it. */
   async hours({ from, to }: Period): Promise<Statement> {
+    const own = await ownSeries(this.options, { from, to });
     const step = stepFor(to - from) * 1000;
     const [first, end] = [Math.ceil(from / step), Math.ceil(to / step)];
     const hoursPerLook = (to - from) / HOUR_MS / (end - first);
@@ -89,7 +91,7 @@ export class PrometheusLedger implements Ledger {
     // One after another, since each can be heavy.
     for (let start = first; start < past; start += STEPS_PER_QUERY) {
       const looks = Math.min(STEPS_PER_QUERY, past - start);
-      for (const series of await this.sumOfLooks((start + looks - 1) * step, step, looks)) {
+      for (const series of await this.sumOfLooks(own, (start + looks - 1) * step, step, looks)) {
         const value = series.values[0] ?? 0;
         if (series.labels[LABEL.source] === '1') found += value;
         else entries.push({ ...accountOf(series), hours: value * hoursPerLook });
@@ -99,15 +101,15 @@ export class PrometheusLedger implements Ledger {
   }
 
   /** Each account's cards added over the looks, as source 0, and the number of looks that found a replica, as source 1. */
-  private sumOfLooks(last: number, step: number, looks: number): Promise<readonly Series[]> {
+  private sumOfLooks(own: OwnSeries, last: number, step: number, looks: number): Promise<readonly Series[]> {
     const range = `[${(looks * step) / 1000}s:${step / 1000}s]`;
     const isAveraged = step >= AVERAGED_FROM_MS;
     // An averaged look is taken at the last millisecond of its step.
-    const replicas = `count(${this.own(OWN_METRICS.known, [], (one) => (isAveraged ? `${one} offset 1ms` : one))})`;
+    const replicas = `count(${own.select(OWN_METRICS.known, [], (one) => (isAveraged ? `${one} offset 1ms` : one))})`;
     const scraped = (one: string): string => (isAveraged ? `sum_over_time(${one}[${step - 1}ms] offset 1ms)` : one);
-    const scrapes = `sum(${this.own(OWN_METRICS.known, [], scraped)}) and ${replicas}`;
+    const scrapes = `sum(${own.select(OWN_METRICS.known, [], scraped)}) and ${replicas}`;
     const labels = withExported(['namespace', 'model', 'team']);
-    const accounts = aggregate('sum', labels, this.own(OWN_METRICS.byAccount, [], scraped));
+    const accounts = aggregate('sum', labels, own.select(OWN_METRICS.byAccount, [], scraped));
     const query = sources([
       // The comparison drops NaN, which would spoil the sum.
       `sum_over_time((${accounts} / scalar(${scrapes}) > 0)${range})`,
@@ -118,19 +120,8 @@ export class PrometheusLedger implements Ledger {
   }
 
   /** NaN while no replica knew the cluster. */
-  private perReplica(total: string): string {
-    return `${total} / scalar(count(${this.own(OWN_METRICS.known)}))`;
-  }
-
-  private own(metric: string, conditions: readonly string[] = [], read: (one: string) => string = String): string {
-    const name = literal(this.options.cluster);
-    const always = [...equalities(this.options.matchers), ...conditions];
-    return firstOf(
-      [
-        selector(metric, [...always, `exported_cluster=${name}`]),
-        selector(metric, [...always, 'exported_cluster=""', `cluster=${name}`]),
-      ].map((one) => read(one)),
-    );
+  private perReplica(own: OwnSeries, total: string): string {
+    return `${total} / scalar(count(${own.select(OWN_METRICS.known)}))`;
   }
 }
 
