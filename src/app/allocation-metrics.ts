@@ -4,8 +4,10 @@ import { contentsOf, type ClusterContents } from '../features/cards/derive/clust
 import type { Fleet } from '../store/fleet.js';
 import { balancesOf, OWN_METRICS } from '../features/telemetry/accounts.js';
 import { hasKnownShare } from '../features/telemetry/known-shares.js';
+import { JOBS_ON_NODES } from '../features/telemetry/past/past.js';
 import type { Config } from './config-schema.js';
 import { clusterMetrics, type Sample } from './fleet-metrics.js';
+import { NODE_JOB_LABELS, nodeJobSamples } from './node-job-metrics.js';
 import { teamLabelOf } from './telemetry.js';
 import { PODS } from '../features/cards/kinds/pods.js';
 
@@ -50,6 +52,12 @@ export function registerAllocationMetrics(fleet: Fleet, config: Config, registry
         ]),
       ),
     ),
+  );
+  register(
+    JOBS_ON_NODES,
+    'What the job holds on the node, in whole cards.',
+    NODE_JOB_LABELS,
+    whileLive(nodeJobSamples),
   );
   register(
     OWN_METRICS.byDevice,

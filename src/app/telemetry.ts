@@ -40,7 +40,12 @@ export async function prepareTelemetry(
       const simulation = simulateTelemetry(records, clock, config.teamLabel ?? DEMO_TEAM_LABEL);
       stops.push(() => simulation.stop());
       const { ledger } = clusters.get(name) ?? simulation;
-      clusters.set(name, { sensors: simulation.sensors, ledger, firstRead: () => exporter?.refresh() });
+      clusters.set(name, {
+        sensors: simulation.sensors,
+        past: simulation.past,
+        ledger,
+        firstRead: () => exporter?.refresh(),
+      });
     }
     return {
       clusters,
@@ -83,7 +88,7 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
   });
   if (plans.length === 0) return () => new Map();
 
-  const { CardReader, PrometheusClient, PrometheusLedger, PrometheusSensors } =
+  const { CardReader, PrometheusClient, PrometheusLedger, PrometheusPast, PrometheusSensors } =
     await import('../features/telemetry/prometheus/index.js');
   const connected = await Promise.all(
     plans.map(async (plan) => ({
@@ -123,7 +128,8 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
         const uid = (): string | null => clusterUidOf(fleet.cluster(name));
         const own = { client, matchers: gateway.matchers ?? {}, cluster: name, uid, clock };
         const ledger = new PrometheusLedger(own);
-        return [name, { sensors, ledger, firstRead: () => reader?.firstRead() }];
+        const past = new PrometheusPast({ exporters: source, gateway: own });
+        return [name, { sensors, ledger, past, firstRead: () => reader?.firstRead() }];
       }),
     );
   };

@@ -132,8 +132,10 @@ export function warnOfUnknownValues(schema: GraphQLSchema): void {
       if (!resolve || !field.args.some(({ name }) => /^(filter|clusters?)$/.test(name))) continue;
       field.resolve = (root, args: Narrowing & { filter?: Narrowing }, context: { warnings: FilterWarnings }, info) => {
         const narrowing = args.filter ?? args;
-        // A queue's `names` are no nodes', and a job or a queue can be in a namespace that has no pods.
-        context.warnings[/Gpu(Job|Queue)|GpuDemand/.test(String(field.type)) ? 'checkLasting' : method](narrowing);
+        // A queue's `names` are no nodes', and a job, a queue or a past holder can be in a namespace that has no pods.
+        context.warnings[/Gpu(Job|Queue)|GpuDemand|PastHolder/.test(String(field.type)) ? 'checkLasting' : method](
+          narrowing,
+        );
         return resolve(root, args, context, info);
       };
     }

@@ -205,6 +205,7 @@ export type ResolversTypes = {
   NodesPayload: ResolverTypeWrapper<Omit<Schema.NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversTypes['ClusterNode']> }>;
   NumaAmount: ResolverTypeWrapper<Schema.NumaAmount>;
   PageInfo: ResolverTypeWrapper<Schema.PageInfo>;
+  PastHolder: ResolverTypeWrapper<Schema.PastHolder>;
   PendingReason: Schema.PendingReason;
   PlannedEviction: ResolverTypeWrapper<PlannedEvictionModel>;
   Pod: ResolverTypeWrapper<PodModel>;
@@ -334,6 +335,7 @@ export type ResolversParentTypes = {
   NodesPayload: Omit<Schema.NodesPayload, 'nodes'> & { nodes: ReadonlyArray<ResolversParentTypes['ClusterNode']> };
   NumaAmount: Schema.NumaAmount;
   PageInfo: Schema.PageInfo;
+  PastHolder: Schema.PastHolder;
   PlannedEviction: PlannedEvictionModel;
   Pod: PodModel;
   PodBatch: Omit<Schema.PodBatch, 'upserted'> & { upserted: ReadonlyArray<ResolversParentTypes['Pod']> };
@@ -1059,6 +1061,16 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
   startCursor?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
+export type PastHolderResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PastHolder'] = ResolversParentTypes['PastHolder']> = {
+  cards?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  cluster?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  from?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  namespace?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  to?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+};
+
 export type PlannedEvictionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlannedEviction'] = ResolversParentTypes['PlannedEviction']> = {
   blockers?: Resolver<ReadonlyArray<ResolversTypes['DrainBlocker']>, ParentType, ContextType>;
   dependsOnScheduler?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1185,6 +1197,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
   nodesByDomain?: Resolver<Schema.Maybe<ResolversTypes['NodeGrouping']>, ParentType, ContextType, RequireFields<Schema.QueryNodesByDomainArgs, 'filter' | 'first' | 'level' | 'offset' | 'orderBy'>>;
+  pastHolders?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['PastHolder']>>, ParentType, ContextType, RequireFields<Schema.QueryPastHoldersArgs, 'first' | 'from' | 'nodeName' | 'to'>>;
   pod?: Resolver<Schema.Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<Schema.QueryPodArgs>>;
   pods?: Resolver<ResolversTypes['PodConnection'], ParentType, ContextType, RequireFields<Schema.QueryPodsArgs, 'filter' | 'first' | 'orderBy'>>;
   revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
@@ -1363,6 +1376,7 @@ export type Resolvers<ContextType = Context> = {
   NodesPayload?: NodesPayloadResolvers<ContextType>;
   NumaAmount?: NumaAmountResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
+  PastHolder?: PastHolderResolvers<ContextType>;
   PlannedEviction?: PlannedEvictionResolvers<ContextType>;
   Pod?: PodResolvers<ContextType>;
   PodBatch?: PodBatchResolvers<ContextType>;

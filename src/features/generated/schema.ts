@@ -1536,6 +1536,23 @@ export type PageInfo = {
   readonly startCursor?: Maybe<Scalars['String']['output']>;
 };
 
+/** One unbroken stay on a node. A holder that left and came back has two. */
+export type PastHolder = {
+  readonly __typename?: 'PastHolder';
+  /** The most that it held on the node at one time, in whole cards. Null for a share whose size cannot be told. */
+  readonly cards?: Maybe<Scalars['Float']['output']>;
+  readonly cluster: Scalars['String']['output'];
+  /** The first scrape that found it, or the start of the period if it was there before. */
+  readonly from: Scalars['DateTime']['output'];
+  /** `Pod`, or else the job's kind. */
+  readonly kind: Scalars['String']['output'];
+  /** The pod where an exporter names it, and otherwise the job. */
+  readonly name: Scalars['String']['output'];
+  readonly namespace: Scalars['String']['output'];
+  /** The last scrape that found it, or the end of the period if it stayed on. */
+  readonly to: Scalars['DateTime']['output'];
+};
+
 export type PendingReason =
   | 'GATED'
   /** No scheduler has given a verdict. */
@@ -1803,6 +1820,13 @@ export type Query = {
    * the nodes in each, where a domain's name is its cluster and path. `offset` and `first` count nodes.
    */
   readonly nodesByDomain?: Maybe<NodeGrouping>;
+  /**
+   * Who held cards on a node in the period, from Prometheus. The pods and the node may be gone. The latest to leave come
+   * first, and `extensions.warnings` says when `first` has left some out, or when a part of the period has no samples.
+   * Null, with a warning, when nothing is known of the node in the period. It needs the right to list nodes, and has only
+   * the namespaces in which the caller may list pods.
+   */
+  readonly pastHolders?: Maybe<ReadonlyArray<PastHolder>>;
   readonly pod?: Maybe<Pod>;
   readonly pods: PodConnection;
   /**
@@ -1979,6 +2003,16 @@ export type QueryNodesByDomainArgs = {
   level: Scalars['String']['input'];
   offset?: Scalars['Int']['input'];
   orderBy?: NodeOrder;
+};
+
+
+export type QueryPastHoldersArgs = {
+  cluster?: InputMaybe<Scalars['String']['input']>;
+  first?: Scalars['Int']['input'];
+  from: Scalars['DateTime']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  nodeName: Scalars['String']['input'];
+  to: Scalars['DateTime']['input'];
 };
 
 

@@ -33,6 +33,15 @@ export const telemetryResolvers: Resolvers = {
       { personal: true },
       { resolve: (_, { by, ...scope }, { telemetry, caller }) => telemetry.cardHours(by, scope, caller) },
     ),
+    pastHolders: withTraits(
+      { personal: true },
+      {
+        resolve(_, args, { telemetry, caller, warnings, limits }) {
+          checkedFirst(args.first, limits);
+          return telemetry.pastHolders(args, caller, (sentence) => warnings.sentences.add(sentence));
+        },
+      },
+    ),
     capacityHistory: (_, { metric, filter, range }, { telemetry }) => telemetry.capacityHistory(metric, filter, range),
   },
 

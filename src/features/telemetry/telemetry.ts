@@ -3,6 +3,7 @@ import type { Card, Vendor } from '../cards/model/card.js';
 import type { ExportedCard } from '../cards/model/exported-card.js';
 import type { Hold, Pod } from '../cards/model/pod.js';
 import type { DeviceMetric } from '../generated/schema.js';
+import type { Past } from './past/past.js';
 
 /** What exporters measure, in the schema's units. */
 export type Measure = Exclude<DeviceMetric, 'ALLOCATED_CARDS'> | 'LAST_ERROR_CODE';
@@ -89,6 +90,7 @@ export interface Ledger {
 export interface ClusterTelemetry {
   readonly sensors: Sensors;
   readonly ledger: Ledger;
+  readonly past: Past;
 }
 
 /** One cluster's present records, which series are joined with. They are not narrowed to any caller's view. */

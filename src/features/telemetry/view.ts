@@ -11,6 +11,7 @@ import type {
   DeviceMetric,
   MetricRange,
   MetricSample,
+  PastHolder,
   QueryCardHoursArgs,
 } from '../generated/schema.js';
 import { groupMatcher } from '../cards/filters.js';
@@ -26,6 +27,7 @@ import { TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid }
 import type { Account, Measure, Peak, Subject, Telemetry, Values } from './telemetry.js';
 import { clusterOf, instantsOf, merge, overTotals, sum, whileHeld } from './values.js';
 import { cardHoursOf, type ClusterStatement } from './card-hours.js';
+import { pastHoldersOf, type PastQuestion } from './past/holders.js';
 import { checkWindow, gridOf, periodOf } from './ranges.js';
 
 /** A usage's fields are read one by one, so that only the metrics that are selected are asked for. */
@@ -198,8 +200,18 @@ export class TelemetryView {
     return cardHoursOf(await Promise.all(statements), by, kinds);
   }
 
+  pastHolders(args: PastQuestion, caller: Caller, warn: (sentence: string) => void): Promise<PastHolder[] | null> {
+    const { telemetry, view, budget } = this;
+    const decideOn = this.decideOnPast.bind(this, caller);
+    return pastHoldersOf(args, { telemetry, view, budget, warn, decideOn, ask: this.ask.bind(this) });
+  }
+
   /** A caller's rights are known for the namespaces that have pods now, and last month's jobs have ended. */
-  private async decideOnPast(caller: Caller, cluster: string, accounts: readonly Account[]): Promise<void> {
+  private async decideOnPast(
+    caller: Caller,
+    cluster: string,
+    accounts: readonly Pick<Account, 'namespace'>[],
+  ): Promise<void> {
     const rights = this.view.rightsIn(cluster);
     if (rights.seesAllPods) return;
     const namespaces = [...new Set(accounts.map(({ namespace }) => namespace))].filter(

@@ -279,6 +279,11 @@ describe('the allocation gauges', () => {
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="ash",gpu_vendor="NVIDIA",gpu_model="NVIDIA A100"} 1',
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="oak",gpu_vendor="NVIDIA",gpu_model="NVIDIA A40"} 0.75',
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="plain",gpu_vendor="NVIDIA",gpu_model="L4"} 2',
+      'gpugraph_node_job_cards{cluster="test",gpu_cluster="test",gpu_node="ash",gpu_namespace="default",gpu_job_kind="Pod",gpu_job="x"} 1',
+      'gpugraph_node_job_cards{cluster="test",gpu_cluster="test",gpu_node="ash",gpu_namespace="default",gpu_job_kind="Pod",gpu_job="y"} 1',
+      'gpugraph_node_job_cards{cluster="test",gpu_cluster="test",gpu_node="oak",gpu_namespace="default",gpu_job_kind="Pod",gpu_job="one"} 0.25',
+      'gpugraph_node_job_cards{cluster="test",gpu_cluster="test",gpu_node="oak",gpu_namespace="default",gpu_job_kind="Pod",gpu_job="two"} 0.5',
+      'gpugraph_node_job_cards{cluster="test",gpu_cluster="test",gpu_node="plain",gpu_namespace="vision",gpu_job_kind="Pod",gpu_job="counted"} 2',
     ]);
   });
 

@@ -99,3 +99,24 @@ it("a job's usage is that of its allocations: utilisation averaged by share, and
   }
   expect(new Set(jobs.filter(({ holds }) => holds.length === 0).map((job) => job.usage))).toEqual(new Set([null]));
 });
+
+it('the demo remembers who was on a node after they have left', async () => {
+  const graph = await startDemo();
+  await graph.telemetry.settled;
+  await graph.clock.advance(10_000);
+  const running = async () =>
+    (await graph.query('{ pods(filter: { phases: [RUNNING] }, first: 1000) { items { name nodeName cards } } }')).pods
+      .items;
+  const [before, then] = [await running(), graph.clock.now()];
+  await graph.clock.advance(2 * MINUTE);
+  const staying = new Set((await running()).map(({ name }) => name));
+  const { name, nodeName, cards } = before.find((pod) => pod.cards > 0 && !staying.has(pod.name));
+  const { pastHolders } = await graph.query(
+    `{ pastHolders(nodeName: "${nodeName}", from: "${iso(then - DAY)}", to: "${iso(then + DAY)}") { name cards from to } }`,
+  );
+  const stay = pastHolders.find((it) => it.name === name);
+  expect(stay.cards).toBe(cards);
+  expect(Date.parse(stay.from)).toBeLessThanOrEqual(then);
+  expect(Date.parse(stay.to)).toBeGreaterThanOrEqual(then);
+  expect(pastHolders[0].to).toBe(iso(graph.clock.now()));
+});

@@ -15,13 +15,18 @@ const NEXT_SERIES = ',{"metric":';
 export interface Series {
   readonly labels: Readonly<Record<string, string | undefined>>;
   readonly values: Values;
+  /** The instant of each value, in an answer of `samples`. */
+  readonly times?: readonly number[];
 }
+
+/** What an answer has of each series: a value for each instant of a grid, every sample that is stored, or one value. */
+export type Layout = Grid | 'samples' | null;
 
 /** As `parseAnswer`, but lets others run while a large answer is parsed. One that is laid out otherwise is parsed at once. */
 export async function parseInSlices(
   status: number,
   body: Buffer,
-  grid: Grid | null,
+  grid: Layout,
   sliceBytes = SLICE_BYTES,
 ): Promise<Series[]> {
   const [opening, last] = body.length > sliceBytes ? [body.indexOf(FIRST_SERIES), body.lastIndexOf(NEXT_SERIES)] : [];
@@ -46,7 +51,7 @@ export async function parseInSlices(
 }
 
 /** The whole of an answer, or a `TelemetryFailure`. Part of one would give wrong totals. */
-export function parseAnswer(status: number, text: string, grid: Grid | null): Series[] {
+export function parseAnswer(status: number, text: string, grid: Layout): Series[] {
   const body = jsonIn(text);
   if (status === 401 || status === 403) throw new TelemetryFailure('refused the credentials', `status ${status}`);
   if (isRecord(body) && body.status === 'error') {
@@ -69,28 +74,37 @@ export function parseAnswer(status: number, text: string, grid: Grid | null): Se
   return result.map((series) => parseSeries(series, grid));
 }
 
-function checkSize(series: number, grid: Grid | null): void {
-  if (series * (grid?.count ?? 1) > MAX_SAMPLES)
+function checkSize(series: number, grid: Layout): void {
+  if (grid !== 'samples' && series * (grid?.count ?? 1) > MAX_SAMPLES)
     throw new TelemetryFailure('sent too large an answer', `over ${MAX_SAMPLES} samples`);
 }
 
-function parseSeries(series: unknown, grid: Grid | null): Series {
+function parseSeries(series: unknown, grid: Layout): Series {
   if (!isRecord(series) || !isRecord(series.metric)) throw unusable('a series without labels');
   if (!Object.values(series.metric).every((value) => typeof value === 'string'))
     throw unusable('a label that is not text');
   const samples = grid ? series.values : [series.value];
   if (!Array.isArray(samples)) throw unusable('a series without samples');
+  if (grid === 'samples') {
+    const parsed = samples.map(parseSample);
+    const values = parsed.map(([, value]) => (Number.isFinite(value) ? value : null));
+    return { labels: series.metric as Series['labels'], values, times: parsed.map(([at]) => Math.round(at)) };
+  }
 
   const values = new Array<number | null>(grid?.count ?? 1).fill(null);
   for (const sample of samples) {
-    const [seconds, text] = Array.isArray(sample) ? (sample as unknown[]) : [];
-    if (typeof seconds !== 'number' || typeof text !== 'string') throw unusable(`the sample ${quote(sample)}`);
+    const [at, value] = parseSample(sample);
     // A query frontend may move the instants to multiples of the step.
-    const position = grid ? Math.round((seconds * 1000 - grid.from) / grid.step) : 0;
-    const value = Number.parseFloat(text);
+    const position = grid ? Math.round((at - grid.from) / grid.step) : 0;
     if (position >= 0 && position < values.length && Number.isFinite(value)) values[position] = value;
   }
   return { labels: series.metric as Series['labels'], values };
+}
+
+function parseSample(sample: unknown): [at: number, value: number] {
+  const [seconds, text] = Array.isArray(sample) ? (sample as unknown[]) : [];
+  if (typeof seconds !== 'number' || typeof text !== 'string') throw unusable(`the sample ${quote(sample)}`);
+  return [seconds * 1000, Number.parseFloat(text)];
 }
 
 function unusable(detail: string): TelemetryFailure {

@@ -102,7 +102,7 @@ export class CardSampleQueries {
   }
 }
 
-function firstLabel(labels: Series['labels'], names: readonly string[]): string | undefined {
+export function firstLabel(labels: Series['labels'], names: readonly string[]): string | undefined {
   for (const name of names) if (labels[name] !== undefined) return labels[name];
   return undefined;
 }

@@ -5,8 +5,8 @@ import { messageOf } from '../../../base/errors.js';
 import { HttpClient, ResponseTooLarge } from '../../../base/http-client.js';
 import { throttled } from '../../../base/throttle.js';
 import { unlessAborted, withTimeout } from '../../../base/timeout.js';
-import { TelemetryFailure, type ClusterRecords, type Grid } from '../telemetry.js';
-import { parseInSlices, type Series } from './answers.js';
+import { TelemetryFailure, type ClusterRecords, type Grid, type Period } from '../telemetry.js';
+import { parseInSlices, type Layout, type Series } from './answers.js';
 import type { Matchers } from './promql.js';
 
 /** Where one cluster's series are, and the records that they are joined with. */
@@ -83,6 +83,11 @@ export class PrometheusClient {
     return this.send(this.formOf(query, null), null);
   }
 
+  /** Every stored sample of a selector in a period. The answer is large, and so is neither shared nor kept. */
+  querySamples(selector: string, { from, to }: Period): Promise<readonly Series[]> {
+    return this.send(this.formOf(`${selector}[${to - from}ms]`, to), 'samples');
+  }
+
   async stop(): Promise<void> {
     this.stopped = true;
     await this.http.stop();
@@ -117,7 +122,7 @@ export class PrometheusClient {
   }
 
   /** The deadline includes the time spent waiting for a turn. */
-  private send(form: string, grid: Grid | null): Promise<readonly Series[]> {
+  private send(form: string, grid: Layout): Promise<readonly Series[]> {
     const { timeoutMs: ms, maxResponseBytes } = this.connection;
     const timedOut = (): Error => new TelemetryFailure('did not answer in time', `timeoutMs is ${ms}`);
     return withTimeout({ clock: this.clock, ms, timedOut }, ({ signal }) =>
@@ -135,10 +140,10 @@ export class PrometheusClient {
     });
   }
 
-  private async post(form: string, grid: Grid | null, signal: AbortSignal): Promise<Series[]> {
+  private async post(form: string, grid: Layout, signal: AbortSignal): Promise<Series[]> {
     signal.throwIfAborted();
     const url = new URL(this.connection.url);
-    url.pathname = `${url.pathname.replace(/\/+$/, '')}/api/v1/${grid ? 'query_range' : 'query'}`;
+    url.pathname = `${url.pathname.replace(/\/+$/, '')}/api/v1/${grid && grid !== 'samples' ? 'query_range' : 'query'}`;
     const headers = { ...(await this.connection.headers()), 'content-type': 'application/x-www-form-urlencoded' };
     const { status, body } = await this.http.post(url, { headers, body: form }, signal);
     return parseInSlices(status, body, grid);

@@ -2,4 +2,5 @@
 export { CardReader } from './card-reader.js';
 export { PrometheusClient, type Connection } from './client.js';
 export { PrometheusLedger } from './ledger.js';
+export { PrometheusPast } from './past-reader.js';
 export { PrometheusSensors } from './sensors.js';

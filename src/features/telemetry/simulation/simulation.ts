@@ -8,6 +8,7 @@ import type { CardScope, ClusterRecords, ClusterTelemetry, Grid, Ledger, Measure
 import type { Peak, Period, Sensors, Statement, Subject, Total, Values } from '../telemetry.js';
 import { highest, HOUR_MS, instantsOf, merge, overCards, sum, whileHeld } from '../values.js';
 import { cardReading, holdReading, presence } from './curves.js';
+import { SimulatedPast } from './past.js';
 import { Timeline, type Scene } from './timeline.js';
 
 /** How often a window or a period is looked at. */
@@ -24,6 +25,7 @@ export function simulateTelemetry(
   return {
     sensors: new SimulatedSensors(timeline, clock),
     ledger: new SimulatedLedger(timeline, clock, teamLabel),
+    past: new SimulatedPast(timeline, clock),
     stop: () => timeline.stop(),
   };
 }

@@ -48,6 +48,11 @@ export class Timeline {
     return [...this.scenesByNode.keys()];
   }
 
+  /** Oldest first. */
+  scenesOf(nodeName: string): readonly Scene[] {
+    return this.scenesByNode.get(nodeName) ?? [];
+  }
+
   /** For an instant before the first scene, that scene. */
   sceneAt(nodeName: string, at: number): Scene | undefined {
     const scenes = this.scenesByNode.get(nodeName);
