@@ -7,6 +7,7 @@ import type { Series } from './answers.js';
 import { ownSeries, type OwnSeries, type OwnSource } from './own-series.js';
 import { aggregate, anyOf, withExported } from './promql.js';
 import { LABEL, sources } from './queries.js';
+import { RECORDED_ALLOCATIONS } from './recorded-totals.js';
 import { queryTotal } from './totals.js';
 
 /** Times 5,000 accounts and a few replicas, this stays under the 50 million samples that one query may load. */
@@ -56,17 +57,14 @@ export class PrometheusLedger implements Ledger {
       names ? `${label}=~${anyOf(names)}` : [],
     );
     // Models are matched here, since the past can have spellings that no node has today.
-    const byKind = aggregate(
-      'sum',
-      isOfKind ? ['gpu_vendor', 'gpu_model'] : [],
-      own.select(OWN_METRICS.byNode, conditions),
-    );
-    const answer = await queryTotal(
-      this.options.client,
-      this.perReplica(own, `(${byKind} or vector(0))`),
-      grid,
-      devices.length,
-    );
+    const byKind = (metric: string): string =>
+      `(${aggregate('sum', isOfKind ? ['gpu_vendor', 'gpu_model'] : [], own.select(metric, conditions))} or vector(0))`;
+    const recordedReplicas = `count(count without (gpu_vendor,gpu_model) (${own.select(RECORDED_ALLOCATIONS)}))`;
+    const query = {
+      raw: this.perReplica(own, byKind(OWN_METRICS.byNode)),
+      recorded: everyNode ? `${byKind(RECORDED_ALLOCATIONS)} / scalar(${recordedReplicas})` : null,
+    };
+    const answer = await queryTotal(this.options.client, query, grid, devices.length);
     const wanted = answer.filter(({ labels: { gpu_vendor: name, gpu_model: model = null } }) => {
       const vendor = VENDORS.find((candidate) => candidate === name) ?? 'OTHER';
       return name === undefined || isOfKind?.({ vendor, model });

@@ -69,15 +69,14 @@ export class VendorQueries {
     return selection ? only(selection, all) : all;
   }
 
-  /** The sum over the cards, as source 0, and their number, as source 1. */
-  total(measure: Measure, selection: Selection | null, counted: boolean): string | null {
+  /** Exactly one series for each card, in the form that is cheapest to add up. */
+  eachOnce(measure: Measure, selection: Selection | null): string | null {
     const cards = this.cards(measure, selection);
     if (cards === null) return null;
     const isLarge =
       !selection ||
       (selection.nodes.length + selection.places.length === 0 && selection.ids.length > MAX_NAMES_IN_SELECTORS);
-    const once = isLarge && this.idIsUnique ? this.byIdAlone(measure, selection) : aggregate('max', this.key, cards);
-    return sources((counted ? ['sum', 'count'] : ['sum']).map((operator) => `${operator}(${once})`));
+    return isLarge && this.idIsUnique ? this.byIdAlone(measure, selection) : aggregate('max', this.key, cards);
   }
 
   /** The highest utilisation that any exporter saw on each card or any slice of it, for cards measured throughout. */

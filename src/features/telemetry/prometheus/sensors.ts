@@ -5,7 +5,7 @@ import { groupBy } from '../../../base/values.js';
 import { hasPluginName, nameOf } from '../card-names.js';
 import { hasKnownShare } from '../known-shares.js';
 import type { CardIdentity, CardScope, Grid, Measure, Peak, Sensors, Subject, Total, Values } from '../telemetry.js';
-import { isSummed, overCards, whileHeld } from '../values.js';
+import { overCards, whileHeld } from '../values.js';
 import type { Series } from './answers.js';
 import { CardIndex, selectionOf } from './card-index.js';
 import type { SeriesSource } from './client.js';
@@ -13,7 +13,8 @@ import { EXPORTERS } from './exporters.js';
 import { HolderIndex, type Whereabouts } from './holder-index.js';
 import { Identities } from './identities.js';
 import { peaksOn } from './peaks.js';
-import { LABEL, VendorQueries, type Selection } from './queries.js';
+import { LABEL, sources, VendorQueries, type Selection } from './queries.js';
+import { operatorsFor, recordedTotal } from './recorded-totals.js';
 import { queryTotal } from './totals.js';
 
 export interface SensorOptions extends SeriesSource {
@@ -63,8 +64,13 @@ export class PrometheusSensors implements Sensors {
     const totals = this.vendors.map(async (queries) => {
       const devices = scope.devices.filter(({ card }) => card.vendor === queries.vendor);
       if (isAll ? scope.vendors?.includes(queries.vendor) === false : devices.length === 0) return [];
-      const query = queries.total(measure, isAll ? null : this.exactly(devices, queries), !isSummed(measure));
-      const answer = query === null ? [] : await queryTotal(this.options.client, query, grid, devices.length);
+      const cards = queries.eachOnce(measure, isAll ? null : this.exactly(devices, queries));
+      if (cards === null) return [];
+      const query = {
+        raw: sources(operatorsFor(measure).map((operator) => `${operator}(${cards})`)),
+        recorded: isAll ? recordedTotal(queries.vendor, measure, this.options.matchers) : null,
+      };
+      const answer = await queryTotal(this.options.client, query, grid, devices.length);
       const [sums, counts] = ['0', '1'].map((part) => answer.find(({ labels }) => labels[LABEL.source] === part));
       return sums ? [{ sums: sums.values, counts: counts?.values ?? [] }] : [];
     });
