@@ -54,10 +54,6 @@ export function greatestOf<Key extends string | number>(bag: Bag<Key>): Key | nu
   return bag && (greatestOf(bag.right) ?? bag.key);
 }
 
-export function holds<Key extends string | number>(bag: Bag<Key>, key: Key): boolean {
-  return bag !== null && (key === bag.key || holds(key < bag.key ? bag.left : bag.right, key));
-}
-
 /** Each key once, in order. */
 export function keysOf<Key extends string | number>(bag: Bag<Key>, keys: Key[] = []): Key[] {
   if (!bag) return keys;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { changed, greatestOf, holds, keysOf, leastOf } from '../../src/base/bag.js';
+import { changed, greatestOf, keysOf, leastOf } from '../../src/base/bag.js';
 
 const ascending = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
 const bagOf = (keys) => keys.reduce((bag, key) => changed(bag, key, 1), null);
@@ -12,21 +12,20 @@ it.each([
 ])('every version of a bag of %s equals a sorted array, and a bag that was filled in order', (_, anyKey) => {
   fc.assert(
     fc.property(fc.array(fc.tuple(anyKey, fc.boolean()), { maxLength: 50, size: 'max' }), (steps) => {
-      const versions = [{ bag: null, keys: [], key: null }];
+      const versions = [{ bag: null, keys: [] }];
       for (const [key, removes] of steps) {
         const { bag, keys } = versions.at(-1);
         versions.push(
           removes && keys.includes(key)
-            ? { key, bag: changed(bag, key, -1), keys: keys.toSpliced(keys.indexOf(key), 1) }
-            : { key, bag: changed(bag, key, 1), keys: [...keys, key].sort(ascending) },
+            ? { bag: changed(bag, key, -1), keys: keys.toSpliced(keys.indexOf(key), 1) }
+            : { bag: changed(bag, key, 1), keys: [...keys, key].sort(ascending) },
         );
       }
-      const actual = versions.map(({ bag, key }) => [keysOf(bag), leastOf(bag), greatestOf(bag), holds(bag, key), bag]);
-      const expected = versions.map(({ keys, key }) => [
+      const actual = versions.map(({ bag }) => [keysOf(bag), leastOf(bag), greatestOf(bag), bag]);
+      const expected = versions.map(({ keys }) => [
         [...new Set(keys)],
         keys[0] ?? null,
         keys.at(-1) ?? null,
-        keys.includes(key),
         bagOf(keys),
       ]);
       expect(JSON.stringify(actual)).toBe(JSON.stringify(expected));

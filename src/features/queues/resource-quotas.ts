@@ -70,6 +70,11 @@ export function limitsOn({ limits, scopes = [] }: QueueRecord, scope: Scope): re
     : limits.filter((it) => it.isGranted);
 }
 
+/** Whether one of a ResourceQuota's rows is among some of its limits. */
+export function isAmong(limits: readonly Limit[], { resource, isGranted }: Quota): boolean {
+  return limits.some((it) => it.resource === resource && !it.isGranted === !isGranted);
+}
+
 /** Whether a limit is on cards that a job asks for. HAMi grants memory and compute to a pod that names only its cards. */
 export function limitsCardsOf(
   { resource, isAccelerator, isGranted }: Limit | Quota,

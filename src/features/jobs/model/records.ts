@@ -1,4 +1,5 @@
 // What is kept of the objects, other than pods, that jobs are made of.
+import { own } from '../../../kube/objects.js';
 import type { PodRecord } from '../../cards/model/pod.js';
 import type { Projected } from '../../cards/model/projected.js';
 import type { ObjectRef } from './ids.js';
@@ -7,7 +8,7 @@ import type { ObjectRef } from './ids.js';
 export type Amounts = Readonly<Record<string, number>>;
 
 export function amountIn(amounts: Amounts, resource: string): number | null {
-  return (Object.hasOwn(amounts, resource) ? amounts[resource] : null) ?? null;
+  return own(amounts, resource) ?? null;
 }
 
 /** The totals and constraints of a pod that is yet to be made. Equal templates are one object. */

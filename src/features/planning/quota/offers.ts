@@ -11,7 +11,7 @@ import { cardsInUnitOf, isAccelerator } from '../../queues/accelerators.js';
 import { FLAVORS, type Flavor } from '../../queues/kueue/flavors.js';
 import type { Queue, Quota } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
-import { byItself, limitsOn, RESOURCE_QUOTAS } from '../../queues/resource-quotas.js';
+import { byItself, isAmong, limitsOn, RESOURCE_QUOTAS } from '../../queues/resource-quotas.js';
 import type { QueueView } from '../../queues/view.js';
 import { count } from '../explain.js';
 import { inFlavors, type GangDemand } from '../gang-demand.js';
@@ -135,8 +135,7 @@ export class Admission {
           unchecked.add(
             `the ResourceQuota ${holder.name}, whose scopes take only other pods, such as those of a priority class`,
           );
-        const applies = ({ resource, isGranted }: Quota): boolean =>
-          limits.some((it) => it.resource === resource && !it.isGranted === !isGranted);
+        const applies = (quota: Quota): boolean => isAmong(limits, quota);
         this.noteUnasked(quotas.filter(applies), holder, `quota ${holder.name}`);
         return {
           accepts: () => true,

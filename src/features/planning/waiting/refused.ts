@@ -7,7 +7,7 @@ import { amountIn, type Amounts } from '../../jobs/model/records.js';
 import { claimedVendorOf } from '../../queues/accelerators.js';
 import type { Quota } from '../../queues/model.js';
 import { QueueIndex } from '../../queues/queue-index.js';
-import { byItself, limitsOn } from '../../queues/resource-quotas.js';
+import { byItself, isAmong, limitsOn } from '../../queues/resource-quotas.js';
 import { byGravity, fitQuota } from '../quota-fit.js';
 import { isShort, quotaCause, type Cause } from './cause.js';
 import type { Contents, JobReplicas } from './contents.js';
@@ -42,11 +42,7 @@ export function quotaRefusal({ job, replicas, waiting }: Contents, data: Cluster
     .quotasIn(job.namespace)
     .flatMap((holder) => {
       const limits = holder.record ? limitsOn(holder.record, job.scope) : [];
-      const quotas = holder.quotas
-        .filter(({ resource, isGranted }) =>
-          limits.some((it) => it.resource === resource && !it.isGranted === !isGranted),
-        )
-        .map(byItself);
+      const quotas = holder.quotas.filter((quota) => isAmong(limits, quota)).map(byItself);
       const { needs } = fitQuota(quotas, undefined, [ask]);
       return isShort(needs) ? [{ needs, holder }] : [];
     });
