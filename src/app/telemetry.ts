@@ -1,9 +1,10 @@
 import { ClusterIndex, contentsOf } from '../features/cards/derive/cluster-index.js';
+import { HealthIndex } from '../features/health/health-index.js';
 import { isDeepStrictEqual } from 'node:util';
 import type { Cluster, WatchedCluster } from '../store/cluster.js';
 import type { Connection, PrometheusClient } from '../features/telemetry/prometheus/index.js';
 import { simulateTelemetry } from '../features/telemetry/simulation/simulation.js';
-import type { CardSink, ClusterRecords, ClusterTelemetry } from '../features/telemetry/telemetry.js';
+import type { CardSink, ClusterRecords, ClusterTelemetry, ErrorSink } from '../features/telemetry/telemetry.js';
 import type { Telemetry, TelemetryFailure } from '../features/telemetry/telemetry.js';
 import type { Attachable, Attachment } from './attachment.js';
 import { clusterUidOf } from './cluster-uid.js';
@@ -15,7 +16,7 @@ import type { OpenedSource } from './sources.js';
 /** What the demo's pods are labelled with. */
 const DEMO_TEAM_LABEL = 'team';
 
-/** A cluster's telemetry, with the way to wait for the names of its counted cards once it has synced. */
+/** A cluster's telemetry, with the way to wait for its cards' names and errors once it has synced. */
 type Started = ClusterTelemetry & { readonly firstRead: () => unknown };
 
 type Start = (attachment: Attachment, onStop: (stop: () => unknown) => void) => Map<string, Started>;
@@ -81,6 +82,13 @@ export function sinkOf(cluster: WatchedCluster): CardSink {
   };
 }
 
+function errorSinkOf(cluster: WatchedCluster): ErrorSink {
+  return {
+    setCardErrors: (nodeName, errors) => cluster.store.derived(HealthIndex).setCardErrors(nodeName, errors),
+    setErrorsProblem: (message) => cluster.store.derived(HealthIndex).setErrorsProblem(message),
+  };
+}
+
 async function preparePrometheus(config: Config, names: readonly string[]): Promise<Start> {
   const plans = names.flatMap((name) => {
     const settings = prometheusOf(config, name);
@@ -88,7 +96,7 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
   });
   if (plans.length === 0) return () => new Map();
 
-  const { CardReader, PrometheusClient, PrometheusLedger, PrometheusPast, PrometheusSensors } =
+  const { PrometheusClient, PrometheusLedger, PrometheusPast, PrometheusSensors, readExporters } =
     await import('../features/telemetry/prometheus/index.js');
   const connected = await Promise.all(
     plans.map(async (plan) => ({
@@ -122,7 +130,9 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
         };
         const sensors = new PrometheusSensors({ ...source, shared });
         onStop(() => sensors.stop());
-        const reader = config.demo ? null : new CardReader({ ...source, sink: sinkOf(fleet.cluster(name)) });
+        const reader = config.demo
+          ? null
+          : readExporters(source, sinkOf(fleet.cluster(name)), errorSinkOf(fleet.cluster(name)));
         onStop(() => reader?.stop());
         const client = clientFor(name, gateway, toGateway);
         const uid = (): string | null => clusterUidOf(fleet.cluster(name));

@@ -136,9 +136,7 @@ async function playGateway() {
   const show = async (path) => Number((await fetch(url + path, { method: 'HEAD' })).headers.get('queries'));
   const client = new PrometheusClient(await connectionOf({ url, timeoutMs: 600_000 }), systemClock, assert.fail);
   const cluster = fleet.cluster('bench');
-  // Its own timer never fires, so that only the refreshes below run.
-  const clock = { now: Date.now, after: () => () => {} };
-  const options = { client, matchers: {}, records: recordsOf(cluster), sink: sinkOf(cluster), clock };
+  const options = { client, matchers: {}, records: recordsOf(cluster), sink: sinkOf(cluster), clock: systemClock };
   const reader = new CardReader(options);
 
   async function refresh(path) {

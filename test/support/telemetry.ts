@@ -34,8 +34,12 @@ export function series(
   return { name, labels, samples };
 }
 
-/** `clusters` maps names to objects. A list is the one cluster `test`. */
-export async function startTelemetry(clusters: object[] | Record<string, object[]>, settings: object, options = {}) {
+/** `clusters` maps names to objects. A list is the one cluster `test`. It `waits` for the exporters' first read. */
+export async function startTelemetry(
+  clusters: object[] | Record<string, object[]>,
+  settings: object,
+  { waits = true, ...options } = {},
+) {
   const clock = new ManualClock();
   await clock.advance(NOW - clock.now());
   const memory = Object.entries(Array.isArray(clusters) ? { test: clusters } : clusters).map(([name, objects]) => ({
@@ -47,7 +51,7 @@ export async function startTelemetry(clusters: object[] | Record<string, object[
   const warnings = [];
   const telemetry = (parts) => attach({ ...parts, sources, onNotice: (_, message) => warnings.push(message) });
   const graph = await startGraph([], { clock, sources, telemetry, ...options });
-  await graph.telemetry.settled;
+  if (waits) await graph.telemetry.settled;
   return { ...graph, put: memory[0].put, delete: memory[0].delete, warnings };
 }
 

@@ -595,6 +595,7 @@ export type DeviceShareResolvers<ContextType = Context, ParentType extends Resol
 
 export type DeviceUsageResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceUsage'] = ResolversParentTypes['DeviceUsage']> = {
   lastErrorCode?: Resolver<Schema.Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  lastErrorMeaning?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   memoryUsedMiB?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   powerWatts?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   temperatureCelsius?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;

@@ -501,8 +501,13 @@ export type DeviceShare = {
 
 export type DeviceUsage = {
   readonly __typename?: 'DeviceUsage';
-  /** The vendor's last error code, such as an NVIDIA XID. It can outlast the fault. For a node, the highest of its cards'. */
+  /**
+   * The vendor's last error code, such as an NVIDIA XID, or 0 for none. It can outlast the fault: `healthIssues` has those
+   * that are live. Where there are several, as for a node or a MIG card, it is the gravest, so 79 comes before 94.
+   */
   readonly lastErrorCode?: Maybe<Scalars['Int']['output']>;
+  /** What `lastErrorCode` stands for, as a phrase. Null when there is no error, or the code is not known. */
+  readonly lastErrorMeaning?: Maybe<Scalars['String']['output']>;
   readonly memoryUsedMiB?: Maybe<Scalars['Float']['output']>;
   readonly powerWatts?: Maybe<Scalars['Float']['output']>;
   readonly temperatureCelsius?: Maybe<Scalars['Float']['output']>;

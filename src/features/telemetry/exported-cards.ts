@@ -3,7 +3,9 @@ import type { Device, Node } from '../cards/model/node.js';
 import type { Vendor } from '../cards/model/card.js';
 import type { ExportedCard, ExportedHolder } from '../cards/model/exported-card.js';
 import { isFinished, type Pod } from '../cards/model/pod.js';
+import type { CardError } from '../health/card-error.js';
 import { compact, compareText, groupBy, NONE } from '../../base/values.js';
+import { faultyCards } from './faulty-cards.js';
 import type { ClusterRecords } from './telemetry.js';
 
 /** The last sample of one series of a card. A card has a series for each slice, each holder and each job that scrapes it. */
@@ -22,23 +24,19 @@ export interface CardSample {
   readonly at: number;
 }
 
-/** An error that a card reports. One that is not fatal can have overwritten one that was. */
-export type Fault = 'fatal' | 'harmless';
-
 export interface NodeReading {
   readonly vendor: Vendor;
   /** The present samples, of which there is at least one. */
   readonly samples: readonly CardSample[];
   /** The last samples of cards whose series have stopped. */
   readonly stopped: readonly CardSample[];
-  /** The cards' faults, by UUID. */
-  readonly faults: ReadonlyMap<string, Fault>;
+  /** The errors of the node's cards, old ones too. */
+  readonly errors: readonly CardError[];
 }
 
 /** An `ExportedCard`, with what the next reading needs to know of this one. */
 export interface KnownCard extends ExportedCard {
   readonly silent: boolean;
-  readonly faulty: boolean;
   readonly holders: readonly KnownHolder[];
 }
 
@@ -62,16 +60,15 @@ export function countedCards({ devices }: Node, vendor: Vendor): Device[] {
 /** A node's cards of one vendor, in order of UUID. `earlier` is the result for the reading before. */
 export function exportedCardsOf(
   node: Node,
-  { vendor, samples, stopped, faults }: NodeReading,
+  { vendor, samples, stopped, errors }: NodeReading,
   earlier: readonly KnownCard[],
   records: Pick<ClusterRecords, 'podNamed'>,
 ): readonly KnownCard[] {
   const latest = latestOf(samples).at;
+  const faulty = faultyCards(node, vendor, errors);
   const seen = [...groupBy(samples.concat(stopped), ({ uuid }) => uuid)].map(([uuid, own]): KnownCard => {
     const before = earlier.find((card) => card.uuid === uuid);
     const { at, index, alias } = latestOf(own);
-    const fault = faults.get(uuid);
-    const faulty = fault === 'fatal' || (fault === 'harmless' && before?.faulty === true);
     const silent = latest - at > SILENT_AFTER_MS || stopped.includes(own[0]);
     return {
       vendor,
@@ -79,9 +76,8 @@ export function exportedCardsOf(
       aliases: alias === undefined ? (before?.aliases ?? NONE) : [alias],
       index,
       sliced: isSliced(own, at, node, vendor),
-      suspect: faulty || silent,
+      suspect: silent || faulty.includes(uuid),
       silent,
-      faulty,
       holders: holdersIn(own, node, before, records),
     };
   });

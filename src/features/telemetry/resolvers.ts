@@ -1,4 +1,5 @@
 import type { Device } from '../cards/model/node.js';
+import { xidOf } from '../health/xids.js';
 import { mayBeAlias } from './card-names.js';
 import type { CardIdentity, Measure, Subject } from './telemetry.js';
 import type { Context } from '../context.js';
@@ -62,6 +63,8 @@ export const telemetryResolvers: Resolvers = {
     temperatureCelsius: current('TEMPERATURE_CELSIUS'),
     powerWatts: current('POWER_WATTS'),
     lastErrorCode: current('LAST_ERROR_CODE'),
+    lastErrorMeaning: async (subject, _, { telemetry }) =>
+      xidOf((await telemetry.current(subject, 'LAST_ERROR_CODE')) ?? 0).event,
   },
   GpuJob: {
     async usage(job, _, { jobs, telemetry, budget }) {

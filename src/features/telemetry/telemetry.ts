@@ -1,7 +1,9 @@
+import { messageOf } from '../../base/errors.js';
 import type { Device, Node } from '../cards/model/node.js';
 import type { Card, Vendor } from '../cards/model/card.js';
 import type { ExportedCard } from '../cards/model/exported-card.js';
 import type { Hold, Pod } from '../cards/model/pod.js';
+import type { CardError } from '../health/card-error.js';
 import type { DeviceMetric } from '../generated/schema.js';
 import type { Past } from './past/past.js';
 
@@ -111,12 +113,20 @@ export interface CardSink {
   setProblem(message: string | null): void;
 }
 
+/** Takes what exporters report as wrong with one cluster's cards. */
+export interface ErrorSink {
+  /** Replaces what was said of the node before. */
+  setCardErrors(nodeName: string, errors: readonly CardError[] | null): void;
+  /** Why the errors may be old or missing. Null when they are current. */
+  setErrorsProblem(message: string | null): void;
+}
+
 /** The telemetry of every cluster. Its calls fail with a `TelemetryFailure`. */
 export interface Telemetry {
   /** The clusters that have telemetry, by name. */
   readonly clusters: ReadonlyMap<string, ClusterTelemetry>;
   readonly knowsTeams: boolean;
-  /** Resolves once the exporters of each cluster's counted cards have been read, or could not be. */
+  /** Resolves once each cluster's exporters have been read for names and errors, or could not be. */
   readonly settled: Promise<unknown>;
   now(): number;
   stop(): Promise<void>;
@@ -130,4 +140,11 @@ export class TelemetryFailure extends Error {
   ) {
     super(message);
   }
+}
+
+/** Why a read in the background failed, as a sentence. */
+export function causeOf(error: unknown): string {
+  return error instanceof TelemetryFailure
+    ? `Prometheus ${error.message}.`
+    : `The exporters' series could not be used: ${messageOf(error)}.`;
 }

@@ -1,4 +1,5 @@
 import type { Hold } from '../cards/model/pod.js';
+import { gravityOf } from '../health/xids.js';
 import type { Grid, Measure, Subject, Total, Values } from './telemetry.js';
 
 export const HOUR_MS = 3_600_000;
@@ -10,6 +11,8 @@ export function instantsOf({ from, step, count }: Grid): number[] {
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 export const highest = (values: readonly number[]): number => values.reduce((most, value) => Math.max(most, value));
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
+const gravest = (codes: readonly number[]): number =>
+  codes.reduce((worst, code) => (gravityOf(code) > gravityOf(worst) ? code : worst));
 
 /** Reduces the series instant by instant, over those that have a sample. Null when there are no series. */
 export function merge(series: readonly Values[], reduce: (values: number[]) => number): Values | null {
@@ -24,9 +27,14 @@ export function isSummed(measure: Measure): boolean {
   return measure === 'MEMORY_USED_MIB' || measure === 'POWER_WATTS';
 }
 
-/** One figure for several cards. An error code is no amount, so the highest stands for them. */
+/** One figure for several cards. An error code is no amount, so the gravest stands for them. */
 export function overCards(measure: Measure, cards: readonly Values[]): Values | null {
-  return merge(cards, isSummed(measure) ? sum : measure === 'LAST_ERROR_CODE' ? highest : mean);
+  return merge(cards, isSummed(measure) ? sum : measure === 'LAST_ERROR_CODE' ? gravest : mean);
+}
+
+/** One figure for the several series of one card. */
+export function overSeries(measure: Measure, series: readonly Values[]): Values | null {
+  return merge(series, measure === 'LAST_ERROR_CODE' ? gravest : highest);
 }
 
 /** As `overCards`, for cards that come already added up. Each card weighs the same, whichever total it is in. */

@@ -77,7 +77,9 @@ describe('a Prometheus in trouble costs only its own fields', () => {
   });
 
   it('silent: inventory fields wait a second at the start and never again, and the rest until the deadline', async () => {
-    const { graph, front } = await start(() => {}, { timeoutMs: 3_000 });
+    const front = await startFront();
+    front.answer = () => {};
+    const graph = await startTelemetry(OBJECTS, { prometheus: { url: front.url, timeoutMs: 3_000 } }, { waits: false });
     const inventory = () => graph.query('{ device(uuid: "GPU-a") { uuid aliasId driverVersion } }');
     const first = inventory();
     await graph.clock.advance(1_000);
@@ -166,6 +168,7 @@ describe('bad input is refused before anything is asked', () => {
     ['idleDevices(first: -1) { uuid }', 'negative'],
   ])('%s', async (field, message) => {
     const { graph, front } = await start(vector([]));
+    front.requests.length = 0;
     const { errors } = await graph.request(`{ ${field} }`);
     expect(errors).toMatchObject([
       { message: expect.stringContaining(message), extensions: { code: 'BAD_USER_INPUT' } },
@@ -214,10 +217,13 @@ describe('configuration', () => {
       prometheus: { url: `${front.url}/select/0/`, tokenFile: folder.write('token', '\ufefffirst\r\n'), cacheMs: 0 },
       clusters: { test: { prometheus: { headers: { 'X-Scope-OrgID': 7 }, matchers: { site: 'a"\\' } } } },
     });
+    await graph.query('{ device(uuid: "GPU-a") { driverVersion } }');
+    const atStart = front.requests.splice(0);
+    for (const { query } of atStart) expect(query).toContain(String.raw`{site="a\"\\"`);
     await graph.query(USAGE);
     folder.write('token', 'second');
     await graph.query(USAGE);
-    expect(front.requests.slice(1)).toMatchObject(
+    expect(front.requests).toMatchObject(
       ['first', 'second'].map((token) => ({
         path: '/select/0/api/v1/query',
         headers: { authorization: `Bearer ${token}`, 'x-scope-orgid': '7' },

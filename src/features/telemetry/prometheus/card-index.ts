@@ -1,8 +1,8 @@
 import type { Device, Node } from '../../cards/model/node.js';
 import { groupBy } from '../../../base/values.js';
 import { nameOf } from '../card-names.js';
-import type { ClusterRecords, Values } from '../telemetry.js';
-import { highest, merge } from '../values.js';
+import type { ClusterRecords, Measure, Values } from '../telemetry.js';
+import { highest, merge, overSeries } from '../values.js';
 import type { Series } from './answers.js';
 import { LABEL, type Selection, type VendorQueries } from './queries.js';
 
@@ -42,9 +42,15 @@ export class CardIndex {
   }
 
   /** Gives one list of values for each card, however many series it has. */
-  valuesOf(series: readonly Series[]): Values[] {
-    return [...groupBy(series, (one) => this.keyOf(one)).values()].map((same) => highestOf(same) ?? []);
+  valuesOf(series: readonly Series[], measure: Measure): Values[] {
+    const cards = [...groupBy(series, (one) => this.keyOf(one)).values()];
+    return cards.map((same) => overSeries(measure, same.map(figuresOf)) ?? []);
   }
+}
+
+/** An error code comes as a label, and the values only say when the card had it. */
+function figuresOf({ labels: { [LABEL.code]: code }, values }: Series): Values {
+  return code === undefined ? values : values.map((value) => value && Number(code));
 }
 
 export function highestOf(series: readonly Series[]): Values | null {

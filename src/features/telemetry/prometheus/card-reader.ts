@@ -1,20 +1,15 @@
-import { messageOf } from '../../../base/errors.js';
 import type { Node } from '../../cards/model/node.js';
 import { equal, NONE } from '../../../base/values.js';
 import { countedCards, exportedCardsOf, type KnownCard } from '../exported-cards.js';
 import { inSlices } from '../../../base/slices.js';
-import { TelemetryFailure, type CardSink } from '../telemetry.js';
+import type { CardError } from '../../health/card-error.js';
+import { causeOf, type CardSink } from '../telemetry.js';
 import type { Series } from './answers.js';
 import type { SeriesSource } from './client.js';
 import { EXPORTERS } from './exporters.js';
 import { CardSampleQueries } from './card-samples.js';
+import { hostOf, nodeCalled } from './hosts.js';
 
-/** Half of dcgm-exporter's own interval. A large fleet is read less often, so that the share of time spent stays the same. */
-const MIN_REFRESH_MS = 15_000;
-const REFRESH_MS_PER_SERIES = 1;
-const MAX_REFRESH_MS = 60_000;
-/** How often to look again while no cards are counted, as before the first sync. Prometheus is not asked then. */
-const IDLE_MS = 2_000;
 /** A day of series is read for this many nodes that are short of cards. The rest wait for the next refresh. */
 const MAX_RECALLED_NODES = 50;
 /** A host label with more series than this does not name a node. */
@@ -42,58 +37,45 @@ interface Host {
   readonly series: readonly Series[];
 }
 
+/** The errors that a node's cards report. */
+export type ErrorsOn = (nodeName: string) => readonly CardError[];
+
 /**
- * Names one cluster's counted cards from their exporters, from its construction until `stop`. A refresh is one query for
- * each vendor that has such cards, and one more when a node is newly short of some. A failure leaves the names as they were.
+ * Names one cluster's counted cards from their exporters. A refresh is one query for each vendor that has such cards, and
+ * one more when a node is newly short of some. A failure leaves the names as they were.
  */
 export class CardReader {
   private readonly vendors: readonly CardSampleQueries[];
   private readonly memories = new Map<string, Memory>();
-  private running: Promise<void> | null = null;
-  private hasAsked = false;
+  private errorsOn: ErrorsOn = () => NONE;
   private readAt: number | null = null;
-  private cancel: () => void;
   private stopped = false;
 
   constructor(private readonly options: SeriesSource & { readonly sink: CardSink }) {
     this.vendors = EXPORTERS.map(
       ({ vendor, naming, idIsUnique }) => new CardSampleQueries(vendor, naming, idIsUnique, options.matchers),
     );
-    this.cancel = options.clock.after(IDLE_MS, () => void this.refresh());
-  }
-
-  /** Resolves once the exporters have been read, or could not be. Call it when the cluster has synced. */
-  async firstRead(): Promise<void> {
-    await this.running;
-    if (!this.hasAsked) await this.refresh();
-  }
-
-  /** Reads now, unless that is under way. It never rejects. */
-  refresh(): Promise<void> {
-    this.cancel();
-    if (this.stopped) return Promise.resolve();
-    return (this.running ??= this.readAll().then((waitMs) => {
-      this.running = null;
-      if (!this.stopped) this.cancel = this.options.clock.after(waitMs, () => void this.refresh());
-    }));
   }
 
   stop(): void {
     this.stopped = true;
-    this.cancel();
   }
 
-  /** Resolves to how long to wait before the next refresh. */
-  private async readAll(): Promise<number> {
-    const { records, clock, sink } = this.options;
+  /** Resolves to the number of series, or to null when no cards are counted. It never rejects. */
+  async refresh(errors?: Promise<ErrorsOn>): Promise<number | null> {
+    const { client, records, clock, sink } = this.options;
     const counted = [...records.nodes()].filter(({ hardware }) => hardware.pools.length > 0);
     const vendors = this.vendors.filter(({ vendor }) => counted.some((node) => hasPool(node, vendor)));
-    this.hasAsked ||= vendors.length > 0;
     const changed = new Set(this.forgetDeparted());
     const problems: string[] = [];
     let series = 0;
     try {
-      for (const queries of vendors) series += await this.read(queries, counted, changed, problems);
+      for (const queries of vendors) {
+        const answer = await client.queryAfresh(queries.present());
+        this.errorsOn = (await errors) ?? this.errorsOn;
+        await this.read(answer, queries, counted, changed, problems);
+        series += answer.length;
+      }
       if (vendors.length > 0) this.readAt = clock.now();
     } catch (error) {
       problems.push(this.describe(error));
@@ -104,8 +86,7 @@ export class CardReader {
       problems.push(this.describe(error));
     }
     if (!this.stopped) sink.setProblem(problems.join(' ') || null);
-    if (vendors.length === 0) return IDLE_MS;
-    return Math.min(MAX_REFRESH_MS, Math.max(MIN_REFRESH_MS, series * REFRESH_MS_PER_SERIES));
+    return vendors.length === 0 ? null : series;
   }
 
   /** A node that registers again under its name may be another machine. */
@@ -116,15 +97,14 @@ export class CardReader {
     return departed.map(([name]) => name);
   }
 
-  /** Resolves to the number of series. */
   private async read(
+    answer: readonly Series[],
     queries: CardSampleQueries,
     counted: readonly Node[],
     changed: Set<string>,
     problems: string[],
-  ): Promise<number> {
+  ): Promise<void> {
     const { vendor } = queries;
-    const answer = await this.options.client.queryAfresh(queries.present());
     const hosts = await this.hostsIn(answer, queries);
     const short: (Host & { shortfall: string })[] = [];
     await inSlices(hosts.values(), READ_PER_SLICE, (host) => {
@@ -138,12 +118,11 @@ export class CardReader {
       this.memories.get(record.name)?.cards.some((card) => card.vendor === vendor) ?? false;
     const quiet = counted.filter((node) => !hosts.has(node.record.name) && node.record.ready && wasNamed(node));
     if (quiet.length > 0) problems.push(quietProblem(vendor, quiet));
-    else if (hosts.size === 0 && answer.length > 0 && !answer.some((one) => this.isOnKnownNode(queries.hostOf(one))))
+    else if (hosts.size === 0 && answer.length > 0 && !answer.some((one) => this.isOnKnownNode(hostOf(one))))
       problems.push(
         `No series of ${vendor} cards names a node of this cluster, so counted cards have no names from them. Have the scrape add a "node" label.`,
       );
     await this.recall(short.slice(0, MAX_RECALLED_NODES), queries, changed);
-    return answer.length;
   }
 
   /** Finds cards that went silent before they were ever read. Without them the rest are still right, so it cannot fail. */
@@ -165,12 +144,12 @@ export class CardReader {
   private async hostsIn(answer: readonly Series[], queries: CardSampleQueries): Promise<Map<string, Host>> {
     const byName = new Map<string | undefined, Series[]>();
     await inSlices(answer, SERIES_PER_SLICE, (series) => {
-      const name = queries.hostOf(series);
+      const name = hostOf(series);
       if (!byName.get(name)?.push(series)) byName.set(name, [series]);
     });
     const hosts = new Map<string, Host>();
     await inSlices(byName, HOSTS_PER_SLICE, ([name, series]) => {
-      const node = name === undefined ? undefined : this.nodeCalled(name, series);
+      const node = name === undefined ? undefined : nodeCalled(this.options.records, name, series);
       if (name === undefined || !node || !hasPool(node, queries.vendor)) return;
       const all = hosts.get(node.record.name)?.series.concat(series) ?? series;
       if (all.length <= MAX_SERIES_PER_HOST) hosts.set(node.record.name, { name, node, series: all });
@@ -180,14 +159,6 @@ export class CardReader {
 
   private isOnKnownNode(host: string | undefined): boolean {
     return host !== undefined && this.options.records.node(host) !== undefined;
-  }
-
-  /** An exporter that is not told its node's name gives its own pod's. */
-  private nodeCalled(host: string, series: readonly Series[]): Node | undefined {
-    const { records } = this.options;
-    const exporterIn = ({ labels }: Series): string | [] =>
-      records.podNamed(labels.namespace ?? '', host)?.record.nodeName ?? [];
-    return records.node(host) ?? records.node(series.flatMap(exporterIn)[0] ?? '');
   }
 
   private note(
@@ -200,14 +171,17 @@ export class CardReader {
     const { name, uid, createdAt } = node.record;
     let memory = this.memories.get(name);
     if (memory?.uid !== uid) this.memories.set(name, (memory = { uid, cards: NONE, recalled: {} }));
-    const { samples, faults } = queries.read(series, createdAt);
+    const samples = queries.read(series, createdAt);
     if (samples.length === 0) return memory;
 
-    const stopped = queries
-      .read(past, createdAt)
-      .samples.filter(({ uuid }) => !samples.some((one) => one.uuid === uuid));
+    const stopped = queries.read(past, createdAt).filter(({ uuid }) => !samples.some((one) => one.uuid === uuid));
     const earlier = memory.cards.filter((card) => card.vendor === vendor);
-    const cards = exportedCardsOf(node, { vendor, samples, stopped, faults }, earlier, this.options.records);
+    const cards = exportedCardsOf(
+      node,
+      { vendor, samples, stopped, errors: this.errorsOn(name) },
+      earlier,
+      this.options.records,
+    );
     if (equal(cards, earlier)) return memory;
     memory.cards = memory.cards.filter((card) => card.vendor !== vendor).concat(cards);
     changed.add(name);
@@ -226,10 +200,7 @@ export class CardReader {
   }
 
   private describe(error: unknown): string {
-    const cause =
-      error instanceof TelemetryFailure
-        ? `Prometheus ${error.message}.`
-        : `The exporters' series could not be used: ${messageOf(error)}.`;
+    const cause = causeOf(error);
     return this.readAt === null
       ? `${cause} Counted cards have no names or holders from their exporters yet.`
       : `${cause} Counted cards keep the names and holders that their exporters gave at ${new Date(this.readAt).toISOString()}.`;

@@ -1,16 +1,12 @@
 import type { Vendor } from '../../cards/model/card.js';
-import type { Fault, CardSample } from '../exported-cards.js';
+import type { CardSample } from '../exported-cards.js';
 import type { Series } from './answers.js';
 import { NODE_LABELS, type NamingSeries } from './exporters.js';
-import { aggregate, anyOf, equalities, firstOf, selector, tagged, withExported, type Matchers } from './promql.js';
+import { cardIdIn, cardIndexIn, firstLabel } from './hosts.js';
+import { aggregate, anyOf, equalities, firstOf, selector, withExported, type Matchers } from './promql.js';
 
-/** Marks a series of the answer as a fault, with its position in `NamingSeries.faults`. */
-const FAULT = 'gg_fault';
 /** A silent card is looked for closely in the last minutes, and then over a day. */
 const RECALL_RANGES = ['[10m:10s]', '[1d:5m]'];
-/** What exporters write where the hardware gives no id. */
-const NO_ID = /^(?:0*|N\/?A|unknown)$/i;
-const MAX_ID_LENGTH = 256;
 
 /**
  * Asks which cards of one vendor there are and who is on them, and reads the answer. The series keep the exporter's own
@@ -38,13 +34,9 @@ export class CardSampleQueries {
     this.labels = [...new Set([...card, ...NODE_LABELS, ...own, ...Object.values(this.holder).flat()])];
   }
 
-  /** Every card's series, with the time of its last sample for a value, and the faults that cards report. */
+  /** Every card's series, with the time of its last sample for a value. */
   present(): string {
-    const faults = this.naming.faults.map(({ metric, when }, position) => {
-      const reported = `${selector(metric, this.conditions)} ${when}`;
-      return tagged(aggregate('max', [...this.naming.card, ...NODE_LABELS], reported), FAULT, position);
-    });
-    return firstOf([aggregate('max', this.labels, this.sampleTimes([])), ...faults]);
+    return aggregate('max', this.labels, this.sampleTimes([]));
   }
 
   /** The same series of some hosts, with those that have stopped. */
@@ -53,37 +45,27 @@ export class CardSampleQueries {
     return aggregate('max', this.labels, firstOf(RECALL_RANGES.map((range) => `max_over_time((${times})${range})`)));
   }
 
-  /** The name of a series' node, or else of the exporter's pod. */
-  hostOf({ labels }: Series): string | undefined {
-    return firstLabel(labels, NODE_LABELS);
-  }
-
   /**
    * Reads one host's series. Cards that share an id cannot be named by it, and are left out. So are those last seen before
    * `since`, which were of an earlier machine with the host's name.
    */
-  read(series: readonly Series[], since: number | null): { samples: CardSample[]; faults: Map<string, Fault> } {
+  read(series: readonly Series[], since: number | null): CardSample[] {
     const samples: CardSample[] = [];
-    const faults = new Map<string, Fault>();
     for (const { labels, values } of series) {
-      const [uuid, value] = [firstLabel(labels, this.naming.card), values[0]];
-      if (uuid === undefined || uuid.length > MAX_ID_LENGTH || NO_ID.test(uuid) || value == null) continue;
-      if (labels[FAULT] === undefined) {
-        if (value * 1000 >= (since ?? -Infinity)) samples.push(this.sampleOf(uuid, labels, value * 1000));
-      } else if (!this.naming.faults[Number(labels[FAULT])]?.harmless?.includes(value)) faults.set(uuid, 'fatal');
-      else if (!faults.has(uuid)) faults.set(uuid, 'harmless');
+      const [uuid, seconds] = [cardIdIn(labels, this.naming), values[0]];
+      if (uuid !== undefined && seconds != null && seconds * 1000 >= (since ?? -Infinity))
+        samples.push(this.sampleOf(uuid, labels, seconds * 1000));
     }
     const isAmbiguous = ({ uuid, slice, index }: CardSample): boolean =>
       samples.some((other) => other.uuid === uuid && other.slice === slice && other.index !== index);
-    return { samples: this.idIsUnique ? samples : samples.filter((one) => !isAmbiguous(one)), faults };
+    return this.idIsUnique ? samples : samples.filter((one) => !isAmbiguous(one));
   }
 
   private sampleOf(uuid: string, labels: Series['labels'], at: number): CardSample {
-    const { index, alias, slice, profile, replica, podUid } = this.naming;
-    const place = labels[index];
+    const { alias, slice, profile, replica, podUid } = this.naming;
     return {
       uuid,
-      index: place !== undefined && /^\d{1,4}$/.test(place) ? Number(place) : null,
+      index: cardIndexIn(labels, this.naming),
       alias: alias && labels[alias],
       slice: slice && labels[slice],
       profile: profile && labels[profile],
@@ -100,9 +82,4 @@ export class CardSampleQueries {
     const all = [...this.conditions, ...conditions];
     return firstOf(this.naming.metrics.map((metric) => `timestamp(${selector(metric, all)})`));
   }
-}
-
-export function firstLabel(labels: Series['labels'], names: readonly string[]): string | undefined {
-  for (const name of names) if (labels[name] !== undefined) return labels[name];
-  return undefined;
 }

@@ -78,9 +78,9 @@ export class PrometheusClient {
     return this.shared(query, grid, cacheMs > 0 && age >= SETTLES_AFTER_MS ? KEEP_PAST_MS : cacheMs);
   }
 
-  /** Evaluates a query now, and neither shares nor keeps the answer. */
-  queryAfresh(query: string): Promise<readonly Series[]> {
-    return this.send(this.formOf(query, null), null);
+  /** Evaluates a query over a grid or now, and neither shares nor keeps the answer. */
+  queryAfresh(query: string, grid: Grid | null = null): Promise<readonly Series[]> {
+    return this.send(this.formOf(query, grid), grid);
   }
 
   /** Every stored sample of a selector in a period. The answer is large, and so is neither shared nor kept. */

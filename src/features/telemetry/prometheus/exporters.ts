@@ -58,8 +58,6 @@ export interface NamingSeries {
   readonly replica?: string;
   readonly podUid?: string;
   readonly holder: Pick<HolderSeries, 'namespace' | 'pod' | 'container'>;
-  /** A card whose value passes `when` has a fault, which is fatal unless the value is `harmless`. */
-  readonly faults: readonly { metric: string; when: string; harmless?: readonly number[] }[];
 }
 
 export interface VendorExporters {
@@ -81,7 +79,7 @@ const CONTAINER = { namespace: ['namespace'], pod: ['pod'], container: ['contain
 const WHOLE_CARD = { where: 'GPU_I_ID=""' };
 const MIG_SLICES = { where: 'GPU_I_ID!=""', slice: 'GPU_I_ID' };
 
-const DCGM_BLANK = 0x7ffffff0;
+export const DCGM_BLANK = 0x7ffffff0;
 const DCGM_CONTAINER = {
   namespace: ['pod_namespace', 'namespace'],
   pod: ['pod_name', 'pod'],
@@ -130,11 +128,6 @@ const DCGM_NAMING: NamingSeries = {
   replica: 'vgpu',
   podUid: 'pod_uid',
   holder: DCGM_CONTAINER,
-  faults: [
-    // NVIDIA's device plugin withdraws a card for any other XID.
-    { metric: 'DCGM_FI_DEV_XID_ERRORS', when: `> 0 < ${DCGM_BLANK}`, harmless: [13, 31, 43, 45, 68, 109] },
-    { metric: 'DCGM_FI_DEV_ROW_REMAP_FAILURE', when: '== 1' },
-  ],
 };
 
 function use(utilization: string, memory: string, factor = 1): Gauges {
@@ -187,7 +180,6 @@ const ASCEND_NAMING: NamingSeries = {
   card: ASCEND.card,
   index: 'id',
   holder: ASCEND_CONTAINER,
-  faults: [{ metric: 'npu_chip_info_health_status', when: '== 0' }],
 };
 
 const CAMBRICON: Exporter = {
@@ -208,7 +200,6 @@ const CAMBRICON_NAMING: NamingSeries = {
   card: CAMBRICON.card,
   index: 'mlu',
   holder: CONTAINER,
-  faults: [{ metric: 'mlu_health', when: '== 0' }],
 };
 
 function hygon(product: 'dcu' | 'hcu'): Exporter {
@@ -241,7 +232,6 @@ const HYGON_NAMING: NamingSeries = {
     pod: ['hcu_pod_name', 'dcu_pod_name'],
     container: ['container'],
   },
-  faults: [],
 };
 
 function amd(prefix: string): Exporter {
@@ -270,7 +260,6 @@ const AMD_NAMING: NamingSeries = {
   index: 'gpu_id',
   slice: 'gpu_partition_id',
   holder: CONTAINER,
-  faults: ['gpu_health', 'amd_gpu_health'].map((metric) => ({ metric, when: '== 0' })),
 };
 
 export const EXPORTERS: readonly VendorExporters[] = [

@@ -2,7 +2,7 @@
 import { migSliceOf } from '../../cards/providers/mig.js';
 import type { PodRun } from '../past/stays.js';
 import type { Series } from './answers.js';
-import { firstLabel } from './card-samples.js';
+import { firstLabel } from './hosts.js';
 import { EXPORTERS, type Exporter, type Gauges, type HolderSeries, type VendorExporters } from './exporters.js';
 import { withExported } from './promql.js';
 

@@ -4,3 +4,4 @@ export { PrometheusClient, type Connection } from './client.js';
 export { PrometheusLedger } from './ledger.js';
 export { PrometheusPast } from './past-reader.js';
 export { PrometheusSensors } from './sensors.js';
+export { readExporters } from './background.js';

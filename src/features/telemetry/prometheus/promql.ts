@@ -35,6 +35,11 @@ export function aggregate(operator: string, by: readonly string[], expression: s
   return `${operator} by (${by.join(',')}) (${expression})`;
 }
 
+/** A series for each different value among those that agree in `by`, with that value as `label`. */
+export function byValue(label: string, by: readonly string[], expression: string): string {
+  return aggregate('count_values', by, `"${label}",${expression}`);
+}
+
 export function tagged(expression: string, label: string, value: string | number): string {
   return `label_replace(${expression},"${label}","${value}","","")`;
 }

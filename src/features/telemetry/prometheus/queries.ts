@@ -1,7 +1,7 @@
 import type { Vendor } from '../../cards/model/card.js';
 import type { Measure } from '../telemetry.js';
 import { NODE_LABELS, type Exporter, type Gauge, type HolderSeries, type VendorExporters } from './exporters.js';
-import { aggregate, anyOf, copied, equalities, firstOf, selector, tagged, withExported } from './promql.js';
+import { aggregate, anyOf, byValue, copied, equalities, firstOf, selector, tagged, withExported } from './promql.js';
 import type { Matchers } from './promql.js';
 
 /** The labels that every answer has, whatever the exporter calls them. */
@@ -14,6 +14,7 @@ export const LABEL = {
   pod: 'gg_pod',
   container: 'gg_container',
   driver: 'gg_driver',
+  code: 'gg_code',
   /** Which of a query's alternatives a series comes from. */
   source: 'gg_source',
 } as const;
@@ -158,6 +159,12 @@ export class VendorQueries {
   ): string {
     const samples = this.samples(exporter, gauge, narrowed);
     const roles = rolesOf(exporter, labels);
+    // `max` would keep the highest of a card's codes, which need not be the gravest.
+    if (measure === 'LAST_ERROR_CODE')
+      return relabelled(byValue(LABEL.code, Object.values(roles).flat(), samples), {
+        ...roles,
+        [LABEL.code]: [LABEL.code],
+      });
     if (gauge.slice === undefined) return relabelled(samples, roles);
     const { slice, profile } = gauge;
     const slices = relabelled(samples, { ...roles, [LABEL.slice]: [slice], gg_profile: profile ? [profile] : [] });

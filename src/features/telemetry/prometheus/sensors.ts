@@ -117,7 +117,9 @@ export class PrometheusSensors implements Sensors {
     return (subject) => {
       const cards = indexes
         .filter(({ vendor }) => isIn(subject, vendor))
-        .flatMap(({ index }) => index.valuesOf('devices' in subject ? index.ofNode(subject) : index.ofDevice(subject)));
+        .flatMap(({ index }) =>
+          index.valuesOf('devices' in subject ? index.ofNode(subject) : index.ofDevice(subject), measure),
+        );
       return overCards(measure, cards);
     };
   }

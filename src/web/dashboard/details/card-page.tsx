@@ -100,7 +100,9 @@ function CardView({ card, isRefused }: CardViewProps): ReactElement {
                 Mode: card.mode,
                 'NUMA node': card.numaNode,
                 Driver: driverVersion,
-                'Last error code': Boolean(usage?.lastErrorCode) && usage?.lastErrorCode,
+                'Last error code':
+                  Boolean(usage?.lastErrorCode) &&
+                  [usage?.lastErrorCode, usage?.lastErrorMeaning].filter(Boolean).join(': '),
               }}
             />
           </Panel>

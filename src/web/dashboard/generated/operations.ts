@@ -487,7 +487,7 @@ export type WatchEventType =
   | 'DELETED'
   | 'UPDATED';
 
-export type UsageFragment = { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null };
+export type UsageFragment = { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null, readonly lastErrorMeaning: string | null };
 
 export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
 
@@ -517,7 +517,7 @@ export type NodeUseQueryVariables = Exact<{
 }>;
 
 
-export type NodeUseQuery = { readonly clusterNode: { readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly devices: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null }> } | null };
+export type NodeUseQuery = { readonly clusterNode: { readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null, readonly lastErrorMeaning: string | null } | null, readonly devices: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null, readonly lastErrorMeaning: string | null } | null }> } | null };
 
 export type NodeHistoryQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -556,7 +556,7 @@ export type CardUseQueryVariables = Exact<{
 }>;
 
 
-export type CardUseQuery = { readonly device: { readonly driverVersion: string | null, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> | null } | null, readonly named?: { readonly totalCount: number } };
+export type CardUseQuery = { readonly device: { readonly driverVersion: string | null, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null, readonly lastErrorMeaning: string | null } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null }> | null } | null, readonly named?: { readonly totalCount: number } };
 
 export type HeldUseFragment = { readonly id: string, readonly usage: { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null } | null };
 
@@ -991,6 +991,7 @@ export const UsageFragmentDoc = new TypedDocumentString(`
   temperatureCelsius
   powerWatts
   lastErrorCode
+  lastErrorMeaning
 }
     `, {"fragmentName":"Usage"}) as unknown as TypedDocumentString<UsageFragment, unknown>;
 export const NodeNameFragmentDoc = new TypedDocumentString(`
@@ -1808,6 +1809,7 @@ export const NodeUseDocument = new TypedDocumentString(`
   temperatureCelsius
   powerWatts
   lastErrorCode
+  lastErrorMeaning
 }`) as unknown as TypedDocumentString<NodeUseQuery, NodeUseQueryVariables>;
 export const NodeHistoryDocument = new TypedDocumentString(`
     query NodeHistory($cluster: String!, $name: String!, $range: MetricRange!) {
@@ -1962,6 +1964,7 @@ export const CardUseDocument = new TypedDocumentString(`
   temperatureCelsius
   powerWatts
   lastErrorCode
+  lastErrorMeaning
 }
 fragment HeldUse on DeviceAllocation {
   id
