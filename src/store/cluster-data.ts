@@ -3,6 +3,7 @@ import type { Clock } from '../base/clock.js';
 import { equal, NONE } from '../base/values.js';
 import type { RawObject } from '../kube/objects.js';
 import type { StagedList, Store } from '../kube/reflector.js';
+import { Alarms } from './alarms.js';
 import type { ChangeGate } from './change-gate.js';
 import type { Change } from './change-log.js';
 import { DirtyQueue, SLICE_SIZE } from './dirty-queue.js';
@@ -26,6 +27,10 @@ export interface DerivedOutput {
   markDirty(key: DirtyKey): void;
   /** The same for few keys. More than a slice are derived in later turns. */
   markAllDirty(keys: ReadonlySet<DirtyKey>): void;
+  /** The time by which to judge how old something is. A snapshot's is when it was taken. */
+  now(): number;
+  /** Has a key derived again at a time, instead of at any that was given before. Null is never. */
+  markDirtyAt(key: DirtyKey, at: number | null): void;
   /** Says why a feature that has an input of its own is stale, or with null that it is not. */
   setStale(feature: string, message: string | null): void;
 }
@@ -65,6 +70,7 @@ export class ClusterStore implements ClusterData {
   readonly tables = new Map<string, IndexedTable>();
   readonly tablesByRight = new Map<string, Table[]>();
   readonly queue: DirtyQueue;
+  readonly alarms: Alarms;
   /** The objects and keys whose projection or derivation last threw. One such never holds up another. */
   readonly faulty = new Set<string>();
   /** By feature, why its own input is old or missing. */
@@ -75,9 +81,10 @@ export class ClusterStore implements ClusterData {
     readonly cluster: string,
     private readonly gate: ChangeGate,
     private readonly options: DataOptions,
-    onStaleInput: () => void = () => {},
+    { takenAt = null, onStaleInput }: { takenAt?: number | null | undefined; onStaleInput?: () => void } = {},
   ) {
     this.queue = new DirtyQueue((key) => this.derive(key), options.clock);
+    this.alarms = new Alarms(options.clock, takenAt, (key) => this.queue.addOne(key));
     for (const { id, indexes, seenWith } of options.kinds) {
       const [table, right] = [new IndexedTable(indexes), seenWith?.id ?? id];
       this.tables.set(id, table);
@@ -87,11 +94,13 @@ export class ClusterStore implements ClusterData {
       announce: (it) => gate.announce(it),
       markDirty: (key) => this.queue.addOne(key),
       markAllDirty: (keys) => this.queue.addMany(keys),
+      now: () => this.alarms.now(),
+      markDirtyAt: (key, at) => this.alarms.set(key, at),
       setStale: (feature, message) => {
         if (message === (this.staleInputs.get(feature) ?? null)) return;
         if (message === null) this.staleInputs.delete(feature);
         else this.staleInputs.set(feature, message);
-        onStaleInput();
+        onStaleInput?.();
       },
     };
     for (const derivation of options.derivations) this.states.set(derivation, new derivation(this, output));

@@ -102,7 +102,10 @@ export class WatchedCluster implements Cluster {
     this.simulated = simulated;
     this.settled = new Promise((resolve) => (this.settle = resolve));
     this.gate = new ChangeGate(name, options.log);
-    this.store = new ClusterStore(name, this.gate, options, () => this.reviewKinds());
+    this.store = new ClusterStore(name, this.gate, options, {
+      takenAt: snapshot?.takenAt,
+      onStaleInput: () => this.reviewKinds(),
+    });
     this.probing = this.probe(this.health.track());
     this.follower = new Follower({
       ...options,
@@ -177,6 +180,7 @@ export class WatchedCluster implements Cluster {
   async stop(): Promise<void> {
     this.stopping.abort();
     this.stopBeating?.();
+    this.store.alarms.stop();
     this.onFirstContact();
     await Promise.all([this.probing, this.follower.stopReflectors(), this.store.queue.drained]);
   }

@@ -12,11 +12,11 @@ export const kindNamed = (name: string) => KINDS.find(({ kind }) => kind === nam
 export const trimObject = (kind: string, object: object) => trim(object, kindNamed(kind)?.shape ?? {});
 
 /** The store of a cluster called `c`, which nobody subscribes to. */
-export function startStore(settings = {}, derivations = [ClusterIndex]) {
+export function startStore(settings = {}, derivations = [ClusterIndex], clock = systemClock) {
   const gate = { announce() {}, during: (_size, write) => write() };
   const store = new ClusterStore('c', gate, {
     kinds: KINDS,
-    clock: systemClock,
+    clock,
     derivations,
     settings: { ...DEFAULT_SETTINGS, ...settings },
     onInternalError(error) {

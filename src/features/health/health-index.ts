@@ -2,12 +2,17 @@ import { Multimap } from '../../base/multimap.js';
 import { equal, NONE } from '../../base/values.js';
 import type { EntityChange } from '../../store/change-log.js';
 import type { ClusterData, Derived, DerivedOutput } from '../../store/cluster-data.js';
-import { ClusterIndex } from '../cards/derive/cluster-index.js';
+import { ClusterIndex, type Observer } from '../cards/derive/cluster-index.js';
+import type { Node } from '../cards/model/node.js';
+import type { Pod } from '../cards/model/pod.js';
 import { internData } from '../cards/providers/interning.js';
 import type { CardError } from './card-error.js';
-import { issuesOf } from './derive/issues.js';
+import { issuesOf, showsSigns } from './derive/issues.js';
 import { changedIssueFields } from './fields.js';
 import type { Issue } from './model.js';
+import { Moment } from './sources/moment.js';
+import { Peers } from './sources/peers.js';
+import { isRejected } from './sources/rejections.js';
 
 /** As users see it in `staleFeatures`. */
 export const CARD_ERRORS = 'card errors';
@@ -16,11 +21,14 @@ export const CARD_ERRORS = 'card errors';
  * Works out a cluster's issues, a node at a time. It follows the dirty keys of nodes, and has `health/NAME` for what only
  * it reads. No caller's rights have been applied to it.
  */
-export class HealthIndex implements Derived {
+export class HealthIndex implements Derived, Observer {
   private readonly issues = new Map<string, Issue>();
   private readonly byNode = new Map<string, readonly Issue[]>();
   private readonly byJob = new Multimap<Issue>();
   private readonly errors = new Map<string, readonly CardError[]>();
+  /** By node, the pods that its kubelet has refused. */
+  private readonly rejected = new Multimap<Pod>();
+  private readonly peers = new Peers();
   private readonly cards: ClusterIndex;
 
   constructor(
@@ -28,6 +36,7 @@ export class HealthIndex implements Derived {
     private readonly output: DerivedOutput,
   ) {
     this.cards = data.derived(ClusterIndex);
+    this.cards.observer = this;
   }
 
   get byId(): ReadonlyMap<string, Issue> {
@@ -55,13 +64,32 @@ export class HealthIndex implements Derived {
     this.output.setStale(CARD_ERRORS, message);
   }
 
+  replaceNode(before: Node | null, after: Node | null): void {
+    const suspects = this.peers.replace(before, after);
+    if (suspects.length > 0) this.output.markAllDirty(new Set(suspects.map((name) => `health/${name}` as const)));
+  }
+
+  replaceGpuPod(before: Pod | null, after: Pod | null): void {
+    const hostsOf = ({ record }: Pod): readonly string[] => (record.nodeName === null ? NONE : [record.nodeName]);
+    const [was, is] = [before && isRejected(before) ? before : null, after && isRejected(after) ? after : null];
+    if (was ?? is) this.rejected.replace(was, is, hostsOf);
+    // A pod that holds cards makes its node dirty anyway. Others matter only beside rejected ones.
+    for (const name of [before?.record.nodeName, after?.record.nodeName])
+      if (name && (was || this.rejected.get(name).size > 0)) this.output.markDirty(`health/${name}`);
+  }
+
   refresh(scope: string, key: string): void {
     if (scope === 'node' || scope === 'occupancy' || scope === 'health') this.refreshNode(key);
   }
 
   private refreshNode(name: string): void {
     const node = this.cards.nodesByName.get(name);
-    this.replace(name, node ? issuesOf(node, this.cards.gpuPodsOn(name)) : NONE);
+    const [gpuPods, errors] = [this.cards.gpuPodsOn(name), this.errors.get(name) ?? NONE];
+    const ofPeers = node ? this.peers.findingsOf(node) : NONE;
+    const isSuspect = errors.length + ofPeers.length + this.rejected.get(name).size > 0;
+    const moment = node && (isSuspect || showsSigns(node, gpuPods)) ? new Moment(this.output.now()) : null;
+    this.replace(name, node && moment ? issuesOf({ node, gpuPods, errors, ofPeers }, moment) : NONE);
+    this.output.markDirtyAt(`health/${name}`, moment?.expiresAt ?? null);
   }
 
   private replace(nodeName: string, issues: readonly Issue[]): void {

@@ -30,7 +30,7 @@ export const healthResolvers: Resolvers = {
     healthIssueChanged: eventField(ISSUE),
     liveHealthIssues: {
       ...liveField(ISSUE),
-      resolve(batch: Batch<Issue>, { filter }: SubscriptionLiveHealthIssuesArgs, { health }: Context) {
+      resolve(batch: Batch<Issue>, { filter = {} }: SubscriptionLiveHealthIssuesArgs, { health }: Context) {
         health.warnOfClosedClusters(filter);
         return batch;
       },

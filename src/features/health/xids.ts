@@ -75,3 +75,13 @@ export function gravityOf(code: number): number {
     (JUDGEMENTS.indexOf(xidOf(code).judgement) + 1) * (ROWS.length + 1) + (BY_CODE.get(code)?.row ?? ROWS.length);
   return rank + code / (code + 1);
 }
+
+/** Whether NVIDIA's device plugin and DRA driver, as they are set up by default, withdraw a card that has the code. */
+export function isWithdrawing(code: number): boolean {
+  return ![0, 13, 31, 43, 45, 68, 109].includes(code);
+}
+
+/** Whether NVIDIA says that a card with the code can go on working as it is. */
+export function needsNoReset(code: number): boolean {
+  return xidOf(code).judgement === 'application' || [63, 92, 94, 121].includes(code);
+}

@@ -11,6 +11,11 @@ import type { Row } from './resolve/holds.js';
 /** What marks a replica: NVIDIA's `<uuid>::<n>`, GKE's `nvidia0/vgpu<n>`, and Intel's `card0-<n>`. */
 const REPLICA = /::\d+$|\/vgpu\d+$|(?<=^card\d+)-\d+$/;
 
+/** The name of the card that a device plugin's unit is, or is a replica of. */
+export function cardNameOf(unitId: string): string {
+  return unitId.replace(REPLICA, '');
+}
+
 /** A counted card whose name is known. */
 export interface NamedCard {
   readonly card: Card;
@@ -122,7 +127,7 @@ export class CardNames {
   }
 
   private cardCalled(pool: UnitPool, unitId: string): Card {
-    const name = unitId.replace(REPLICA, '');
+    const name = cardNameOf(unitId);
     return this.lookup.get(pool.key)?.get(name) ?? namedCard(pool, name, 'POD_STATUS');
   }
 
@@ -154,7 +159,7 @@ export class CardNames {
     const byCard = (units: Assignments['offered']): Map<string, Assignments['offered']> =>
       groupBy(
         units.filter(({ resource }) => resource === pool.key),
-        ({ id }) => id.replace(REPLICA, ''),
+        ({ id }) => cardNameOf(id),
       );
     const present = [...offered, ...held.flatMap(({ units }) => units)];
     // A card that has failed is no longer offered, and is still counted. A node that counts none has lost its plugin.

@@ -53,6 +53,13 @@ export interface Jobs {
   replacePod(before: Pod | null, after: Pod | null): void;
 }
 
+/** How a later feature hears of what no dirty key tells it. It must not read the index until its own key's turn. */
+export interface Observer {
+  replaceNode(before: Node | null, after: Node | null): void;
+  /** Hears of each pod that has to do with cards, before or after. */
+  replaceGpuPod(before: Pod | null, after: Pod | null): void;
+}
+
 /** Null until the cluster's first sync has finished. */
 export function contentsOf({ data }: Cluster): ClusterContents | null {
   return data && data.derived(ClusterIndex);
@@ -78,6 +85,7 @@ export class ClusterIndex implements ClusterContents, Derived {
   readonly capacity = new Tally();
   readonly cardKinds = new CardKinds();
   jobs: Jobs | null = null;
+  observer: Observer | null = null;
   /** By the name of each node that has counted cards. */
   private readonly cardNamesByNode = new Map<string, CardNames>();
   /** What agents and exporters say outlasts its node, which may come again. */
@@ -257,15 +265,14 @@ export class ClusterIndex implements ClusterContents, Derived {
       if (this.nodesByUid.get(before.record.uid) === before) this.nodesByUid.delete(before.record.uid);
     }
     this.output.announce(() => nodeChanges(before, after));
+    this.observer?.replaceNode(before, after);
   }
 
   private indexPod(before: Pod | null, after: Pod | null): void {
     this.podsByHost.replace(before, after, hostKeysOf);
-    this.gpuPodsByHost.replace(
-      before && isGpuPod(before) ? before : null,
-      after && isGpuPod(after) ? after : null,
-      hostKeysOf,
-    );
+    const [was, is] = [before && isGpuPod(before) ? before : null, after && isGpuPod(after) ? after : null];
+    this.gpuPodsByHost.replace(was, is, hostKeysOf);
+    if (was ?? is) this.observer?.replaceGpuPod(was, is);
     if (before) {
       if (!after) this.podsByUid.delete(before.record.uid);
       if (isGpuPod(before)) this.gpuPods.delete(before);

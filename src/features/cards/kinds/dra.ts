@@ -17,7 +17,7 @@ const taint = keep('key', 'effect');
 const device: Shape = {
   ...keep('name', 'nodeName', 'attributes', 'allowMultipleAllocations', 'capacity'),
   consumesCounters: keep('counterSet'),
-  taints: taint,
+  taints: { ...taint, ...keep('value', 'timeAdded') },
 };
 const request: Shape = {
   ...keep('deviceClassName', 'adminAccess', 'allocationMode', 'count'),

@@ -2,6 +2,7 @@ import { isRecord } from '../../../base/json.js';
 import { MIRROR_ANNOTATION } from '../../../kube/objects.js';
 import { IDENTITY, keep, type Shape } from '../../../store/shape.js';
 import { isCordonAnnotation } from '../providers/cordon-reason.js';
+import { QUARANTINE_ANNOTATION } from '../providers/quarantine.js';
 import { isPlacementAnnotation, isReadAnnotation } from '../providers/registry.js';
 import { isJobAnnotation } from '../model/job-annotations.js';
 
@@ -16,6 +17,7 @@ function readAnnotations(annotations: unknown): unknown {
         Object.entries(annotations).filter(
           ([key]) =>
             key === MIRROR_ANNOTATION ||
+            key === QUARANTINE_ANNOTATION ||
             isReadAnnotation(key) ||
             isPlacementAnnotation(key) ||
             isJobAnnotation(key) ||

@@ -2,6 +2,7 @@ import * as core from '../../../kube/cluster-api.js';
 import { isRecord } from '../../../base/json.js';
 import { watchedKind } from '../../../store/kind.js';
 import { keep } from '../../../store/shape.js';
+import { readConditions } from '../providers/conditions.js';
 import { projectNode } from '../providers/node-record.js';
 import { SLICES } from './dra.js';
 import { METADATA } from './metadata.js';
@@ -19,7 +20,7 @@ export const NODES = watchedKind({
       addresses: (list) =>
         Array.isArray(list) ? list.filter((entry) => isRecord(entry) && entry.type === 'InternalIP') : undefined,
       images: false,
-      conditions: keep('type', 'status'),
+      conditions: readConditions,
       nodeInfo: keep(...SYSTEM_FIELDS),
     },
   },

@@ -21,7 +21,7 @@ const container: Shape = {
 const containerStatus: Shape = {
   ...keep('name', 'containerID', 'ready', 'restartCount', 'allocatedResources'),
   resources: keep('requests'),
-  allocatedResourcesStatus: { name: true, resources: keep('resourceID', 'health') },
+  allocatedResourcesStatus: { name: true, resources: keep('resourceID', 'health', 'message') },
   state: { waiting: keep('reason'), running: {}, terminated: keep('reason', 'exitCode', 'finishedAt') },
 };
 const podStatus: Shape = {

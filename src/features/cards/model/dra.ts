@@ -24,6 +24,17 @@ export interface DraDevice {
   readonly cores: number | null;
   /** The keys of the taints that bar new claims. */
   readonly taints: readonly string[];
+  /** Absent when there are none, so that it then takes no memory. */
+  readonly faults?: readonly DeviceFault[];
+}
+
+/** A taint by which a driver says that its device is unwell. */
+export interface DeviceFault {
+  readonly key: string;
+  readonly value: string | null;
+  /** It keeps new claims off. */
+  readonly bars: boolean;
+  readonly since: number | null;
 }
 
 /** All that is kept of a ResourceSlice. One of a driver that has no cards keeps no devices. */

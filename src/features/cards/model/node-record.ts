@@ -1,4 +1,5 @@
 import type { Card, UnitPool, Vendor } from './card.js';
+import type { Condition, QuarantineEvent } from './conditions.js';
 import type { Projected } from './projected.js';
 
 export type Labels = Readonly<Record<string, string>>;
@@ -52,6 +53,10 @@ export interface NodeRecord extends Projected {
   readonly cluster: string;
   readonly internalIp: string | null;
   readonly ready: boolean;
+  /** When its Ready condition last changed, either way. */
+  readonly readySince: number | null;
+  readonly conditions: readonly Condition[];
+  readonly quarantine: readonly QuarantineEvent[];
   readonly schedulable: boolean;
   readonly cordonReason: string | null;
   readonly joined: boolean;

@@ -92,12 +92,14 @@ export interface ClaimUse {
   readonly containers: readonly { readonly name: string; readonly request: string | null }[];
 }
 
-/** A unit of a device plugin that the kubelet names in a container's status. */
+/** A device plugin's unit or a DRA device that the kubelet names in a container's status. */
 export interface StatusUnit {
   readonly containerName: string;
   readonly resource: string;
   readonly id: string;
   readonly healthy: boolean | null;
+  /** What a DRA driver says of one that is unhealthy. */
+  readonly message?: string;
 }
 
 /** What the pods of one controller mostly have in common, and keep one copy of. */

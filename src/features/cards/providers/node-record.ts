@@ -4,11 +4,13 @@ import { matchesSelector } from '../../../kube/selector.js';
 import { SYSTEM_FIELDS, type HostResources, type NodeRecord, type NodeSystem } from '../model/node-record.js';
 import { compact } from '../../../base/values.js';
 import { cordonReasonOf } from './cordon-reason.js';
+import { adverseConditionsOf } from './conditions.js';
 import { internData, plainCopy } from './interning.js';
 import { readCards } from './node-cards.js';
 import { otherAllocatableOf } from './other-resources.js';
 import { isTrue, problemCollector, projectSafely, textOrNull } from './project.js';
 import type { ProviderSettings } from './provider.js';
+import { quarantineOf } from './quarantine.js';
 import { unreadProblem } from './unread.js';
 
 /** Reads a node, and never throws. Nothing that a heartbeat touches is kept, so a heartbeat leaves the record equal. */
@@ -39,6 +41,9 @@ function project(
     name: metadata.name,
     internalIp: textOrNull(status?.addresses?.find(({ type }) => type === 'InternalIP')?.address),
     ready: status?.conditions?.some((condition) => condition.type === 'Ready' && isTrue(condition.status)) ?? false,
+    readySince: instantOf(status?.conditions?.find(({ type }) => type === 'Ready')?.lastTransitionTime),
+    conditions: adverseConditionsOf(status?.conditions),
+    quarantine: quarantineOf(annotations),
     schedulable: spec?.unschedulable !== true,
     cordonReason: cordonReasonOf({ metadata, spec }),
     joined,

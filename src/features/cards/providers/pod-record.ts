@@ -13,7 +13,7 @@ import {
   type Grant,
   type PodPhase,
 } from '../model/pod.js';
-import type { ResourceRequest, SchedulingGroup, ShareRequest, Workload } from '../model/pod.js';
+import type { ClaimUse, ResourceRequest, SchedulingGroup, ShareRequest, StatusUnit, Workload } from '../model/pod.js';
 import { compact, NONE, reusing } from '../../../base/values.js';
 import { claimUsesOf } from './dra/claims.js';
 import { BoundedMap, internText, plainCopy } from './interning.js';
@@ -87,6 +87,7 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
   const namespace = sharedText(sibling?.namespace, textOrNull(metadata.namespace) ?? 'default');
   const terminating = textOrNull(metadata.deletionTimestamp) !== null;
   const runtimeIds = packRuntimeIds(sources.map((source) => textOrNull(source.status?.containerID)));
+  const claims = claimUsesOf(raw, sources);
   const others = otherRequestsOf(raw, sources);
 
   const common: CommonPodFields = {
@@ -122,9 +123,9 @@ function project(raw: RawPod, cluster: string, settings: ProviderSettings, known
     vendors: reusing(sibling?.vendors, vendors),
     shares: finished ? NONE : reusing(sibling?.shares, compact(shares)),
     reservedMark: vendors.length === 0 ? null : reservedMarkOf(namespace, labels),
-    claims: claimUsesOf(raw, sources),
+    claims,
     unitNames: vendors.length === 1 ? unitNamesOf(annotations, vendors) : NONE,
-    statusUnits: vendors.length === 0 || finished ? NONE : statusUnitsOf(sources),
+    statusUnits: finished ? NONE : keptUnitsOf(sources, vendors, claims),
     initialized: sources.every((source) => source.role !== 'INIT' || source.status?.state?.terminated?.exitCode === 0),
     needs: needsOf(raw, sources, others, finished),
     waiting: nodeName === null && !finished && !terminating ? waitingOf(raw) : null,
@@ -222,6 +223,16 @@ function sharesOf(
     return requestedShares(input()).map(plainCopy);
   const scheduler = runaiSchedulerOf(raw);
   return scheduler === null ? NONE : runaiShares(input(), labels, scheduler).map(plainCopy);
+}
+
+/** A claim names its devices itself, so of those only the unhealthy ones are worth their memory. */
+function keptUnitsOf(
+  sources: readonly PodContainer[],
+  vendors: readonly Vendor[],
+  claims: readonly ClaimUse[],
+): readonly StatusUnit[] {
+  if (vendors.length > 0) return statusUnitsOf(sources);
+  return claims.length === 0 ? NONE : compact(statusUnitsOf(sources).filter(({ healthy }) => healthy === false));
 }
 
 function unitNamesOf(annotations: StringMap, [vendor]: readonly Vendor[]): readonly string[] {

@@ -2,7 +2,7 @@ import type { PodContainer } from '../../../kube/pod-requests.js';
 import type { StatusUnit } from '../model/pod.js';
 import { compact, compareText } from '../../../base/values.js';
 import { internText } from './interning.js';
-import { textOrNull } from './project.js';
+import { messageText, textOrNull } from './project.js';
 import { MAX_GRANTS_PER_POD } from './provider.js';
 
 const MAX_ID_LENGTH = 512;
@@ -16,10 +16,18 @@ export function statusUnitsOf(containers: readonly PodContainer[]): readonly Sta
   const units: StatusUnit[] = [];
   for (const { spec, status } of containers) {
     for (const { name, resources } of status?.allocatedResourcesStatus ?? []) {
-      for (const { resourceID, health } of resources ?? []) {
+      for (const entry of resources ?? []) {
+        const { resourceID, health, message }: typeof entry & { message?: unknown } = entry;
+        const words = health === 'Unhealthy' ? messageText(message) : null;
         const [resource, id] = [internText(textOrNull(name)), textOrNull(resourceID)];
         if (resource !== null && id !== null && id.length <= MAX_ID_LENGTH)
-          units.push({ containerName: spec.name, resource, id, healthy: HEALTH.get(health) ?? null });
+          units.push({
+            containerName: spec.name,
+            resource,
+            id,
+            healthy: HEALTH.get(health) ?? null,
+            ...(words !== null && { message: words }),
+          });
       }
     }
   }

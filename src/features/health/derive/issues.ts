@@ -1,32 +1,188 @@
-import { NONE } from '../../../base/values.js';
-import { makeId } from '../../../query/ids.js';
+// Judges one node. The result depends only on what is given, so every replica makes the same issues with the same ids.
+import { compareText, groupBy, NONE } from '../../../base/values.js';
 import type { Node } from '../../cards/model/node.js';
 import type { Pod } from '../../cards/model/pod.js';
-import type { Issue } from '../model.js';
+import type { CardError } from '../card-error.js';
+import type { Issue, Signal } from '../model.js';
+import { errorFindings, flagFindings, statusFindings, taintFindings } from '../sources/cards.js';
+import { conditionFindings, signalOf } from '../sources/conditions.js';
+import { bearsOnHealth, type Finding } from '../sources/finding.js';
+import { isSetAside, maintenanceOf, type Maintenance } from '../sources/maintenance.js';
+import { MINUTE, type Moment } from '../sources/moment.js';
+import { quarantineFindings } from '../sources/nvsentinel.js';
+import { rejectionFindings } from '../sources/rejections.js';
+import { cardIssueOf } from './card-issue.js';
+import { issueOf, sentences, subjectOf, type Draft, type Subject } from './draft.js';
+import {
+  AWAY_MS,
+  conditionIssueOf,
+  maintenanceIssueOf,
+  notReadyIssueOf,
+  readySignalOf,
+  underRepair,
+} from './node-issue.js';
+import { excused, stocksOf, type Stock } from './stock.js';
+import { troublesOf, type Trouble } from './troubles.js';
 
-/** What is wrong with one node. */
-export function issuesOf({ record: host, devices }: Node, pods: Iterable<Pod>): readonly Issue[] {
-  const failed = devices.filter(({ card }) => card.healthy === false);
-  if (host.ready ? failed.length === 0 : devices.length === 0) return NONE;
-  const kind = failed.some(({ card }) => card.missing) ? 'CARDS_MISSING' : 'CARD_UNHEALTHY';
-  const summary = host.ready ? `${failed.length} of its ${devices.length} cards are not offered.` : 'It is not ready.';
-  const jobIds = [...pods].flatMap(({ jobId, charges }) => (charges.length > 0 ? (jobId ?? []) : []));
-  return [
-    {
-      id: makeId('health', host.cluster, host.name, '1'),
-      host,
-      kind: host.ready ? kind : 'NODE_NOT_READY',
-      severity: 'FAULT',
-      deviceId: null,
-      deviceIds: host.ready ? failed.map(({ id }) => id) : null,
-      cards: (host.ready ? failed : devices).length,
-      code: null,
-      since: null,
-      summary,
-      advice: null,
-      stillSchedulable: false,
-      signals: [{ source: host.ready ? 'allocatable' : 'Ready', message: summary, since: null }],
-      jobIds: [...new Set(jobIds)].sort(),
-    },
+export interface Evidence {
+  readonly node: Node;
+  /** Finished ones too. */
+  readonly gpuPods: Iterable<Pod>;
+  readonly errors: readonly CardError[];
+  /** What only other nodes show. */
+  readonly ofPeers: readonly Finding[];
+}
+
+/** The GPU Operator takes up to ten minutes to build and load a driver. */
+const STARTING_MS = 15 * MINUTE;
+
+/** False for nearly every node, and quick to tell. Rejected pods, exporters' errors and peers are the caller's to check. */
+export function showsSigns({ record, hardware, capacity, devices }: Node, gpuPods: Iterable<Pod>): boolean {
+  if (!record.ready || record.conditions.length + record.quarantine.length + capacity.unhealthyCards > 0) return true;
+  if (hardware.pools.some(({ labelled, vendor }) => labelled && !devices.some(({ card }) => card.vendor === vendor)))
+    return true;
+  for (const { device } of hardware.claimTargets.values()) if (device.faults) return true;
+  for (const pod of gpuPods) for (const { healthy } of pod.record.statusUnits) if (healthy === false) return true;
+  return maintenanceOf(record).length > 0;
+}
+
+export function issuesOf({ node, gpuPods, errors, ofPeers }: Evidence, moment: Moment): readonly Issue[] {
+  const { record: host } = node;
+  if (!host.isGpuNode && node.devices.length === 0) return NONE;
+  const subject = subjectOf(node, gpuPods);
+  const conditions = host.conditions.filter(({ type }) => type !== 'Ready' && type !== 'VMEventScheduled');
+  const judged = conditions.map(conditionFindings);
+  const findings = [
+    ...judged.flat(),
+    ...quarantineFindings(host.quarantine),
+    ...flagFindings(node),
+    ...taintFindings(node),
+    ...statusFindings(node, subject.holders),
+    ...errorFindings(errors),
+    ...rejectionFindings(host, gpuPods, moment),
+    ...ofPeers,
   ];
+  // A condition that is not known is shown beside an issue, and makes none.
+  const unjudged = conditions.filter((_, i) => judged[i]?.length === 0).map(signalOf);
+  const drafts = (host.ready ? ofReadyNode : ofLostNode)(subject, findings, maintenanceOf(host), moment);
+  return [...drafts].map(([key, draft]) => issueOf(host, key, { ...draft, signals: [...draft.signals, ...unjudged] }));
+}
+
+/** Drafts by the last part of their ids. */
+type Drafts = Map<string, Draft>;
+
+function ofLostNode(
+  subject: Subject,
+  findings: readonly Finding[],
+  works: readonly Maintenance[],
+  moment: Moment,
+): Drafts {
+  const { record } = subject.node;
+  const causes = findings.filter(({ severity, isSymptom }) => severity !== null && !isSymptom);
+  const isSilent = record.conditions.some(({ type, status }) => type === 'Ready' && status === 'Unknown');
+  if (!isSilent && isArriving(subject, moment)) return new Map();
+
+  const isBroken = causes.some(({ severity }) => severity === 'FAULT');
+  const rebooting = works.find(({ reboots }) => reboots);
+  const explaining =
+    rebooting && !isBroken && (record.readySince === null || moment.isWithin(AWAY_MS, record.readySince))
+      ? rebooting
+      : null;
+  const drafts: Drafts = new Map(explaining ? [] : [['1', notReadyIssueOf(causes, subject, moment)]]);
+  const symptoms = [readySignalOf(subject), ...causes.map(({ signal }) => signal)];
+  return withMaintenance(drafts, works, subject, (work) => (work === explaining ? symptoms : NONE));
+}
+
+function ofReadyNode(subject: Subject, all: readonly Finding[], works: readonly Maintenance[], moment: Moment): Drafts {
+  const { record: host } = subject.node;
+  const stopping = works.find(({ stopsCards }) => stopsCards);
+  const listed = stocksOf(subject.node);
+  const isExpected = stopping !== undefined || isSetAside(host) || isArriving(subject, moment);
+  // While cards are cut anew, their counts mean nothing. Other work takes away all of NVIDIA's cards or none.
+  const isExcused = ({ vendor, isDown }: Stock): boolean =>
+    stopping
+      ? vendor === 'NVIDIA' && (isDown || (stopping.name === 'mig-change' && !stopping.isStuck))
+      : isExpected && isDown;
+  const away = listed.filter(isExcused);
+  const isSymptom = ({ isSymptom, vendor, about }: Finding): boolean =>
+    Boolean(isSymptom) && (about === 'card' ? away.some((it) => it.vendor === (vendor ?? it.vendor)) : isExpected);
+  const findings = all.filter((finding) => !isSymptom(finding));
+  const symptoms = [...away.flatMap(({ signals }) => signals), ...all.filter(isSymptom).map(({ signal }) => signal)];
+
+  const isOfCards = ({ about }: Finding): boolean => about === 'card' || about === 'cards';
+  const stocks = listed.map((stock) => (away.includes(stock) ? excused(stock) : stock));
+  const troubles = cardTroublesOf(stocks, findings.filter(isOfCards));
+  const drafts: Drafts = new Map(
+    troubles.map((trouble, i) => [
+      String(i + 1),
+      startingOrNot(trouble, cardIssueOf(trouble, subject), subject, moment),
+    ]),
+  );
+  for (const [part, ofPart] of groupBy(
+    findings.filter((it) => !isOfCards(it)),
+    ({ about }) => about,
+  ))
+    drafts.set(part, conditionIssueOf(ofPart, subject));
+  return withMaintenance(drafts, works, subject, (work) => (work === stopping ? symptoms : NONE));
+}
+
+/**
+ * Oldest first, which numbers them. No card's name is in an id, since a count drops before anything names the card. So a
+ * node's only trouble is its first, whatever is learnt of it, and a later one comes after it.
+ */
+function cardTroublesOf(stocks: readonly Stock[], findings: readonly Finding[]): Trouble[] {
+  const bare: Stock = { vendor: 'NVIDIA', devices: NONE, missing: 0, unhealthy: 0, isDown: false, signals: NONE };
+  const stockOf = ({ vendor }: Finding): Stock => stocks.find((it) => it.vendor === vendor) ?? stocks[0] ?? bare;
+  const troubles = (stocks.length > 0 ? stocks : [bare]).flatMap((stock) =>
+    troublesOf(
+      stock,
+      findings.filter((finding) => stockOf(finding) === stock),
+    ),
+  );
+  const startOf = (trouble: Trouble): number =>
+    trouble.findings
+      .filter(bearsOnHealth)
+      .reduce((first, it) => Math.min(first, it.predatesRecords ? 0 : (it.signal.since ?? first)), Number.MAX_VALUE);
+  const placeOf = ({ card }: Trouble): number => (card ? (card.index ?? Number.MAX_SAFE_INTEGER) : Number.MAX_VALUE);
+  return troubles.sort(
+    (a, b) => startOf(a) - startOf(b) || placeOf(a) - placeOf(b) || compareText(a.card?.uuid ?? '', b.card?.uuid ?? ''),
+  );
+}
+
+/** A repair is part of the faults that it is for, and alone it takes their number. Other work is an issue of its own. */
+function withMaintenance(
+  drafts: Drafts,
+  works: readonly Maintenance[],
+  subject: Subject,
+  symptomsOf: (work: Maintenance) => readonly Signal[],
+): Drafts {
+  const faults = [...drafts].filter(([, { severity }]) => severity === 'FAULT');
+  const number = [...drafts.keys()].filter((key) => /^\d/.test(key)).length + 1;
+  for (const work of works) {
+    if (work.name === 'repair' && faults.length > 0)
+      for (const [key, draft] of faults) drafts.set(key, underRepair(draft, work));
+    else
+      drafts.set(
+        work.name === 'repair' ? String(number) : work.name,
+        maintenanceIssueOf(work, symptomsOf(work), subject),
+      );
+  }
+  return drafts;
+}
+
+/** A new node that has yet to offer its first card. */
+function isArriving({ node: { record, devices }, holders }: Subject, moment: Moment): boolean {
+  return (
+    holders.length === 0 && devices.every(({ card }) => card.missing) && moment.isWithin(STARTING_MS, record.createdAt)
+  );
+}
+
+/** A node that has just come back offers no cards until its driver has loaded. */
+function startingOrNot(trouble: Trouble, draft: Draft, { node: { record } }: Subject, moment: Moment): Draft {
+  const { readySince, createdAt } = record;
+  const isBare = trouble.stock.isDown && trouble.findings.every(({ isSymptom, severity }) => isSymptom ?? !severity);
+  const hasReturned = readySince !== null && readySince - (createdAt ?? 0) > STARTING_MS;
+  if (!isBare || !hasReturned || !moment.isWithin(STARTING_MS, readySince)) return draft;
+  const summary = sentences(draft.summary, 'The node has just become ready, so its driver may still be starting.');
+  return { ...draft, severity: 'WARNING', summary };
 }

@@ -1,19 +1,23 @@
 import type { V1alpha3DeviceTaintRuleSpec, V1Device, V1ResourceSliceSpec } from '@kubernetes/client-node';
 import type { Report } from '../../../../kube/amounts.js';
-import type { RawObject } from '../../../../kube/objects.js';
+import { instantOf, type RawObject } from '../../../../kube/objects.js';
 import { REASON_ANNOTATION, reasonText, RULE_CARD_ANNOTATION, RULE_TAINT } from '../../model/cordon.js';
-import type { DraDevice, SliceRecord, TaintRuleRecord } from '../../model/dra.js';
+import { taintKindOf } from '../../model/taints.js';
+import type { DeviceFault, DraDevice, SliceRecord, TaintRuleRecord } from '../../model/dra.js';
 import { compact } from '../../../../base/values.js';
 import { internText } from '../interning.js';
 import { migSliceOf } from '../mig.js';
 import { nameText, problemCollector, projectSafely, textOrNull } from '../project.js';
-import { vendorOfDriver } from './drivers.js';
+import { FAULT_TAINTS, vendorOfDriver } from './drivers.js';
 import { amountOf, barringKey, memoryOf, qualified, type Loose } from './values.js';
 
 /** `v1beta1` nests a device's fields under `basic`. */
 type RawDevice = Loose<V1Device & { basic: V1Device }>;
 export type RawSlice = RawObject & { spec?: Loose<Omit<V1ResourceSliceSpec, 'devices'>> & { devices?: RawDevice[] } };
 export type RawTaintRule = RawObject & { spec?: Loose<V1alpha3DeviceTaintRuleSpec> };
+
+/** The API server allows no more on a device. */
+const MAX_TAINTS = 16;
 
 const ROLES = new Map<string | null, DraDevice['role']>([
   ['mig', 'slice'],
@@ -63,6 +67,7 @@ function deviceOf(name: string, nodeName: string, fields: RawDevice, driver: str
   const role = ROLES.get(attribute('type')) ?? 'card';
   const model = internText(attribute('productName', 'model'));
   const profile = role === 'slice' ? attribute('profile', 'partitionProfile') : null;
+  const faults = faultsOf(fields);
   return {
     name,
     nodeName,
@@ -78,7 +83,17 @@ function deviceOf(name: string, nodeName: string, fields: RawDevice, driver: str
     shared: fields.allowMultipleAllocations === true,
     cores: amountOf(capacity('cores'), 'cores', `the device ${name}`, report),
     taints: compact((fields.taints ?? []).map(barringKey).filter((key) => key !== null)),
+    ...(faults.length > 0 && { faults }),
   };
+}
+
+/** Drivers choose their own keys, so words have to tell of all but NVIDIA's. */
+function faultsOf({ taints }: RawDevice): DeviceFault[] {
+  return (taints ?? []).slice(0, MAX_TAINTS).flatMap((taint) => {
+    const [key, value] = [nameText(taint.key) ?? '', nameText(taint.value)];
+    if (!FAULT_TAINTS.includes(key) && taintKindOf({ key, value }) !== 'REPAIR') return [];
+    return { key, value, bars: barringKey(taint) !== null, since: instantOf(textOrNull(taint.timeAdded)) };
+  });
 }
 
 /** Reads a DeviceTaintRule, and never throws. */

@@ -58,7 +58,7 @@ const MAKERS: readonly (readonly [RegExp, Vendor])[] = [
   [/tpu/i, 'GOOGLE'],
   [/^aws|inferentia|trainium|neuron|^(?:inf|trn)\d/i, 'AWS'],
 ];
-const INSTANCE_TYPE = ['node.kubernetes.io/instance-type', 'beta.kubernetes.io/instance-type'];
+export const INSTANCE_TYPE = ['node.kubernetes.io/instance-type', 'beta.kubernetes.io/instance-type'];
 
 export interface LabelledCards extends Expected {
   readonly model: string | null;
