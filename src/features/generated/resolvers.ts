@@ -177,6 +177,7 @@ export type ResolversTypes = {
   HoldingKey: Schema.HoldingKey;
   ID: ResolverTypeWrapper<Schema.Scalars['ID']['output']>;
   IdleDevice: ResolverTypeWrapper<Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
+  IdleJob: ResolverTypeWrapper<Omit<Schema.IdleJob, 'job'> & { job: ResolversTypes['GpuJob'] }>;
   Int: ResolverTypeWrapper<Schema.Scalars['Int']['output']>;
   JobInterruption: ResolverTypeWrapper<Omit<Schema.JobInterruption, 'job'> & { job: ResolversTypes['GpuJob'] }>;
   KubeLabel: ResolverTypeWrapper<Schema.KubeLabel>;
@@ -309,6 +310,7 @@ export type ResolversParentTypes = {
   HealthSignal: SignalModel;
   ID: Schema.Scalars['ID']['output'];
   IdleDevice: Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
+  IdleJob: Omit<Schema.IdleJob, 'job'> & { job: ResolversParentTypes['GpuJob'] };
   Int: Schema.Scalars['Int']['output'];
   JobInterruption: Omit<Schema.JobInterruption, 'job'> & { job: ResolversParentTypes['GpuJob'] };
   KubeLabel: Schema.KubeLabel;
@@ -902,9 +904,16 @@ export type HealthSignalResolvers<ContextType = Context, ParentType extends Reso
 
 export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
   device?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
+  heldSince?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   peakUtilizationPercent?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   pods?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
   uuid?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type IdleJobResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleJob'] = ResolversParentTypes['IdleJob']> = {
+  heldSince?: Resolver<ResolversTypes['DateTime'], ParentType, ContextType>;
+  job?: Resolver<ResolversTypes['GpuJob'], ParentType, ContextType>;
+  peakUtilizationPercent?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
 };
 
 export type JobInterruptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['JobInterruption'] = ResolversParentTypes['JobInterruption']> = {
@@ -1196,7 +1205,8 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   gpuQueues?: Resolver<ResolversTypes['GpuQueueConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuQueuesArgs, 'filter' | 'first'>>;
   healthIssues?: Resolver<ResolversTypes['HealthIssueConnection'], ParentType, ContextType, RequireFields<Schema.QueryHealthIssuesArgs, 'filter' | 'first'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
-  idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
+  idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'heldThroughout' | 'windowSeconds'>>;
+  idleJobs?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleJob']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleJobsArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
   nodesByDomain?: Resolver<Schema.Maybe<ResolversTypes['NodeGrouping']>, ParentType, ContextType, RequireFields<Schema.QueryNodesByDomainArgs, 'filter' | 'first' | 'level' | 'offset' | 'orderBy'>>;
   pastHolders?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['PastHolder']>>, ParentType, ContextType, RequireFields<Schema.QueryPastHoldersArgs, 'first' | 'from' | 'nodeName' | 'to'>>;
   pod?: Resolver<Schema.Maybe<ResolversTypes['Pod']>, ParentType, ContextType, Partial<Schema.QueryPodArgs>>;
@@ -1354,6 +1364,7 @@ export type Resolvers<ContextType = Context> = {
   HealthIssueEvent?: HealthIssueEventResolvers<ContextType>;
   HealthSignal?: HealthSignalResolvers<ContextType>;
   IdleDevice?: IdleDeviceResolvers<ContextType>;
+  IdleJob?: IdleJobResolvers<ContextType>;
   JobInterruption?: JobInterruptionResolvers<ContextType>;
   KubeLabel?: KubeLabelResolvers<ContextType>;
   LabelSelector?: GraphQLScalarType;

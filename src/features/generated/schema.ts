@@ -1226,11 +1226,23 @@ export type HoldingKey =
 export type IdleDevice = {
   readonly __typename?: 'IdleDevice';
   readonly device: Device;
+  /** Since when one of its present holders has had it. That can be less than the window. */
+  readonly heldSince?: Maybe<Scalars['DateTime']['output']>;
   readonly peakUtilizationPercent: Scalars['Float']['output'];
   /** Its holders, of those that the caller may see. Where cards are only counted, those that the exporter names. */
   readonly pods: ReadonlyArray<Pod>;
   /** The card as its exporter names it. Where it differs from `device.uuid`, this is the idle card, and `device` stands in for it. */
   readonly uuid?: Maybe<Scalars['String']['output']>;
+};
+
+/** A job that holds cards and does not use them. */
+export type IdleJob = {
+  readonly __typename?: 'IdleJob';
+  /** Since when it has held all of its present cards. It may have been busy between then and the window. */
+  readonly heldSince: Scalars['DateTime']['output'];
+  readonly job: GpuJob;
+  /** The most that it did on any of its cards. Where it has no figure of its own, the most that a card which it shares did. */
+  readonly peakUtilizationPercent: Scalars['Float']['output'];
 };
 
 export type JobInterruption = {
@@ -1821,6 +1833,11 @@ export type Query = {
   /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
   readonly idleDevices?: Maybe<ReadonlyArray<IdleDevice>>;
   /**
+   * Jobs that have held cards for the whole window and stayed below the threshold on all of them. Most cards first. A warning
+   * counts those whose use is not known, which are not listed. Null, with a warning, without Prometheus.
+   */
+  readonly idleJobs?: Maybe<ReadonlyArray<IdleJob>>;
+  /**
    * The nodes that match, with each domain's together, and last those that are in none. `orderBy` orders both the domains and
    * the nodes in each, where a domain's name is its cluster and path. `offset` and `first` count nodes.
    */
@@ -1997,6 +2014,15 @@ export type QueryHoldingsArgs = {
 export type QueryIdleDevicesArgs = {
   belowPercent?: Scalars['Float']['input'];
   filter?: DeviceFilter;
+  first?: Scalars['Int']['input'];
+  heldThroughout?: Scalars['Boolean']['input'];
+  windowSeconds?: Scalars['Int']['input'];
+};
+
+
+export type QueryIdleJobsArgs = {
+  belowPercent?: Scalars['Float']['input'];
+  filter?: GpuJobFilter;
   first?: Scalars['Int']['input'];
   windowSeconds?: Scalars['Int']['input'];
 };

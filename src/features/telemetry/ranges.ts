@@ -37,7 +37,15 @@ export function periodOf({ from, to }: Period): Period {
   return period;
 }
 
-export function checkWindow(seconds: number): void {
+/** What counts as idle. */
+export interface Idleness {
+  readonly belowPercent: number;
+  readonly windowSeconds: number;
+}
+
+export function checkIdleness({ belowPercent, windowSeconds: seconds }: Idleness): void {
+  if (belowPercent <= 0 || belowPercent > 100)
+    throw new InputError(`"belowPercent" must be above 0 and at most 100, and is ${belowPercent}.`);
   const most = (MAX_WINDOW_DAYS * DAY_MS) / 1000;
   if (seconds >= MIN_WINDOW_SECONDS && seconds <= most) return;
   throw new InputError(

@@ -1,6 +1,7 @@
 import type { Device } from '../cards/model/node.js';
 import { xidOf } from '../health/xids.js';
 import { mayBeAlias } from './card-names.js';
+import { idleJobsOf } from './idle-jobs.js';
 import type { CardIdentity, Measure, Subject } from './telemetry.js';
 import type { Context } from '../context.js';
 import type { Resolvers } from '../generated/resolvers.js';
@@ -26,9 +27,15 @@ const driverOf = (_: Device, identity?: CardIdentity): string | null => identity
 
 export const telemetryResolvers: Resolvers = {
   Query: {
-    async idleDevices(_, { filter, belowPercent, windowSeconds, first }, { telemetry, limits }) {
+    async idleDevices(_, { filter, heldThroughout, first, ...idleness }, { telemetry, limits, warnings }) {
       checkedFirst(first, limits);
-      return (await telemetry.idleDevices(filter, belowPercent, windowSeconds))?.slice(0, first);
+      telemetry.measuredAmong(filter.clusters, 'idle cards', warnings.sentences);
+      return (await telemetry.idleDevices(filter, idleness, heldThroughout))?.slice(0, first);
+    },
+    async idleJobs(_, { filter, first, ...idleness }, { telemetry, jobs, view, budget, limits, warnings }) {
+      checkedFirst(first, limits);
+      const sources = { telemetry, jobs, view, budget, warnings: warnings.sentences };
+      return (await idleJobsOf(filter, idleness, sources))?.slice(0, first);
     },
     cardHours: withTraits(
       { personal: true },

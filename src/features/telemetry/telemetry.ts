@@ -44,6 +44,15 @@ export interface Peak {
   readonly uuid: string | null;
   readonly peakUtilizationPercent: number;
   readonly pods: readonly Pod[];
+  /** Since when one of its present holders has had it. */
+  readonly heldSince: number | null;
+}
+
+/** The most that one holder did with one card during a window for which it has samples. */
+export interface HoldPeak {
+  readonly percent: number;
+  /** False for the figure of a card or node that it shares, which its own cannot have passed. */
+  readonly isOwn: boolean;
 }
 
 /** What only an exporter knows about a card. */
@@ -59,6 +68,8 @@ export interface Sensors {
   read(subjects: readonly Subject[], measure: Measure, grid: Grid | null): Promise<(Values | null)[]>;
   totals(scope: CardScope, measure: Measure, grid: Grid): Promise<Total[]>;
   peaks(nodes: readonly Node[], windowSeconds: number): Promise<Peak[]>;
+  /** Gives the way to find the peak of each of `holds`, which must have lasted for the whole window. */
+  holdPeaks(holds: readonly Hold[], windowSeconds: number): Promise<(hold: Hold) => HoldPeak | null>;
   /** Answers from memory, without asking Prometheus. */
   identityOf(device: Device): CardIdentity | undefined;
   /** Set for a moment after the start, while `identityOf` may be about to know more. It never rejects. */
@@ -130,6 +141,19 @@ export interface Telemetry {
   readonly settled: Promise<unknown>;
   now(): number;
   stop(): Promise<void>;
+}
+
+/** Those of some clusters that have telemetry. A warning says that `what`, a plural, is not known of the others. */
+export function measuredOf(
+  names: readonly string[],
+  { clusters }: Pick<Telemetry, 'clusters'>,
+  what: string,
+  warn: (sentence: string) => void,
+): string[] {
+  const unmeasured = names.filter((name) => !clusters.has(name)).join(', ');
+  if (unmeasured)
+    warn(`The gateway has no Prometheus for ${unmeasured}, so ${what} there are not known. Give it --prometheus.`);
+  return names.filter((name) => clusters.has(name));
 }
 
 /** The message ends a sentence that starts with "Prometheus", and is fit for any caller. `detail` is for the log. */

@@ -1,4 +1,4 @@
-import type { Hold } from '../cards/model/pod.js';
+import type { Hold, Pod } from '../cards/model/pod.js';
 import { gravityOf } from '../health/xids.js';
 import type { Grid, Measure, Subject, Total, Values } from './telemetry.js';
 
@@ -49,10 +49,21 @@ export function overTotals(measure: Measure, totals: readonly Total[]): Values |
   return sums.map((value, position) => (value === null ? null : value / (counts?.[position] ?? 1)));
 }
 
+/** Since when a pod has had its cards. */
+export function placedAt({ record }: Pod): number | null {
+  return record.scheduledAt ?? record.createdAt;
+}
+
+/** When each of some pods was placed, reduced to one time. Null unless that is known of them all. */
+export function placedOver(pods: readonly Pod[], reduce: (a: number, b: number) => number): number | null {
+  const times = pods.flatMap((pod) => placedAt(pod) ?? []);
+  return times.length === 0 || times.length < pods.length ? null : times.reduce((a, b) => reduce(a, b));
+}
+
 /** Blanks the values from before the pod was scheduled, when the card and even the pod's name may have been another's. */
-export function whileHeld({ pod: { record } }: Hold, values: Values, grid: Grid | null): Values {
+export function whileHeld({ pod }: Hold, values: Values, grid: Grid | null): Values {
   if (!grid) return values;
-  const since = record.scheduledAt ?? record.createdAt ?? -Infinity;
+  const since = placedAt(pod) ?? -Infinity;
   return values.map((value, position) => (grid.from + position * grid.step < since ? null : value));
 }
 

@@ -23,12 +23,12 @@ import type { Device, Node } from '../cards/model/node.js';
 import type { Hold } from '../cards/model/pod.js';
 import { compareText, groupBy } from '../../base/values.js';
 import { mayBeAlias } from './card-names.js';
-import { TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid } from './telemetry.js';
-import type { Account, Measure, Peak, Subject, Telemetry, Values } from './telemetry.js';
+import { measuredOf, TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid } from './telemetry.js';
+import type { Account, HoldPeak, Measure, Peak, Subject, Telemetry, Values } from './telemetry.js';
 import { clusterOf, instantsOf, merge, overTotals, sum, whileHeld } from './values.js';
 import { cardHoursOf, type ClusterStatement } from './card-hours.js';
 import { pastHoldersOf, type PastQuestion } from './past/holders.js';
-import { checkWindow, gridOf, periodOf } from './ranges.js';
+import { checkIdleness, gridOf, periodOf, type Idleness } from './ranges.js';
 
 /** A usage's fields are read one by one, so that only the metrics that are selected are asked for. */
 export type DeviceUsage = Device | Node;
@@ -149,11 +149,11 @@ export class TelemetryView {
   }
 
   /** Lists the quietest card first. */
-  async idleDevices(filter: DeviceFilter, belowPercent: number, windowSeconds: number): Promise<Peak[] | null> {
-    checkWindow(windowSeconds);
-    if (belowPercent <= 0 || belowPercent > 100)
-      throw new InputError(`"belowPercent" must be above 0 and at most 100, and is ${belowPercent}.`);
+  async idleDevices(filter: DeviceFilter, idleness: Idleness, heldThroughout: boolean): Promise<Peak[] | null> {
+    checkIdleness(idleness);
     if (!this.coversAny(filter.clusters)) return null;
+    const { belowPercent, windowSeconds } = idleness;
+    const latest = heldThroughout ? this.present() - windowSeconds * 1000 : Infinity;
     const devices = (await this.budget.run(this.view.listing(DEVICE, filter))).filter((device) => this.covers(device));
     const peaks = [...groupBy(devices, clusterOf)].map(([cluster, members]) => {
       this.budget.charge(COSTS.report + members.length * COSTS.cardInQuery);
@@ -165,8 +165,25 @@ export class TelemetryView {
     return (await Promise.all(peaks))
       .flat()
       .filter(({ device, peakUtilizationPercent }) => peakUtilizationPercent < belowPercent && wanted.has(device.id))
+      .filter(({ heldSince }) => (heldSince ?? Infinity) <= latest)
       .sort((a, b) => a.peakUtilizationPercent - b.peakUtilizationPercent || compareText(a.device.id, b.device.id))
       .map((peak) => ({ ...peak, pods: peak.pods.filter((pod) => this.view.sees(POD, pod)) }));
+  }
+
+  /** Gives the way to find the peak of each of one cluster's `holds`. */
+  holdPeaks(cluster: string, holds: readonly Hold[], windowSeconds: number): Promise<(hold: Hold) => HoldPeak | null> {
+    this.budget.charge(COSTS.report + holds.length * COSTS.cardInQuery);
+    return this.ask(cluster, ({ sensors }) => sensors.holdPeaks(holds, windowSeconds));
+  }
+
+  /** Of some clusters, or of all, those that have telemetry. A warning says that `what` is not known of the others. */
+  measuredAmong(clusters: readonly string[] | null | undefined, what: string, warnings: Set<string>): string[] {
+    this.budget.charge(clusters?.length ?? 0);
+    return measuredOf(this.view.namesAmong(clusters), this.telemetry, what, (sentence) => warnings.add(sentence));
+  }
+
+  present(): number {
+    return (this.now ??= this.telemetry.now());
   }
 
   async cardHours(
@@ -233,7 +250,7 @@ export class TelemetryView {
   }
 
   private gridOf(range: MetricRange): Grid | null {
-    return gridOf(range, (this.now ??= this.telemetry.now()));
+    return gridOf(range, this.present());
   }
 
   /** Each cluster has its own loader, so that one Prometheus neither delays nor fails the subjects of another. */

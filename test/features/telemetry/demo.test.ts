@@ -22,6 +22,7 @@ it("the demo's figures agree with who holds what", async () => {
     capacityHistory(metric: ALLOCATED_CARDS) { value }
     devices(first: 1000) { items { memoryMiB allocations { id } allocated { slots } usage { utilizationPercent memoryUsedMiB } } }
     pods(first: 1000, filter: { phases: [RUNNING] }) { items { allocations { usage { memoryUsedMiB } } } }
+    idleJobs { peakUtilizationPercent job { usage { utilizationPercent } } }
     idleDevices { peakUtilizationPercent pods { name } }
     cardHours(from: "${iso(now - 30 * DAY)}", to: "${iso(now + 10 * DAY)}", by: [TEAM]) { team coverage }
   }`);
@@ -35,6 +36,8 @@ it("the demo's figures agree with who holds what", async () => {
   }
   for (const { usage } of data.pods.items.flatMap(({ allocations }) => allocations))
     expect(usage.memoryUsedMiB).toBeGreaterThan(0);
+  expect(data.idleJobs).not.toEqual([]);
+  for (const { job } of data.idleJobs) expect(job.usage.utilizationPercent).toBeLessThan(5);
   expect(data.idleDevices.length).toBeGreaterThanOrEqual(2);
   for (const { pods } of data.idleDevices) expect(pods).not.toEqual([]);
   expect(data.cardHours).toContainEqual({ team: 'research', coverage: 0.75 });

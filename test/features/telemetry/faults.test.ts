@@ -165,6 +165,9 @@ describe('bad input is refused before anything is asked', () => {
     [hours(iso(NOW - DAY), iso(NOW), 'by: [TEAM]'), 'needs "teamLabel"'],
     ['idleDevices(windowSeconds: 59) { uuid }', 'from 60 to 2678400'],
     ['idleDevices(belowPercent: 0) { uuid }', 'above 0'],
+    ['idleJobs(windowSeconds: 59) { heldSince }', 'from 60 to 2678400'],
+    ['idleJobs(belowPercent: 101) { heldSince }', 'at most 100'],
+    ['idleJobs(first: -1) { heldSince }', 'negative'],
     ['idleDevices(first: -1) { uuid }', 'negative'],
   ])('%s', async (field, message) => {
     const { graph, front } = await start(vector([]));

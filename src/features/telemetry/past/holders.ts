@@ -8,7 +8,7 @@ import { only } from '../../../query/lookup.js';
 import type { CardView } from '../../cards/view.js';
 import type { PastHolder, QueryPastHoldersArgs } from '../../generated/schema.js';
 import { periodOf } from '../ranges.js';
-import type { ClusterTelemetry, Period, Telemetry } from '../telemetry.js';
+import { measuredOf, type ClusterTelemetry, type Period, type Telemetry } from '../telemetry.js';
 import { HOUR_MS } from '../values.js';
 import type { NodePast, Stay } from './past.js';
 import { clipped, lengthOf, MAX_SILENCE_MS, overlap, without } from './spans.js';
@@ -95,13 +95,7 @@ function clustersToAsk({ nodeName, cluster }: QueryPastHoldersArgs, { view, tele
     throw new Refusal('FORBIDDEN', `Past holders need the right to list nodes in ${listed.join(' or ')}.`);
   const having = open.filter((name) => view.node(name, nodeName));
   const present = only(having, 'nodes', '"cluster"', (name) => `${nodeName} in ${name}`);
-  const candidates = present === undefined ? open : [present];
-  const unmeasured = candidates.filter((name) => !telemetry.clusters.has(name));
-  if (unmeasured.length > 0)
-    warn(
-      `The gateway has no Prometheus for ${unmeasured.join(', ')}, so past holders there are not known. Give it --prometheus.`,
-    );
-  return candidates.filter((name) => telemetry.clusters.has(name));
+  return measuredOf(present === undefined ? open : [present], telemetry, 'past holders', warn);
 }
 
 function admit(samples: number, budget: Budget): void {

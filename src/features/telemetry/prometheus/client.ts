@@ -37,6 +37,7 @@ const BYTES_PER_SERIES = 300;
 const REPORT_EVERY_MS = 60_000;
 /** After this long every scrape has come in, unless remote write is far behind. */
 const SETTLES_AFTER_MS = 5 * 60_000;
+const KEEP_WINDOW_MS = 60_000;
 const KEEP_PAST_MS = 15 * 60_000;
 
 interface Settled {
@@ -76,6 +77,16 @@ export class PrometheusClient {
     const { cacheMs } = this.connection;
     const age = this.clock.now() - (grid.from + (grid.count - 1) * grid.step);
     return this.shared(query, grid, cacheMs > 0 && age >= SETTLES_AFTER_MS ? KEEP_PAST_MS : cacheMs);
+  }
+
+  /** Evaluates a costly query of a window that ends now. Its answer is kept until a sixtieth of the window is new. */
+  queryWindow(query: string, windowSeconds: number): Promise<readonly Series[]> {
+    const { cacheMs } = this.connection;
+    return this.shared(
+      query,
+      null,
+      cacheMs && Math.max(cacheMs, Math.min(KEEP_WINDOW_MS, (windowSeconds * 1000) / 60)),
+    );
   }
 
   /** Evaluates a query over a grid or now, and neither shares nor keeps the answer. */

@@ -6,6 +6,7 @@ import type { Grid, Values } from '../telemetry.js';
 import { mean, merge, whileHeld } from '../values.js';
 import type { Series } from './answers.js';
 import { highestOf } from './card-index.js';
+import type { HolderSeries } from './exporters.js';
 import { LABEL, type VendorQueries } from './queries.js';
 
 /** The card that an allocation is on, where that is known, and how its exporter would name it. */
@@ -30,23 +31,50 @@ export class HolderIndex {
 
   /** A container's own use of one card. `locate` is for any allocation of its pod. */
   ofHold(hold: Hold, locate: Locate, grid: Grid | null): Values | null {
-    const { pod, allocation } = hold;
-    const { device } = locate(allocation);
-    const name = [pod.record.namespace, pod.record.name, allocation.containerName].join('\n');
-    const series = (this.byContainer.get(name) ?? [])
-      .map(({ labels, values }) => ({ labels, values: whileHeld(hold, values, grid) }))
-      .filter(({ values }) => values.some((value) => value !== null));
-
-    for (const [position, { holder }] of this.queries.holderSeries.entries()) {
-      const candidates = series.filter(
-        (one) =>
-          one.labels[LABEL.source] === String(position) && (holder.gauges ?? isAllItsOwn(one, allocation, device)),
-      );
-      const values = candidates.length > 0 && (holder.replica ? ofReplica : pick)(candidates, hold, locate);
+    for (const { holder, series } of this.sourcesOf(hold, locate(hold.allocation).device, grid)) {
+      const values = (holder.replica ? ofReplica : pick)(series, hold, locate);
       if (values) return values;
     }
     return null;
   }
+
+  /**
+   * In an answer to `holderPeaks`, the highest of a container's figures, when each of its cards and slices has one.
+   * A mean, or a part for each replica, could make a busy container look idle.
+   */
+  peakOf(hold: Hold, device: Device | undefined): number | null {
+    const own = besides(hold);
+    const cards = new Set(own.map(({ deviceId, profile, key }) => (profile === null ? (deviceId ?? key) : key)));
+    const complete = this.sourcesOf(hold, device, null).find(({ series }) => unitsIn(series).length >= cards.size);
+    return (complete && highestOf(complete.series)?.[0]) ?? null;
+  }
+
+  /** The series that show a container's own use, from each source that has any, the best first. */
+  private sourcesOf(
+    hold: Hold,
+    device: Device | undefined,
+    grid: Grid | null,
+  ): { holder: HolderSeries; series: Series[] }[] {
+    const { pod, allocation } = hold;
+    const name = [pod.record.namespace, pod.record.name, allocation.containerName].join('\n');
+    const all = (this.byContainer.get(name) ?? [])
+      .map(({ labels, values }) => ({ labels, values: whileHeld(hold, values, grid) }))
+      .filter(({ values }) => values.some((value) => value !== null));
+    return this.queries.holderSeries.flatMap(({ holder }, position) => {
+      const series = all.filter(
+        (one) =>
+          one.labels[LABEL.source] === String(position) && (holder.gauges ?? isAllItsOwn(one, allocation, device)),
+      );
+      return series.length === 0 ? [] : { holder, series };
+    });
+  }
+}
+
+/** An allocation, and its container's others of the same vendor. */
+function besides({ pod, allocation }: Hold): Allocation[] {
+  return pod.allocations.filter(
+    ({ containerName, vendor }) => containerName === allocation.containerName && vendor === allocation.vendor,
+  );
 }
 
 /** Whether a series of a card, or of a slice of one, shows the use of this holder and of no other. */
@@ -66,11 +94,10 @@ function ofReplica(series: readonly Series[], hold: Hold, locate: Locate): Value
 }
 
 /** Of a container's series, those for one of its allocations. */
-function pick(series: readonly Series[], { pod, allocation }: Hold, locate: Locate): Values | null {
+function pick(series: readonly Series[], hold: Hold, locate: Locate): Values | null {
+  const { allocation } = hold;
   const here = locate(allocation);
-  const own = pod.allocations.filter(
-    ({ containerName, vendor }) => containerName === allocation.containerName && vendor === allocation.vendor,
-  );
+  const own = besides(hold);
   const onCard = seriesOn(series, here);
   if (onCard.length > 0) {
     const cardOf = ({ deviceId, deviceUuid }: Allocation): string | null => deviceId ?? deviceUuid;

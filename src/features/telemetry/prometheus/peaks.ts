@@ -5,6 +5,7 @@ import { compareText, groupBy } from '../../../base/values.js';
 import { hasPluginName } from '../card-names.js';
 import { hasKnownShare } from '../known-shares.js';
 import type { Peak } from '../telemetry.js';
+import { placedOver } from '../values.js';
 import type { Series } from './answers.js';
 import { highestOf, type CardIndex } from './card-index.js';
 import { LABEL } from './queries.js';
@@ -27,7 +28,10 @@ export function peaksOn(node: Node, vendor: Vendor, { peaks, holders, pods }: Ev
     const percent = highestOf(series)?.[0];
     if (percent == null || !isHeld(node, device, holding)) return;
     const uuid = series[0]?.labels[LABEL.card] ?? device.card.uuid;
-    found.push({ device, uuid, peakUtilizationPercent: percent, pods: holding });
+    // A holder that nothing names has been there at least as long as the node's latest.
+    const heldSince =
+      holding.length > 0 ? placedOver(holding, Math.min) : placedOver(withCardsOf(vendor, pods), Math.max);
+    found.push({ device, uuid, peakUtilizationPercent: percent, pods: holding, heldSince });
   }
 
   const unmatched = new Set(devices.filter(({ card }) => card.uuid === null));
@@ -57,6 +61,10 @@ export function peaksOn(node: Node, vendor: Vendor, { peaks, holders, pods }: Ev
   return found;
 }
 
+function withCardsOf(vendor: Vendor, pods: readonly Pod[]): Pod[] {
+  return pods.filter(({ allocations }) => allocations.some((allocation) => allocation.vendor === vendor));
+}
+
 function podsOn({ holds }: Device): Pod[] {
   return [...new Set(holds?.map(({ pod }) => pod))];
 }
@@ -75,7 +83,7 @@ function holderFinder(
   pods: readonly Pod[],
 ): (card: readonly Series[]) => Pod[] {
   const byCard = groupBy(holders.ofNode(node), (series) => holders.keyOf(series));
-  const withCards = pods.filter(({ allocations }) => allocations.some((allocation) => allocation.vendor === vendor));
+  const withCards = withCardsOf(vendor, pods);
   return (card) => {
     const labelled = card.flatMap((series) => byCard.get(holders.keyOf(series)) ?? []);
     return withCards.filter(({ record }) =>

@@ -23,7 +23,7 @@ const PLACE = [LABEL.card, LABEL.node, LABEL.index];
 const HOLDER = [LABEL.namespace, LABEL.pod, LABEL.container];
 
 /** Up to this many names go into each selector, where they spare Prometheus reading the series of other cards. */
-const MAX_NAMES_IN_SELECTORS = 1_000;
+export const MAX_NAMES_IN_SELECTORS = 1_000;
 /** A window is looked at this often, and counts as measured when nine in ten looks find a sample. */
 const WINDOW_PROBES = 30;
 const MIG_SIZES = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -81,7 +81,7 @@ export class VendorQueries {
   }
 
   /** The highest utilisation that any exporter saw on each card or any slice of it, for cards measured throughout. */
-  peaks(windowSeconds: number, selection: Selection): string | null {
+  peaks(windowSeconds: number, selection: Selection | null): string | null {
     const gauges = this.gaugesFor('UTILIZATION_PERCENT');
     if (gauges.length === 0) return null;
     const overGauges = (labels: readonly string[], window?: number): string => {
@@ -90,8 +90,7 @@ export class VendorQueries {
       );
       return aggregate('max', labels, sources(each));
     };
-    const step = Math.floor(windowSeconds / WINDOW_PROBES);
-    const probed = (cards: string): string => `count_over_time((${cards})[${windowSeconds}s:${step}s])`;
+    const { probed, enough } = probesOf(windowSeconds);
     // Renaming labels after the count, and not at each probe, saves most of the work. It takes an id that lasts.
     const byOwnId = gauges.map(({ exporter, gauge }) =>
       relabelled(
@@ -100,7 +99,7 @@ export class VendorQueries {
       ),
     );
     const found = this.idIsUnique ? aggregate('max', this.key, sources(byOwnId)) : probed(overGauges(this.key));
-    const measured = `${found} >= ${Math.ceil(0.9 * Math.floor(windowSeconds / step))}`;
+    const measured = `${found} >= ${enough}`;
     const key = this.key.join(',');
     return `${overGauges(PLACE)} * 0 + on (${key}) group_left () (${overGauges(this.key, windowSeconds)} and ${measured})`;
   }
@@ -113,9 +112,27 @@ export class VendorQueries {
     const alternatives = this.holderSeries.flatMap(({ exporter, holder }, position) => {
       if (holder.replica !== undefined && shared === undefined) return [];
       const gauges = (holder.gauges ?? exporter.gauges)[measure] ?? [];
-      const named = podNames && podNames.length <= MAX_NAMES_IN_SELECTORS ? anyOf(podNames) : null;
-      const narrowed = named === null ? null : withExported(holder.pod).map((label) => `${label}=~${named}`);
+      const narrowed = narrowingToPods(holder, podNames);
       const each = gauges.map((gauge) => this.perHolder(exporter, holder, gauge, narrowed, shared ?? null));
+      return each.length === 0 ? [] : tagged(firstOf(each), LABEL.source, position);
+    });
+    return alternatives.length === 0 ? null : firstOf(alternatives);
+  }
+
+  /** As `holders`, with the highest utilisation in the window, for containers that were measured throughout. */
+  holderPeaks(windowSeconds: number, podNames: readonly string[], hasReplicas: boolean): string | null {
+    const { probed, enough } = probesOf(windowSeconds);
+    const alternatives = this.holderSeries.flatMap(({ exporter, holder }, position) => {
+      if (holder.linkedBy !== undefined || (holder.replica !== undefined && !hasReplicas)) return [];
+      const narrowed = narrowingToPods(holder, podNames);
+      const each = ((holder.gauges ?? exporter.gauges).UTILIZATION_PERCENT ?? []).map((gauge) => {
+        const roles = holderRolesOf(exporter, holder, gauge);
+        const own = holder.replica === undefined ? gauge : having(gauge, `${holder.replica}!=""`);
+        // The probes are added, since a holder's series starts anew with each of the exporter's pods.
+        const probes = relabelled(probed(this.highestBy(labelsOf(roles), exporter, own, narrowed)), roles, 'sum');
+        const peak = relabelled(this.samples(exporter, own, narrowed, windowSeconds), roles);
+        return `(${peak} and ${this.perHolder(exporter, holder, gauge, narrowed, null)} and ${probes} >= ${enough})`;
+      });
       return each.length === 0 ? [] : tagged(firstOf(each), LABEL.source, position);
     });
     return alternatives.length === 0 ? null : firstOf(alternatives);
@@ -161,7 +178,7 @@ export class VendorQueries {
     const roles = rolesOf(exporter, labels);
     // `max` would keep the highest of a card's codes, which need not be the gravest.
     if (measure === 'LAST_ERROR_CODE')
-      return relabelled(byValue(LABEL.code, Object.values(roles).flat(), samples), {
+      return relabelled(byValue(LABEL.code, labelsOf(roles), samples), {
         ...roles,
         [LABEL.code]: [LABEL.code],
       });
@@ -183,13 +200,7 @@ export class VendorQueries {
     narrowed: string[] | null,
     shared: Selection | null,
   ): string {
-    const roles = {
-      ...rolesOf(exporter, PLACE),
-      [LABEL.slice]: gauge.slice === undefined ? [] : [gauge.slice],
-      [LABEL.namespace]: withExported(holder.namespace),
-      [LABEL.pod]: withExported(holder.pod),
-      [LABEL.container]: withExported(holder.container),
-    };
+    const roles = holderRolesOf(exporter, holder, gauge);
     if (holder.replica !== undefined)
       return relabelled(this.replicas(exporter, gauge, holder.replica, narrowed, shared), roles);
     if (holder.linkedBy === undefined) return relabelled(this.samples(exporter, gauge, narrowed), roles);
@@ -206,8 +217,7 @@ export class VendorQueries {
     narrowed: string[] | null,
     shared: Selection | null,
   ): string {
-    const having = (condition: string): Gauge => ({ ...gauge, where: [gauge.where ?? [], condition].flat().join(',') });
-    const [ofReplica, ofCard] = [having(`${label}!=""`), having(`${label}=""`)];
+    const [ofReplica, ofCard] = [having(gauge, `${label}!=""`), having(gauge, `${label}=""`)];
     const timeOf = (one: string): string => `timestamp(${one})`;
     const scrape = [...exporter.card, gauge.slice ?? [], 'job', 'instance'].flat();
     const cardTimes = aggregate('max', scrape, this.selectors(ofCard, narrowing(exporter, shared), timeOf));
@@ -256,11 +266,44 @@ function rolesOf({ card, index }: Exporter, labels: readonly string[]): Roles {
   return Object.fromEntries(labels.map((label) => [label, all[label] ?? []]));
 }
 
+function holderRolesOf(exporter: Exporter, holder: HolderSeries, gauge: Gauge): Roles {
+  return {
+    ...rolesOf(exporter, PLACE),
+    [LABEL.slice]: gauge.slice === undefined ? [] : [gauge.slice],
+    [LABEL.namespace]: withExported(holder.namespace),
+    [LABEL.pod]: withExported(holder.pod),
+    [LABEL.container]: withExported(holder.container),
+  };
+}
+
+function labelsOf(roles: Roles): string[] {
+  return [...new Set(Object.values(roles).flat())];
+}
+
+function having(gauge: Gauge, condition: string): Gauge {
+  return { ...gauge, where: [gauge.where ?? [], condition].flat().join(',') };
+}
+
+/** How to count the probes of a window that find a series, and how many make it measured. */
+function probesOf(windowSeconds: number): { probed: (series: string) => string; enough: number } {
+  const step = Math.floor(windowSeconds / WINDOW_PROBES);
+  return {
+    probed: (series) => `count_over_time((${series})[${windowSeconds}s:${step}s])`,
+    enough: Math.ceil(0.9 * Math.floor(windowSeconds / step)),
+  };
+}
+
+function narrowingToPods({ pod }: HolderSeries, names: readonly string[] | null): string[] | null {
+  if (!names || names.length > MAX_NAMES_IN_SELECTORS) return null;
+  const named = anyOf(names);
+  return withExported(pod).map((label) => `${label}=~${named}`);
+}
+
 /** With our labels and no others. A card has a series for each holder and each scrape job, and a sum would multiply it. */
-function relabelled(expression: string, roles: Roles): string {
-  const reduced = aggregate('max', [...new Set(Object.values(roles).flat())], expression);
+function relabelled(expression: string, roles: Roles, operator = 'max'): string {
+  const reduced = aggregate('max', labelsOf(roles), expression);
   const renamed = Object.entries(roles).reduce((inner, [label, from]) => copied(inner, label, from), reduced);
-  return aggregate('max', Object.keys(roles), renamed);
+  return aggregate(operator, Object.keys(roles), renamed);
 }
 
 /** Matchers, one of which each series of the selection passes. Null when there would be too many names to repeat. */

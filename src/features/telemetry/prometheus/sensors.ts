@@ -1,19 +1,32 @@
 import type { Device, Node } from '../../cards/model/node.js';
 import type { Vendor } from '../../cards/model/card.js';
 import { hostNameOf, type Allocation, type Hold, type Pod } from '../../cards/model/pod.js';
+import { inSlices } from '../../../base/slices.js';
 import { groupBy } from '../../../base/values.js';
 import { hasPluginName, nameOf } from '../card-names.js';
 import { hasKnownShare } from '../known-shares.js';
-import type { CardIdentity, CardScope, Grid, Measure, Peak, Sensors, Subject, Total, Values } from '../telemetry.js';
+import type {
+  CardIdentity,
+  CardScope,
+  Grid,
+  HoldPeak,
+  Measure,
+  Peak,
+  Sensors,
+  Subject,
+  Total,
+  Values,
+} from '../telemetry.js';
 import { overCards, whileHeld } from '../values.js';
 import type { Series } from './answers.js';
 import { CardIndex, selectionOf } from './card-index.js';
 import type { SeriesSource } from './client.js';
 import { EXPORTERS } from './exporters.js';
 import { HolderIndex, type Whereabouts } from './holder-index.js';
+import { isWholeCard, peakOfHold } from './hold-peaks.js';
 import { Identities } from './identities.js';
 import { peaksOn } from './peaks.js';
-import { LABEL, sources, VendorQueries, type Selection } from './queries.js';
+import { LABEL, MAX_NAMES_IN_SELECTORS, sources, VendorQueries, type Selection } from './queries.js';
 import { operatorsFor, recordedTotal } from './recorded-totals.js';
 import { queryTotal } from './totals.js';
 
@@ -23,6 +36,9 @@ export interface SensorOptions extends SeriesSource {
 }
 
 type Answer = readonly Series[];
+
+/** A few milliseconds. */
+const HOLDS_PER_SLICE = 5_000;
 
 /**
  * The present is always asked for the whole cluster, so that every request and subscriber shares a few cached queries.
@@ -86,7 +102,7 @@ export class PrometheusSensors implements Sensors {
         cardsOf(node, vendor).some(({ holds, card }) => holds === null || hasPluginName(card)),
       );
       const [peaks, holders] = await Promise.all([
-        this.cardIndex(queries, queries.peaks(windowSeconds, covering(hosts, vendor)), null),
+        this.peakIndex(queries, hosts, windowSeconds),
         holdersUnknown ? this.cardIndex(queries, queries.holders('UTILIZATION_PERCENT', null), null) : null,
       ]);
       return hosts.flatMap((node) =>
@@ -94,6 +110,34 @@ export class PrometheusSensors implements Sensors {
       );
     });
     return (await Promise.all(found)).flat();
+  }
+
+  async holdPeaks(holds: readonly Hold[], windowSeconds: number): Promise<(hold: Hold) => HoldPeak | null> {
+    const asked = this.vendors.map(async (queries) => {
+      const [hosts, sharers] = [new Set<Node>(), new Set<string>()];
+      let hasReplicas = false;
+      await inSlices(holds, HOLDS_PER_SLICE, (hold) => {
+        const { pod, allocation } = hold;
+        const host = allocation.vendor === queries.vendor && this.hostOf(pod);
+        if (!host) return;
+        hosts.add(host);
+        if (!isWholeCard(allocation, this.deviceOf(hold))) sharers.add(pod.record.name);
+        hasReplicas ||= isReplica(allocation);
+      });
+      if (hosts.size === 0) return [];
+      const ofSharers = sharers.size === 0 ? null : queries.holderPeaks(windowSeconds, [...sharers], hasReplicas);
+      const [cards, answer] = await Promise.all([
+        this.peakIndex(queries, [...hosts], windowSeconds),
+        this.askOfWindow(ofSharers, windowSeconds),
+      ]);
+      const holders = remembered(this.holderIndexes, answer, () => new HolderIndex(answer, queries));
+      return [[queries.vendor, { cards, holders }] as const];
+    });
+    const byVendor = new Map((await Promise.all(asked)).flat());
+    return (hold) => {
+      const [indexes, node] = [byVendor.get(hold.allocation.vendor), this.hostOf(hold.pod)];
+      return indexes && node ? peakOfHold(hold, this.deviceOf(hold), node, indexes) : null;
+    };
   }
 
   stop(): void {
@@ -134,7 +178,7 @@ export class PrometheusSensors implements Sensors {
       const own = holds.filter(({ allocation }) => allocation.vendor === queries.vendor);
       if (own.length === 0 || !measured) return [];
       const podNames = grid && own.map(({ pod }) => pod.record.name);
-      const replicas = own.filter(({ allocation }) => allocation.resource !== null && allocation.cards < 1);
+      const replicas = own.filter(({ allocation }) => isReplica(allocation));
       const hosts = grid ? [...new Set(replicas.flatMap(({ pod }) => this.hostOf(pod) ?? []))] : [];
       const shared = replicas.length === 0 ? undefined : grid && covering(hosts, queries.vendor);
       const answer = await this.ask(queries.holders(measure, podNames, shared), grid);
@@ -202,9 +246,24 @@ export class PrometheusSensors implements Sensors {
     return remembered(this.cardIndexes, answer, () => new CardIndex(answer, queries, this.options.records));
   }
 
+  private async peakIndex(queries: VendorQueries, hosts: readonly Node[], windowSeconds: number): Promise<CardIndex> {
+    const selection = hosts.length > MAX_NAMES_IN_SELECTORS ? null : covering(hosts, queries.vendor);
+    const answer = await this.askOfWindow(queries.peaks(windowSeconds, selection), windowSeconds);
+    return remembered(this.cardIndexes, answer, () => new CardIndex(answer, queries, this.options.records));
+  }
+
+  private askOfWindow(query: string | null, windowSeconds: number): Promise<Answer> {
+    return query === null ? Promise.resolve([]) : this.options.client.queryWindow(query, windowSeconds);
+  }
+
   private ask(query: string | null, grid: Grid | null): Promise<Answer> {
     return query === null ? Promise.resolve([]) : this.options.client.query(query, grid);
   }
+}
+
+/** It may be a time-sliced replica. */
+function isReplica({ resource, cards }: Allocation): boolean {
+  return resource !== null && cards < 1;
 }
 
 function cardsOf(subject: Device | Node, vendor: Vendor): Device[] {

@@ -5,8 +5,8 @@ import type { Vendor } from '../../cards/model/card.js';
 import type { Hold } from '../../cards/model/pod.js';
 import { groupBy } from '../../../base/values.js';
 import type { CardScope, ClusterRecords, ClusterTelemetry, Grid, Ledger, Measure } from '../telemetry.js';
-import type { Peak, Period, Sensors, Statement, Subject, Total, Values } from '../telemetry.js';
-import { highest, HOUR_MS, instantsOf, merge, overCards, sum, whileHeld } from '../values.js';
+import type { HoldPeak, Peak, Period, Sensors, Statement, Subject, Total, Values } from '../telemetry.js';
+import { highest, HOUR_MS, instantsOf, merge, overCards, placedOver, sum, whileHeld } from '../values.js';
 import { cardReading, holdReading, presence } from './curves.js';
 import { SimulatedPast } from './past.js';
 import { Timeline, type Scene } from './timeline.js';
@@ -59,8 +59,7 @@ class SimulatedSensors implements Sensors {
 
   peaks(nodes: readonly Node[], windowSeconds: number): Promise<Peak[]> {
     this.timeline.record();
-    const [now, step] = [this.clock.now(), (windowSeconds * 1000) / PROBES];
-    const instants = instantsOf({ from: now - PROBES * step, step, count: PROBES }).concat(now);
+    const [now, instants] = [this.clock.now(), this.probes(windowSeconds)];
     const peaks = nodes
       .flatMap(({ devices }) => devices)
       .flatMap((device) => {
@@ -68,13 +67,35 @@ class SimulatedSensors implements Sensors {
         if (holds.length === 0) return [];
         const percent = highest(this.ofCard(device, 'UTILIZATION_PERCENT', instants).map((value) => value ?? 0));
         const pods = [...new Set(holds.map(({ pod }) => pod))];
-        return { device, uuid: device.card.uuid, peakUtilizationPercent: percent, pods };
+        return {
+          device,
+          uuid: device.card.uuid,
+          peakUtilizationPercent: percent,
+          pods,
+          heldSince: placedOver(pods, Math.min),
+        };
       });
     return Promise.resolve(peaks);
   }
 
+  holdPeaks(_: readonly Hold[], windowSeconds: number): Promise<(hold: Hold) => HoldPeak | null> {
+    this.timeline.record();
+    const instants = this.probes(windowSeconds);
+    return Promise.resolve((hold) => {
+      const values = this.ofHold(hold, 'UTILIZATION_PERCENT', instants).filter((value) => value !== null);
+      // An exporter measures a MIG slice against the slice, and any other share against the card.
+      const whole = hold.allocation.profile === null ? 1 : hold.allocation.cards;
+      return values.length === 0 ? null : { percent: rounded(highest(values) / whole) ?? 0, isOwn: true };
+    });
+  }
+
   identityOf({ card }: Device): { uuid: null; driverVersion: string | null } {
     return { uuid: null, driverVersion: DRIVER_VERSIONS[card.vendor] ?? null };
+  }
+
+  private probes(windowSeconds: number): number[] {
+    const [now, step] = [this.clock.now(), (windowSeconds * 1000) / PROBES];
+    return instantsOf({ from: now - PROBES * step, step, count: PROBES }).concat(now);
   }
 
   private ofCard({ id, host }: Device, measure: Measure, instants: readonly number[]): Values {

@@ -2897,6 +2897,7 @@ export const IdleCardsDocument = new TypedDocumentString(`
     filter: {clusters: $clusters}
     belowPercent: 5
     windowSeconds: 3600
+    heldThroughout: true
     first: 10
   ) {
     peakUtilizationPercent
