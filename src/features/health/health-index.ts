@@ -7,7 +7,7 @@ import type { Node } from '../cards/model/node.js';
 import type { Pod } from '../cards/model/pod.js';
 import { internData } from '../cards/providers/interning.js';
 import type { CardError } from './card-error.js';
-import { issuesOf, showsSigns } from './derive/issues.js';
+import { issuesOf, podsShowSigns, showsSigns } from './derive/issues.js';
 import { changedIssueFields } from './fields.js';
 import type { Issue } from './model.js';
 import { Moment } from './sources/moment.js';
@@ -73,13 +73,19 @@ export class HealthIndex implements Derived, Observer {
     const hostsOf = ({ record }: Pod): readonly string[] => (record.nodeName === null ? NONE : [record.nodeName]);
     const [was, is] = [before && isRejected(before) ? before : null, after && isRejected(after) ? after : null];
     if (was ?? is) this.rejected.replace(was, is, hostsOf);
-    // A pod that holds cards makes its node dirty anyway. Others matter only beside rejected ones.
+    // Beside rejected pods, even one that holds nothing matters: it may show that the kubelet admits pods again.
     for (const name of [before?.record.nodeName, after?.record.nodeName])
       if (name && (was || this.rejected.get(name).size > 0)) this.output.markDirty(`health/${name}`);
   }
 
   refresh(scope: string, key: string): void {
-    if (scope === 'node' || scope === 'occupancy' || scope === 'health') this.refreshNode(key);
+    if (scope === 'node' || scope === 'health' || (scope === 'occupancy' && this.followsPods(key)))
+      this.refreshNode(key);
+  }
+
+  private followsPods(name: string): boolean {
+    const node = this.cards.nodesByName.get(name);
+    return node !== undefined && (this.byNode.has(name) || podsShowSigns(node, this.cards.gpuPodsOn(name)));
   }
 
   private refreshNode(name: string): void {

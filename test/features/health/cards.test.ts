@@ -235,6 +235,11 @@ describe('allocators that name cards', () => {
     ]);
   });
 
+  it("nor is it excused by the labels that stop the operator's own", async () => {
+    const labels = { [`${GPU}.deploy.operands`]: 'false' };
+    expect(await issuesOf(gpuNode('n', ['a', 'b'], { labels, resources: { [GPU]: '0' } }))).toHaveLength(1);
+  });
+
   it("a card's cordon is no issue, and keeps work off a fault", async () => {
     const cordoned = gpuNode('n', ['GPU-0', 'GPU-1'], { annotations: { 'hami.io/device-cordon': 'GPU-1' } });
     expect(await issuesOf(cordoned)).toEqual([]);

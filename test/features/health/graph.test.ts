@@ -99,6 +99,19 @@ describe('links', () => {
   });
 });
 
+it('another subgraph can refer to an issue, for a caller who may list nodes', async () => {
+  const graph = await startHealth([hami(false)]);
+  const keys = [(await graph.issues())[0].id, 'health/test/n/2'].map((id) => ({ __typename: 'HealthIssue', id }));
+  const query = 'query ($keys: [_Any!]!) { _entities(representations: $keys) { ... on HealthIssue { kind } } }';
+  const pipeline = await graph.openSubgraphPipeline();
+  const { operation } = pipeline.prepare({ query, variables: { keys } });
+  const found = async (seesNodes) => (await pipeline.execute(operation, callerWith({ seesNodes }))).data._entities;
+  expect([await found(true), await found(false)]).toEqual([
+    [{ kind: 'CARD_UNHEALTHY' }, null],
+    [null, null],
+  ]);
+});
+
 describe('rights', () => {
   it('a tenant keeps the job, learns how grave it is, and is told what is left out', async () => {
     const graph = await startGraph([hami(false), onCard('hit', 'GPU-1')]);

@@ -11,6 +11,8 @@ import {
   operatorNode,
 } from '../../support/objects/health-objects.js';
 import { rejectedPod, REPAIR, sentinel, UPGRADE, xid } from '../../support/objects/health-objects.js';
+import { memoryCluster, startGraph } from '../../support/graph.js';
+import { ManualClock } from '../../support/manual-clock.js';
 import { issuesOf, startHealth } from './support.js';
 
 const MINUTE = 60_000;
@@ -134,6 +136,20 @@ describe('a node that is starting', () => {
       { severity: 'WARNING' },
       { id: warning.id, severity: 'FAULT' },
     ]);
+  });
+
+  it('in a snapshot is as old as it was then', async () => {
+    const clock = new ManualClock();
+    const { api } = memoryCluster([operatorNode('n', { age: 600, capacity: 0 })], clock);
+    const takenAt = (minutes) => ({
+      name: `${minutes}`,
+      api,
+      snapshot: { takenAt: NOW - minutes * MINUTE, problems: [] },
+    });
+    const countAt = async (minutes) =>
+      (await (await startGraph([], { clock, sources: [takenAt(minutes)] })).query('{ healthIssues { totalCount } }'))
+        .healthIssues.totalCount;
+    expect([await countAt(595), await countAt(500)]).toEqual([0, 1]);
   });
 
   it('leaves no timer behind', async () => {

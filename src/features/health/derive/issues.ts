@@ -36,14 +36,27 @@ export interface Evidence {
 /** The GPU Operator takes up to ten minutes to build and load a driver. */
 const STARTING_MS = 15 * MINUTE;
 
+/** Of a node's conditions, and of its quarantine. A monitor tells of a few errors on each of a few cards. */
+const MAX_FINDINGS = 256;
+
 /** False for nearly every node, and quick to tell. Rejected pods, exporters' errors and peers are the caller's to check. */
 export function showsSigns({ record, hardware, capacity, devices }: Node, gpuPods: Iterable<Pod>): boolean {
   if (!record.ready || record.conditions.length + record.quarantine.length + capacity.unhealthyCards > 0) return true;
   if (hardware.pools.some(({ labelled, vendor }) => labelled && !devices.some(({ card }) => card.vendor === vendor)))
     return true;
   for (const { device } of hardware.claimTargets.values()) if (device.faults) return true;
-  for (const pod of gpuPods) for (const { healthy } of pod.record.statusUnits) if (healthy === false) return true;
-  return maintenanceOf(record).length > 0;
+  return holdSickCards(gpuPods) || maintenanceOf(record).length > 0;
+}
+
+/** Whether a change in a node's pods can have given it its first issue. It is asked at every such change. */
+export function podsShowSigns({ record, capacity, devices }: Node, gpuPods: Iterable<Pod>): boolean {
+  if (devices.length === 0) return record.isGpuNode;
+  return capacity.unhealthyCards > 0 || holdSickCards(gpuPods);
+}
+
+function holdSickCards(pods: Iterable<Pod>): boolean {
+  for (const pod of pods) for (const { healthy } of pod.record.statusUnits) if (healthy === false) return true;
+  return false;
 }
 
 export function issuesOf({ node, gpuPods, errors, ofPeers }: Evidence, moment: Moment): readonly Issue[] {
@@ -53,8 +66,8 @@ export function issuesOf({ node, gpuPods, errors, ofPeers }: Evidence, moment: M
   const conditions = host.conditions.filter(({ type }) => type !== 'Ready' && type !== 'VMEventScheduled');
   const judged = conditions.map(conditionFindings);
   const findings = [
-    ...judged.flat(),
-    ...quarantineFindings(host.quarantine),
+    ...judged.flat().slice(0, MAX_FINDINGS),
+    ...quarantineFindings(host.quarantine).slice(0, MAX_FINDINGS),
     ...flagFindings(node),
     ...taintFindings(node),
     ...statusFindings(node, subject.holders),
@@ -94,16 +107,11 @@ function ofLostNode(
 }
 
 function ofReadyNode(subject: Subject, all: readonly Finding[], works: readonly Maintenance[], moment: Moment): Drafts {
-  const { record: host } = subject.node;
   const stopping = works.find(({ stopsCards }) => stopsCards);
+  const isNew = isArriving(subject, moment);
   const listed = stocksOf(subject.node);
-  const isExpected = stopping !== undefined || isSetAside(host) || isArriving(subject, moment);
-  // While cards are cut anew, their counts mean nothing. Other work takes away all of NVIDIA's cards or none.
-  const isExcused = ({ vendor, isDown }: Stock): boolean =>
-    stopping
-      ? vendor === 'NVIDIA' && (isDown || (stopping.name === 'mig-change' && !stopping.isStuck))
-      : isExpected && isDown;
-  const away = listed.filter(isExcused);
+  const away = listed.filter((stock) => isNew || isStopped(stock, stopping, subject));
+  const isExpected = isNew || stopping !== undefined || away.length > 0;
   const isSymptom = ({ isSymptom, vendor, about }: Finding): boolean =>
     Boolean(isSymptom) && (about === 'card' ? away.some((it) => it.vendor === (vendor ?? it.vendor)) : isExpected);
   const findings = all.filter((finding) => !isSymptom(finding));
@@ -168,6 +176,15 @@ function withMaintenance(
       );
   }
   return drafts;
+}
+
+/** Whether a stock's cards are away on purpose. NVIDIA's tools take all of them or none, and leave other vendors' alone. */
+function isStopped({ vendor, isDown, devices }: Stock, work: Maintenance | undefined, { node }: Subject): boolean {
+  if (vendor !== 'NVIDIA') return false;
+  // While cards are cut anew, their counts mean nothing.
+  if (work) return isDown || (work.name === 'mig-change' && !work.isStuck);
+  // HAMi and Volcano bring their own plugins, which the operator's labels do not stop.
+  return isDown && isSetAside(node.record) && devices.every(({ card }) => card.pool !== undefined);
 }
 
 /** A new node that has yet to offer its first card. */

@@ -38,14 +38,12 @@ export function maintenanceIssueOf(work: Maintenance, symptoms: readonly Signal[
 
 /** A fault that is being repaired stays a fault. */
 export function underRepair(draft: Draft, repair: Maintenance): Draft {
-  const left = 'NVSentinel has it in hand, and uncordoning the node would end its quarantine.';
+  const caution = "Uncordoning the node by hand would end NVSentinel's quarantine.";
   return {
     ...draft,
     since: earliestOf([draft, ...repair.signals]),
     summary: sentences(draft.summary, repair.says),
-    advice: repair.isStuck
-      ? sentences(repair.advice, draft.advice)
-      : sentences(left, draft.advice && `If it fails: ${draft.advice}`),
+    advice: sentences(repair.advice, draft.advice, caution),
     signals: [...repair.signals, ...draft.signals],
   };
 }

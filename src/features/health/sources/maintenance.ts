@@ -42,9 +42,7 @@ export function maintenanceOf(host: NodeRecord): Maintenance[] {
 /** The operator has been told to offer no cards to pods here, as on a node for virtual machines. */
 export function isSetAside({ labels }: NodeRecord): boolean {
   return (
-    labels['nvidia.com/gpu.deploy.operands'] === 'false' ||
-    labels[PLUGIN] === 'false' ||
-    /^vm-/.test(labels['nvidia.com/gpu.workload.config'] ?? '')
+    labels['nvidia.com/gpu.deploy.operands'] === 'false' || /^vm-/.test(labels['nvidia.com/gpu.workload.config'] ?? '')
   );
 }
 

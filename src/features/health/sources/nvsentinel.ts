@@ -4,6 +4,9 @@ import { QUARANTINE_ANNOTATION } from '../../cards/providers/quarantine.js';
 import type { Signal } from '../model.js';
 import { xidFinding, type CardName, type Finding } from './finding.js';
 
+/** Of one event, which nearly always has one. */
+const MAX_CODES = 8;
+
 const ADVICE = new Map([
   ['COMPONENT_RESET', 'Drain the node and reset the card.'],
   ['RESTART_VM', 'Drain the node and restart the VM.'],
@@ -65,16 +68,17 @@ function findingsOf(event: QuarantineEvent, signal: Signal): Finding[] {
       { ...failed, severity: 'WARNING', about: 'monitor', says: 'NVSentinel cannot reach DCGM.', isSymptom: true },
     ];
 
+  const codes = event.codes.slice(0, MAX_CODES);
   // A switch's codes are of another catalogue.
   const isXid = !check.includes('SXID') && /XID|FallenOff/i.test(check);
-  const xids = isXid ? event.codes.flatMap((code) => (/^[1-9]\d{0,3}$/.test(code) ? Number(code) : [])) : [];
+  const xids = isXid ? codes.flatMap((code) => (/^[1-9]\d{0,3}$/.test(code) ? Number(code) : [])) : [];
   const cards = cardsOf(event);
   if (cards.length === 0 && !isXid && !check.startsWith('Gpu'))
     return [{ ...failed, about: 'cards', says: `It fails NVSentinel's ${check}.` }];
 
   return (cards.length > 0 ? cards : [undefined]).flatMap((card): Finding | Finding[] => {
     if (xids.length === 0) {
-      const says = `fails NVSentinel's ${check}${event.codes.length > 0 ? ` with ${event.codes.join(', ')}` : ''}.`;
+      const says = `fails NVSentinel's ${check}${codes.length > 0 ? ` with ${codes.join(', ')}` : ''}.`;
       return { ...failed, kind: 'CARD_ERROR', about: 'card', says, card };
     }
     return xids.map((xid) => {
