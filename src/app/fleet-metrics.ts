@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Counter, Gauge, type Registry } from 'prom-client';
 import type { Cluster } from '../store/cluster.js';
 import { CLUSTER_STATES } from '../store/cluster-health.js';
@@ -7,6 +8,9 @@ import { groupBy } from '../base/values.js';
 import { clusterUidOf } from './cluster-uid.js';
 
 export type Sample = readonly [labels: Record<string, string>, value: number];
+
+/** These take about a millisecond to write out. */
+const FEW_SERIES = 100;
 
 type Register = (name: string, help: string, labelNames: string[], samplesOf: (cluster: Cluster) => Sample[]) => void;
 
@@ -18,15 +22,25 @@ export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
       help,
       labelNames: ['cluster', 'gpu_cluster', 'gpu_cluster_uid', ...labelNames],
       registers: [registry],
-      collect() {
+      async collect() {
+        // All metrics are read at one instant. Writing them out takes far longer, so large ones take turns at it.
+        const readings = fleet.clusters.map((cluster) => ({ own: labelsOf(cluster), samples: samplesOf(cluster) }));
+        if (readings.reduce((sum, { samples }) => sum + samples.length, 0) > FEW_SERIES) await turnOf(registry);
         metric.reset();
-        for (const cluster of fleet.clusters) {
-          const own = labelsOf(cluster);
-          for (const [labels, value] of samplesOf(cluster)) metric.inc({ ...own, ...labels }, value);
-        }
+        for (const { own, samples } of readings)
+          for (const [labels, value] of samples) metric.inc(Object.assign({}, own, labels), value);
       },
     }) as Gauge;
   };
+}
+
+const lastTurns = new WeakMap<Registry, Promise<void>>();
+
+/** Resolves in a turn of the event loop that no other metric of the registry has. */
+function turnOf(registry: Registry): Promise<void> {
+  const turn = Promise.resolve(lastTurns.get(registry)).then(() => nextTurn());
+  lastTurns.set(registry, turn);
+  return turn;
 }
 
 /** Stores overwrite `cluster` with their own name for it, and two installations can have one name. */
