@@ -12,6 +12,7 @@ import { startEngine } from './engine.js';
 import { loggingListener } from './engine-log.js';
 import { Failure } from './failure.js';
 import { registerFleetMetrics } from './fleet-metrics.js';
+import { registerGauges } from './gauges/register.js';
 import { isLoopback, serverOptionsOf } from './server-options.js';
 
 /** The first client should see the whole graph, but a subgraph that hangs must not fail the liveness probe. */
@@ -45,6 +46,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   });
   registerFleetMetrics(engine.fleet, metrics.registry);
   registerAllocationMetrics(engine.fleet, config, metrics.registry);
+  registerGauges(engine.fleet, metrics.registry);
   const after = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
   await Promise.race([engine.composed(after(MAX_WAIT_FOR_SUBGRAPHS_MS)), after(MAX_WAIT_FOR_COMPOSITION_MS)]);
 

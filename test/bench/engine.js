@@ -74,6 +74,7 @@ export async function startEngine(generated, features = FEATURES) {
     return data;
   };
   return {
+    fleet,
     stop: () => engine.stop(),
     /** Gives the ways to put and remove objects of a kind, and their table. */
     writerOf(plural) {

@@ -66,6 +66,11 @@ it("the jobs' benchmark fills every row, at a tiny size", { timeout: 300_000 }, 
   expect(rows['100 waiting jobs, with why'][1]).toBe('50');
 });
 
+it("the scrape's benchmark fills every row, at a tiny size", { timeout: 300_000 }, async () => {
+  const rows = rowsIn(await run('scrape.js', '--nodes 20 --jobs 50 --queues 4 --rounds 1'));
+  expect(Object.values(rows).filter(([ms, series]) => ms > 0 && parseInt(series) > 0)).toHaveLength(4);
+});
+
 it('one build can be compared with another, on a fleet with jobs', { timeout: 300_000 }, async () => {
   const rows = rowsIn(await run('builds.js', '--gateway . --nodes 5 --jobs 20 --queues 2 --rounds 1'));
   expect(Object.values(rows).filter((cells) => /^[\d.]+×$/.test(cells[2]))).toHaveLength(6);

@@ -92,6 +92,12 @@ prometheusRule:
   # The names of alerts to leave out.
   disabledAlerts: []
 
+# The dashboard in monitoring/, as a ConfigMap labelled grafana_dashboard: "1", which Grafana's sidecar loads.
+grafanaDashboard:
+  enabled: false
+  labels: {}
+  annotations: {}
+
 agent:
   enabled: false
   port: 4100

@@ -6,7 +6,7 @@ import { clientOf } from '../../support/client.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
 import { serveSocket, UPSTREAM_POD_RESOURCES } from '../../support/servers/grpc.js';
 import { node, waitingPod } from '../../support/objects/objects.js';
-import { RULE_GROUPS } from '../../support/monitoring.js';
+import { GRAFANA_DASHBOARD, RULE_GROUPS } from '../../support/monitoring.js';
 import { runPod } from '../../support/servers/pod-process.js';
 import { freePorts, scratchFolder, startProcess } from '../../support/servers/processes.js';
 
@@ -160,6 +160,17 @@ describe.runIf(inject('helm'))('the chart', () => {
         (group) => group.rules.length > 0,
       ),
     );
+  });
+
+  it("gives the Grafana dashboard to Grafana's sidecar, word for word", async () => {
+    const objects = await render({ grafanaDashboard: { enabled: true, annotations: { grafana_folder: 'GPUs' } } });
+    const { metadata, data } = objects.find((it) => it.metadata.labels?.grafana_dashboard === '1');
+    expect(metadata.annotations).toEqual({ grafana_folder: 'GPUs' });
+    expect(JSON.parse(data['gpugraph.json'])).toEqual(GRAFANA_DASHBOARD);
+  });
+
+  it('renders without the keys of rules and Grafana, as after an upgrade that reuses older values', async () => {
+    expect(await render({ prometheusRule: null, grafanaDashboard: null })).toEqual(await render());
   });
 
   it.each([

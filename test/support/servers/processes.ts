@@ -10,10 +10,10 @@ import { onTestFinished } from 'vitest';
 export function startProcess(
   command: string,
   args: string[],
-  options: { env?: NodeJS.ProcessEnv; input?: string | Buffer | null } = {},
+  options: { env?: NodeJS.ProcessEnv; input?: string | Buffer | null; cwd?: string } = {},
 ) {
   // In a process group of its own, so that ../setup/reaper.js can end its children with it.
-  const child = spawn(command, args, { env: options.env, detached: true });
+  const child = spawn(command, args, { env: options.env, cwd: options.cwd, detached: true });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));
