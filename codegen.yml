@@ -61,6 +61,7 @@ generates:
         NodeRuntime: ../agents/view.js#NodeRuntime
         RuntimePod: ../agents/view.js#RuntimePod
         RuntimePodEvent: ../agents/view.js#RuntimePodEvent
+        CardHours: ../telemetry/bill/rows.js#CardHoursRow
         DeviceUsage: ../telemetry/view.js#DeviceUsage
         AllocationUsage: ../telemetry/view.js#AllocationUsage
   src/web/dashboard/generated/operations.ts:

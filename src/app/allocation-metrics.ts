@@ -2,9 +2,10 @@ import type { Registry } from 'prom-client';
 import type { Cluster } from '../store/cluster.js';
 import { contentsOf, type ClusterContents } from '../features/cards/derive/cluster-index.js';
 import type { Fleet } from '../store/fleet.js';
-import { balancesOf, OWN_METRICS } from '../features/telemetry/accounts.js';
+import { OWN_METRICS } from '../features/telemetry/accounts.js';
 import { hasKnownShare } from '../features/telemetry/known-shares.js';
 import { JOBS_ON_NODES } from '../features/telemetry/past/past.js';
+import { accountGauges, type UseOf } from './account-metrics.js';
 import type { Config } from './config-schema.js';
 import { clusterMetrics, type Sample } from './fleet-metrics.js';
 import { NODE_JOB_LABELS, nodeJobSamples } from './node-job-metrics.js';
@@ -18,7 +19,7 @@ const MAX_CARDS_EXPORTED_SINGLY = 10_000;
  * What card-hours and ALLOCATED_CARDS are later read from. Only current allocations are exported: a gap is honest, and lowers
  * `coverage`, while the last known state or a snapshot would be billed as if it had lasted.
  */
-export function registerAllocationMetrics(fleet: Fleet, config: Config, registry: Registry): void {
+export function registerAllocationMetrics(fleet: Fleet, config: Config, registry: Registry, useOf?: UseOf): void {
   const register = clusterMetrics(fleet, registry);
   const whileLive =
     (samplesOf: (contents: ClusterContents) => Sample[]) =>
@@ -33,12 +34,8 @@ export function registerAllocationMetrics(fleet: Fleet, config: Config, registry
     [],
     whileLive(() => [[{}, 1]]),
   );
-  register(
-    OWN_METRICS.byAccount,
-    'What pods hold, in whole cards.',
-    ['namespace', 'model', 'team'],
-    whileLive(({ gpuPods }) => balancesOf(gpuPods, teamLabelOf(config)).map(({ cards, ...labels }) => [labels, cards])),
-  );
+  for (const { name, help, labelNames, samplesOf } of accountGauges(teamLabelOf(config), useOf))
+    register(name, help, labelNames, whileLive(samplesOf));
   // Their labels have a prefix so that a scrape target's own, such as "node", cannot displace them.
   register(
     OWN_METRICS.byNode,

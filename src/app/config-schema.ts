@@ -67,6 +67,7 @@ export const configSchema = mapping({
   kubeconfig: text,
   contexts: listOf(text),
   allContexts: boolean,
+  clusterName: text,
   snapshots: listOf(text),
   demo: boolean,
   demoSeed: integer(0, 2 ** 32 - 1),
@@ -82,9 +83,13 @@ export const configSchema = mapping({
   tlsKey: text,
   auth: oneOf(['none', 'kubernetes']),
   homeCluster: text,
-  clusters: z.record(text, mapping({ trustHomeIdentities: boolean, ...clusterAgentKeys, prometheus, topologyLevels }), {
-    error: 'must map cluster names to their settings',
-  }),
+  clusters: z.record(
+    text,
+    mapping({ trustHomeIdentities: boolean, ...clusterAgentKeys, prometheus, topologyLevels, formerly: listOf(text) }),
+    {
+      error: 'must map cluster names to their settings',
+    },
+  ),
   nodeAccess: oneOf(['list-nodes', 'authenticated']),
   accessCacheMs: integer(0, 300_000),
   accessRecheckMs: integer(100, 3_600_000),

@@ -5,6 +5,7 @@ import { systemClock } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import { Metrics, serveMetrics } from '../server/metrics.js';
 import { startServer, type RunningServer } from '../server/server.js';
+import { startMeters } from './account-metrics.js';
 import { registerAllocationMetrics } from './allocation-metrics.js';
 import { startAuthentication } from './authentication.js';
 import type { Config } from './config-schema.js';
@@ -45,13 +46,16 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
     onEventSent: (observedAt) => metrics.eventLagSeconds.observe((systemClock.now() - observedAt) / 1000),
   });
   registerFleetMetrics(engine.fleet, metrics.registry);
-  registerAllocationMetrics(engine.fleet, config, metrics.registry);
+  // Use is read only to be exported.
+  const meters =
+    config.metricsPort === undefined ? null : startMeters(engine.fleet, engine.telemetry, listener.onInternalError);
+  registerAllocationMetrics(engine.fleet, config, metrics.registry, meters?.useOf);
   registerGauges(engine.fleet, metrics.registry);
   const after = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
   await Promise.race([engine.composed(after(MAX_WAIT_FOR_SUBGRAPHS_MS)), after(MAX_WAIT_FOR_COMPOSITION_MS)]);
 
   /** The parts that run. They are stopped in the reverse order. */
-  const started: Stoppable[] = [engine];
+  const started: Stoppable[] = meters ? [engine, meters] : [engine];
   async function stop(): Promise<void> {
     engine.operations.stopWaiting();
     for (const part of started.toReversed()) await part.stop();

@@ -109,17 +109,22 @@ async function openLive(config: SourceConfig, clock: Clock, onPluginOutput: Plug
   );
   // The fleet finds duplicates of every kind, but only after listing them. These can be seen beforehand.
   const names = [...groupBy(wanted, (name) => kubeconfig.routeOf(name)).values()].map(([first]) => first);
-  const contexts = names.map((name) => {
-    const open = (): Credentials => kubeconfig.credentials(name, clock, (line) => onPluginOutput(name, line));
-    return { name, credentials: config.allContexts ? credentialsOrFailure(open) : open() };
+  if (config.clusterName !== undefined && names.length > 1)
+    throw new InputError(
+      `--cluster-name is for one cluster, and ${names.length} are followed. Rename their contexts instead.`,
+    );
+  const contexts = names.map((context) => {
+    const name = config.clusterName ?? context;
+    const open = (): Credentials => kubeconfig.credentials(context, clock, (line) => onPluginOutput(name, line));
+    return { name, context, credentials: config.allContexts ? credentialsOrFailure(open) : open() };
   });
   return {
-    clusters: contexts.map(({ name, credentials }) => ({
+    clusters: contexts.map(({ name, context, credentials }) => ({
       name,
       skippedKinds: config.skippedKinds,
       ...scoped(
         new HttpClusterApi(credentials, clock),
-        { name, namespace: kubeconfig.namespaceOf(name) },
+        { name, namespace: kubeconfig.namespaceOf(context) },
         config.podScope,
         clock,
       ),

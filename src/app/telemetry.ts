@@ -136,7 +136,15 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
         onStop(() => reader?.stop());
         const client = clientFor(name, gateway, toGateway);
         const uid = (): string | null => clusterUidOf(fleet.cluster(name));
-        const own = { client, matchers: gateway.matchers ?? {}, cluster: name, uid, clock };
+        const own = {
+          client,
+          matchers: gateway.matchers ?? {},
+          cluster: name,
+          uid,
+          clock,
+          formerly: config.clusters?.[name]?.formerly,
+          shared: plans.some((other) => other.name !== name && includesSeriesOf(gateway, other.gateway)),
+        };
         const ledger = new PrometheusLedger(own);
         const past = new PrometheusPast({ exporters: source, gateway: own });
         return [name, { sensors, ledger, past, firstRead: () => reader?.firstRead() }];

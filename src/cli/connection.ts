@@ -2,8 +2,8 @@ import type { OperationText } from '../graph/pipeline.js';
 import type { Answer } from '../app/run-operation.js';
 import type { TenantScope } from './tenant-scope.js';
 
-/** What a command uses beside cards: jobs with their queues, levels, and which pods may move. */
-export type Need = 'jobs' | 'topology' | 'moves';
+/** What a command uses beside cards: jobs with their queues, levels, which pods may move, and the cluster's UID. */
+export type Need = 'jobs' | 'topology' | 'moves' | 'uid';
 
 /** The graph as a command sees it, whether it runs in this process or behind a URL. */
 export interface Connection {

@@ -17,6 +17,7 @@ export const SOURCE_FLAGS: readonly Flag[] = [
   KUBECONFIG,
   repeatable('context', 'contexts', 'name', 'a context to follow (default: the current one)'),
   { name: 'all-contexts', key: 'allContexts', help: 'follow every context of the kubeconfig' },
+  flag('cluster-name', 'clusterName', 'name', 'what to call the one cluster (default: its context, or in-cluster)'),
   repeatable(
     'snapshot',
     'snapshots',

@@ -17,6 +17,7 @@ const KINDS: Readonly<Record<Need, readonly Resource[]>> = {
   jobs: [...JOB_KINDS, ...(queues.kinds ?? [])],
   topology: topology.kinds ?? [],
   moves: [...DRAIN_KINDS, ...JOB_KINDS.filter((kind) => !PLAIN_KINDS.includes(kind))],
+  uid: [NAMESPACES],
 };
 
 /** The ids of the kinds that only other needs have. */

@@ -5,6 +5,7 @@ import { AGENT_FLAGS, GRAPH_FLAGS, SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL
 import { addAction, examples } from './usage/common.js';
 import { addDrainCommand } from './usage/drain.js';
 import { addFitCommand } from './usage/fit.js';
+import { addReportCommand } from './usage/report.js';
 import { spreadSnapshotPaths } from './usage/snapshot-paths.js';
 import { addTopCommand } from './usage/top.js';
 import { addWhyCommand } from './usage/why.js';
@@ -56,6 +57,7 @@ export function createProgram(): Command {
   addTopCommand(program);
   addWhyCommand(program);
   addFitCommand(program);
+  addReportCommand(program);
   addDrainCommand(program);
 
   const snapshot = program

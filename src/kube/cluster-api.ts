@@ -1,3 +1,6 @@
+/** What a cluster is called when it is reached with a pod's own service account. */
+export const IN_CLUSTER = 'in-cluster';
+
 /** A kind of object that can be listed and watched: all of them, unless it is narrowed. */
 export interface Resource {
   /** The plural and the group, as kubectl takes them: `pods`, or `queues.scheduling.volcano.sh`. No two kinds share it. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { systemClock, type Clock } from '../base/clock.js';
+import { IN_CLUSTER } from './cluster-api.js';
 import { openCredentials, type Credentials } from './credentials.js';
 import { InputError, quote } from '../base/errors.js';
 import { EntryError, parseCluster, parseUser } from './kubeconfig-entries.js';
@@ -11,7 +12,6 @@ import { parseYaml } from '../base/yaml.js';
 
 const MAX_KUBECONFIG_MIB = 16;
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
-const IN_CLUSTER = 'in-cluster';
 const ANONYMOUS: Entry = { name: 'anonymous', settings: {}, directory: '' };
 
 export interface KubeconfigSearch {

@@ -6,6 +6,9 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
+# What the cluster is called in the graph, in ids and in metrics. Give each a name of its own if they share a store of metrics.
+clusterName: in-cluster
+
 replicas: 2
 port: 4000
 

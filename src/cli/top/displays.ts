@@ -34,11 +34,20 @@ export interface Surroundings {
 
 export function displayFor(view: View, options: TopOptions, surroundings: Surroundings): Display {
   const { stdout: terminal, env, messages } = surroundings;
-  const capable = terminal.isTTY === true && env.TERM !== 'dumb';
-  const color = !env.NO_COLOR && (env.FORCE_COLOR ? !/^(0|false)$/.test(env.FORCE_COLOR) : capable);
-  if (options.watch && options.output === 'table' && capable) return screen(view, surroundings, color);
-  const width = terminal.isTTY ? sizeOf(terminal).width : Infinity;
-  return stream(view, options, messages, { color, width, clip: false });
+  const style = styleOf(terminal, env);
+  if (options.watch && options.output === 'table' && isCapable(terminal, env))
+    return screen(view, surroundings, style.color);
+  return stream(view, options, messages, style);
+}
+
+/** For lines that are printed once, and may wrap. */
+export function styleOf(terminal: Surroundings['stdout'], env: NodeJS.ProcessEnv): Style {
+  const color = !env.NO_COLOR && (env.FORCE_COLOR ? !/^(0|false)$/.test(env.FORCE_COLOR) : isCapable(terminal, env));
+  return { color, width: terminal.isTTY ? sizeOf(terminal).width : Infinity, clip: false };
+}
+
+function isCapable(terminal: Surroundings['stdout'], env: NodeJS.ProcessEnv): boolean {
+  return terminal.isTTY === true && env.TERM !== 'dumb';
 }
 
 function report(messages: Messages, view: View, reading: Reading, fault: string | undefined): void {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { GRAPH_FLAGS, URL_FLAG } from '../flags.js';
 import type { Subject } from '../top/options.js';
-import { addAction, examples } from './common.js';
+import { addAction, choiceOf, examples, listOf } from './common.js';
 
 /** As kubectl does, it takes the singular and the short names too. */
 const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
@@ -74,26 +74,4 @@ function parseInterval(text: string): number {
   const seconds = Number(text.replace(/s$/, ''));
   if (!(seconds >= 0.1 && seconds <= 3600)) throw new InvalidArgumentError('It must be from 0.1 to 3600 seconds.');
   return seconds;
-}
-
-/** For a flag that can be repeated, or given names with commas between them. */
-function listOf(noun: string): (text: string, earlier?: string[]) => string[] {
-  return (text, earlier = []) => {
-    const names = text.split(',').map((name) => name.trim());
-    if (names.includes('')) throw new InvalidArgumentError(`A ${noun} needs a name.`);
-    return [...earlier, ...names];
-  };
-}
-
-/** For a list of an enum's values, in any letter case. Each of `groups` stands for several. */
-function choiceOf(noun: string, values: string[], groups: Record<string, string[]> = {}): ReturnType<typeof listOf> {
-  const meanings = new Map(Object.entries({ ...groups, ALL: values }));
-  return (text, earlier) => {
-    const chosen = listOf(noun)(text.toUpperCase(), earlier).flatMap((name) => meanings.get(name) ?? name);
-    if (!chosen.every((name) => values.includes(name)))
-      throw new InvalidArgumentError(
-        `It must be ${[...values, ...Object.keys(groups)].join(', ').toLowerCase()} or all.`,
-      );
-    return chosen;
-  };
 }

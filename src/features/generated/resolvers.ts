@@ -14,6 +14,7 @@ import type { Queue as QueueModel, Quota as QuotaModel } from '../queues/model.j
 import type { Issue as IssueModel, Signal as SignalModel } from '../health/model.js';
 import type { Fit as FitModel, DomainFit as DomainFitModel, RoomPlan as RoomPlanModel, Candidate as CandidateModel, Obstacle as ObstacleModel, Pending as PendingModel, DrainPlan as DrainPlanModel, PlannedEviction as PlannedEvictionModel } from '../planning/answers.js';
 import type { NodeRuntime as NodeRuntimeModel, RuntimePod as RuntimePodModel, RuntimePodEvent as RuntimePodEventModel } from '../agents/view.js';
+import type { CardHoursRow as CardHoursRowModel } from '../telemetry/bill/rows.js';
 import type { DeviceUsage as DeviceUsageModel, AllocationUsage as AllocationUsageModel } from '../telemetry/view.js';
 import type { Context } from '../context.js';
 export type Omit<T, K extends keyof T> = Pick<T, Exclude<keyof T, K>>;
@@ -100,7 +101,7 @@ export type ResolversTypes = {
   CapacityGroup: ResolverTypeWrapper<Schema.CapacityGroup>;
   CapacityKey: Schema.CapacityKey;
   CapacityUpdate: ResolverTypeWrapper<Schema.CapacityUpdate>;
-  CardHours: ResolverTypeWrapper<Schema.CardHours>;
+  CardHours: ResolverTypeWrapper<CardHoursRowModel>;
   CardHoursKey: Schema.CardHoursKey;
   CardIdentitySource: Schema.CardIdentitySource;
   Cluster: ResolverTypeWrapper<ClusterStatusModel>;
@@ -253,7 +254,7 @@ export type ResolversParentTypes = {
   CapacityFilter: Schema.CapacityFilter;
   CapacityGroup: Schema.CapacityGroup;
   CapacityUpdate: Schema.CapacityUpdate;
-  CardHours: Schema.CardHours;
+  CardHours: CardHoursRowModel;
   Cluster: ClusterStatusModel;
   ClusterAccess: Schema.ClusterAccess;
   ClusterNode: NodeModel;
@@ -407,9 +408,13 @@ export type CardHoursResolvers<ContextType = Context, ParentType extends Resolve
   coverage?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
   family?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   hours?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  jobKind?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  jobName?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  measuredHours?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   model?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   namespace?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   team?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  usedHours?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
 };
 
 export type ClusterResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Cluster'] = ResolversParentTypes['Cluster']> = {

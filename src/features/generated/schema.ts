@@ -80,23 +80,34 @@ export type CapacityUpdate = {
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
 };
 
-/** Of the first five fields, those that were not grouped by are null. */
+/** Of the fields before `hours`, those that were not grouped by are null. */
 export type CardHours = {
   readonly __typename?: 'CardHours';
   readonly cluster?: Maybe<Scalars['String']['output']>;
-  /** The part of the period, 0 to 1, for which there are samples. For a row that spans clusters, their mean. */
+  /** The part of the period so far, 0 to 1, for which there are samples. For a row that spans clusters, their mean. */
   readonly coverage: Scalars['Float']['output'];
   readonly family?: Maybe<Scalars['String']['output']>;
+  /** What was allocated. */
   readonly hours: Scalars['Float']['output'];
+  /** As `GpuJob.kind`. It is `(other)` for the jobs past the gauge's limit, and null for hours that were not recorded by job. */
+  readonly jobKind?: Maybe<Scalars['String']['output']>;
+  /** As `GpuJob.name`, or `(other)` or null as `jobKind` is. */
+  readonly jobName?: Maybe<Scalars['String']['output']>;
+  /** The part of `hours` during which the cards' use was measured. Null only with an error. */
+  readonly measuredHours?: Maybe<Scalars['Float']['output']>;
   readonly model?: Maybe<Scalars['String']['output']>;
   readonly namespace?: Maybe<Scalars['String']['output']>;
   readonly team?: Maybe<Scalars['String']['output']>;
+  /** `measuredHours`, weighted by utilisation. Null where use was not measured. A warning says when under 95% of `hours` was. */
+  readonly usedHours?: Maybe<Scalars['Float']['output']>;
 };
 
 export type CardHoursKey =
   | 'CLUSTER'
   /** As `Device.family`, so that one chip is one row however its model was spelt. */
   | 'FAMILY'
+  /** Implies CLUSTER and NAMESPACE. */
+  | 'JOB'
   | 'MODEL'
   | 'NAMESPACE'
   /** The pod label that the configuration names as the team. */
@@ -1789,7 +1800,10 @@ export type Query = {
   readonly capacityBy?: Maybe<ReadonlyArray<CapacityGroup>>;
   /** Over the matching cards: memory, power and allocated cards are summed, the rest averaged. */
   readonly capacityHistory?: Maybe<ReadonlyArray<MetricSample>>;
-  /** Allocated card-hours from `from` up to `to`, fractions included, out of gpugraph's own metrics. Replicas count once. */
+  /**
+   * Card-hours from `from` up to `to`, fractions included, out of gpugraph's own metrics. Replicas count once. The most hours
+   * come first. When it is null, or hours were left out, `extensions.warnings` says why.
+   */
   readonly cardHours?: Maybe<ReadonlyArray<CardHours>>;
   /** Named so that it cannot clash with Relay's `node` in a larger graph. `cluster` may be left out when the name is unique. */
   readonly clusterNode?: Maybe<ClusterNode>;

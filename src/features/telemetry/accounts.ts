@@ -1,14 +1,33 @@
 import { own } from '../../kube/objects.js';
 import type { Charge, Pod } from '../cards/model/pod.js';
 import { sumFractions } from '../cards/model/share.js';
+import { namesInJobId } from '../jobs/model/ids.js';
 import { compareText, groupBy } from '../../base/values.js';
+import type { JobName } from './telemetry.js';
 
 /** The gauges that the gateway exports, and reads back as card-hours and as ALLOCATED_CARDS. */
 export const OWN_METRICS = {
   known: 'gpugraph_allocation_known',
   byAccount: 'gpugraph_allocated_cards',
+  measuredByAccount: 'gpugraph_measured_cards',
+  usedByAccount: 'gpugraph_used_cards',
+  byJob: 'gpugraph_job_allocated_cards',
+  measuredByJob: 'gpugraph_job_measured_cards',
+  usedByJob: 'gpugraph_job_used_cards',
   byNode: 'gpugraph_node_allocated_cards',
   byDevice: 'gpugraph_device_allocated_cards',
+} as const;
+
+/** What the recording rule makes of them. `label` names the gauge, or is `covered` for the part of the hour with samples. */
+export const RECORDED_HOURS = { metric: 'gpugraph:card_hours:sum1h', label: 'gpu_gauge', covered: 'covered' } as const;
+
+/** They have a prefix so that a scrape target's own labels cannot displace them. */
+export const JOB_LABELS = {
+  namespace: 'gpu_namespace',
+  model: 'gpu_model',
+  team: 'gpu_team',
+  jobKind: 'gpu_job_kind',
+  jobName: 'gpu_job',
 } as const;
 
 // Kubernetes allows neither as a namespace or a label's value. An empty label would give way to the scrape target's.
@@ -18,24 +37,77 @@ export const OTHER = '(other)';
 /** Tenants write their own pods' labels, and one must not be able to use up the series of all. */
 const MAX_TEAMS_PER_NAMESPACE = 50;
 const MAX_ACCOUNTS = 5_000;
+const MAX_JOBS = 5_000;
 
-export interface Balance {
+/** The parts of a pod's cards, from 0 to 1, whose use is known, and that are in use. */
+export interface PodUse {
+  readonly measured: number;
+  readonly used: number;
+}
+
+/** The amounts are in whole cards. */
+export interface Balance extends PodUse {
   readonly namespace: string;
   readonly model: string;
   readonly team: string;
   readonly cards: number;
 }
 
-/** What a cluster's pods hold now. Past the limits, the smallest holders are merged, so that the total stays right. */
-export function balancesOf(pods: Iterable<Pod>, teamLabel: string | undefined): Balance[] {
-  const byNamespace = groupBy(charged(pods, teamLabel), ({ namespace }) => namespace);
-  const balances = [...byNamespace.values()].flatMap((held) =>
-    keepingLargest(held, MAX_TEAMS_PER_NAMESPACE, ({ team }) => team, { team: OTHER }),
-  );
-  return keepingLargest(balances, MAX_ACCOUNTS, keyOf, { namespace: OTHER, model: OTHER, team: OTHER });
+export type JobBalance = Balance & { readonly job: JobName };
+
+/** What one pod is charged. The names are replaced when it falls outside a limit. */
+interface Holding extends PodUse {
+  namespace: string;
+  model: string;
+  team: string;
+  jobId: string | null;
+  readonly cards: number;
 }
 
-function charged(pods: Iterable<Pod>, teamLabel: string | undefined): Balance[] {
+/**
+ * What a cluster's pods hold now. Past the limits, the smallest holders are merged, so that the total stays right. An
+ * account's jobs add up to the account.
+ */
+export function balancesOf(
+  pods: Iterable<Pod>,
+  teamLabel: string | undefined,
+  useOf: (pod: Pod) => PodUse | undefined = () => undefined,
+): { accounts: Balance[]; jobs: JobBalance[] } {
+  const holdings = charged(pods, teamLabel, useOf);
+  for (const held of groupBy(holdings, ({ namespace }) => namespace).values())
+    rename(largestFirst(held, ({ team }) => team).slice(MAX_TEAMS_PER_NAMESPACE), { team: OTHER });
+  const rest = { namespace: OTHER, model: OTHER, team: OTHER, jobId: OTHER };
+  rename(largestFirst(holdings, accountKeyOf).slice(MAX_ACCOUNTS), rest);
+  // Namespaces take turns, so that one with thousands of jobs does not cost the others their names.
+  const inTurn = [...groupBy(holdings, ({ namespace }) => namespace)]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([, held]) => largestFirst(held, jobKeyOf).map((members, turn) => ({ members, turn })))
+    .sort((a, b) => a.turn - b.turn);
+  rename(
+    inTurn.slice(MAX_JOBS).map(({ members }) => members),
+    { jobId: OTHER },
+  );
+  return {
+    accounts: [...groupBy(holdings, accountKeyOf).values()].map(balanceOf),
+    jobs: [...groupBy(holdings, jobKeyOf).values()].map((same) => ({
+      ...balanceOf(same),
+      job: jobNameOf(same[0].jobId),
+    })),
+  };
+}
+
+/** Objects of two API groups can have one kind and name. They are then one job here. */
+export function jobNameOf(jobId: string | null): JobName {
+  if (jobId === null || jobId === OTHER) return { kind: jobId ?? NO_VALUE, name: jobId ?? NO_VALUE };
+  const { kind, name } = namesInJobId(jobId);
+  return { kind, name };
+}
+
+function charged(
+  pods: Iterable<Pod>,
+  teamLabel: string | undefined,
+  useOf: (pod: Pod) => PodUse | undefined,
+): Holding[] {
   // Pods that share a claim hold its cards once between them. The first by name pays, on every replica.
   const payers = new Map<Charge | string, { pod: Pod; charge: Charge }>();
   for (const pod of pods) {
@@ -46,30 +118,44 @@ function charged(pods: Iterable<Pod>, teamLabel: string | undefined): Balance[] 
   }
   return [...payers.values()]
     .filter(({ charge }) => charge.cards > 0)
-    .map(({ pod: { record }, charge: { model, cards } }) => {
-      const team = teamLabel === undefined ? '' : (own(record.labels, teamLabel) ?? '');
-      return { namespace: record.namespace, model: model ?? NO_VALUE, team: team || NO_VALUE, cards };
+    .map(({ pod, charge: { model, cards } }) => {
+      const { namespace, labels } = pod.record;
+      const team = teamLabel === undefined ? '' : (own(labels, teamLabel) ?? '');
+      const { measured = 0, used = 0 } = useOf(pod) ?? {};
+      return {
+        namespace,
+        model: model ?? NO_VALUE,
+        team: team || NO_VALUE,
+        jobId: pod.jobId,
+        cards,
+        measured: measured * cards,
+        used: used * cards,
+      };
     });
 }
 
-/** One balance for each account, after those outside the `limit` largest groups have been renamed to `rest`. */
-function keepingLargest(
-  balances: readonly Balance[],
-  limit: number,
-  groupOf: (balance: Balance) => string,
-  rest: Partial<Balance>,
-): Balance[] {
-  const renamed = [...groupBy(balances, groupOf)]
-    .map(([name, members]) => ({ name, members, cards: cardsIn(members) }))
+/** In an order that every replica agrees on. */
+function largestFirst(holdings: readonly Holding[], groupOf: (holding: Holding) => string): Holding[][] {
+  return [...groupBy(holdings, groupOf)]
+    .map(([name, members]) => ({ name, members, cards: sumFractions(members, ({ cards }) => cards) }))
     .sort((a, b) => b.cards - a.cards || compareText(a.name, b.name))
-    .flatMap(({ members }, rank): Balance[] => (rank < limit ? members : members.map((one) => ({ ...one, ...rest }))));
-  return [...groupBy(renamed, keyOf).values()].map((same) => ({ ...same[0], cards: cardsIn(same) }));
+    .map(({ members }) => members);
 }
 
-function keyOf({ namespace, model, team }: Balance): string {
+function rename(groups: readonly Holding[][], names: Partial<Holding>): void {
+  for (const holding of groups.flat()) Object.assign(holding, names);
+}
+
+function accountKeyOf({ namespace, model, team }: Holding): string {
   return `${namespace}\n${team}\n${model}`;
 }
 
-function cardsIn(balances: readonly Balance[]): number {
-  return sumFractions(balances, ({ cards }) => cards);
+function jobKeyOf(holding: Holding): string {
+  return `${accountKeyOf(holding)}\n${holding.jobId}`;
+}
+
+function balanceOf(same: readonly [Holding, ...Holding[]]): Balance {
+  const [{ namespace, model, team }] = same;
+  const added = (amount: 'cards' | keyof PodUse): number => sumFractions(same, (holding) => holding[amount]);
+  return { namespace, model, team, cards: added('cards'), measured: added('measured'), used: added('used') };
 }

@@ -39,7 +39,10 @@ export const telemetryResolvers: Resolvers = {
     },
     cardHours: withTraits(
       { personal: true },
-      { resolve: (_, { by, ...scope }, { telemetry, caller }) => telemetry.cardHours(by, scope, caller) },
+      {
+        resolve: (_, args, { telemetry, caller, warnings }) =>
+          telemetry.cardHours(args, caller, (sentence) => warnings.sentences.add(sentence)),
+      },
     ),
     pastHolders: withTraits(
       { personal: true },
@@ -53,6 +56,10 @@ export const telemetryResolvers: Resolvers = {
     capacityHistory: (_, { metric, filter, range }, { telemetry }) => telemetry.capacityHistory(metric, filter, range),
   },
 
+  CardHours: {
+    measuredHours: async (row) => (await row.use()).measuredHours,
+    usedHours: async (row) => (await row.use()).usedHours,
+  },
   ClusterNode: measured,
   Device: {
     ...measured,

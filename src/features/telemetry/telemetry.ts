@@ -87,17 +87,39 @@ export interface Account {
   readonly team: string | null;
 }
 
+export interface JobName {
+  readonly kind: string;
+  readonly name: string;
+}
+
+/** An account or a job can have several entries, which are to be added. Some may be negative. */
+export interface Entry extends Account {
+  /** Null for hours that are not known by job. */
+  readonly job: JobName | null;
+  readonly hours: number;
+}
+
+export interface StatementScope {
+  readonly byJob: boolean;
+  /** A statement need not be right about any others. */
+  readonly namespaces: readonly string[] | null;
+}
+
 export interface Statement {
-  /** An account can have several entries. */
-  readonly entries: readonly (Account & { readonly hours: number })[];
+  readonly entries: readonly Entry[];
   readonly coverage: number;
+  /** What is missing, or could not be told apart. */
+  readonly warnings: readonly string[];
+  /** The hours whose use is known, and those weighted by utilisation. */
+  use(): Promise<{ readonly measured: readonly Entry[]; readonly used: readonly Entry[] }>;
 }
 
 /** What was allocated in one cluster, in whole cards. */
 export interface Ledger {
   read(subjects: readonly (Device | Node)[], grid: Grid): Promise<(Values | null)[]>;
   total(scope: CardScope, grid: Grid): Promise<Values | null>;
-  hours(period: Period): Promise<Statement>;
+  /** The period must have passed. */
+  hours(period: Period, scope: StatementScope): Promise<Statement>;
 }
 
 export interface ClusterTelemetry {

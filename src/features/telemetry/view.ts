@@ -6,13 +6,10 @@ import { whenSettled, type Caller } from '../../query/caller.js';
 import type {
   CapacityFilter,
   DeviceFilter,
-  CardHours,
-  CardHoursKey,
   DeviceMetric,
   MetricRange,
   MetricSample,
   PastHolder,
-  QueryCardHoursArgs,
 } from '../generated/schema.js';
 import { groupMatcher } from '../cards/filters.js';
 import { Refusal } from '../../base/refusal.js';
@@ -26,9 +23,10 @@ import { mayBeAlias } from './card-names.js';
 import { measuredOf, TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid } from './telemetry.js';
 import type { Account, HoldPeak, Measure, Peak, Subject, Telemetry, Values } from './telemetry.js';
 import { clusterOf, instantsOf, merge, overTotals, sum, whileHeld } from './values.js';
-import { cardHoursOf, type ClusterStatement } from './card-hours.js';
-import { pastHoldersOf, type PastQuestion } from './past/holders.js';
-import { checkIdleness, gridOf, periodOf, type Idleness } from './ranges.js';
+import { cardHoursOf, type BillQuestion } from './bill/card-hours.js';
+import type { CardHoursRow } from './bill/rows.js';
+import { pastHoldersOf, type PastQuestion, type PastReading } from './past/holders.js';
+import { checkIdleness, gridOf, type Idleness } from './ranges.js';
 
 /** A usage's fields are read one by one, so that only the metrics that are selected are asked for. */
 export type DeviceUsage = Device | Node;
@@ -186,41 +184,17 @@ export class TelemetryView {
     return (this.now ??= this.telemetry.now());
   }
 
-  async cardHours(
-    by: readonly CardHoursKey[],
-    { clusters, namespaces, ...range }: QueryCardHoursArgs,
-    caller: Caller,
-  ): Promise<CardHours[] | null> {
-    const period = periodOf(range);
-    if (!this.coversAny(clusters)) return null;
-    if (by.includes('TEAM') && !this.telemetry.knowsTeams)
-      throw new InputError('Grouping by TEAM needs "teamLabel" in the configuration of the gateway.');
-    this.view.requireReady();
-    if (!namespaces) this.view.requireEveryNamespace(clusters);
-    this.budget.charge(namespaces?.length ?? 0);
-    const named = namespaces && new Set(namespaces);
-    const names = this.view.namesAmong(clusters);
-    this.budget.charge(names.length * COSTS.report);
-    const statements = names.map(async (cluster): Promise<ClusterStatement> => {
-      const unknown = { cluster, entries: [], coverage: 0 };
-      if (!this.view.rightsIn(cluster).decided || !this.telemetry.clusters.has(cluster)) return unknown;
-      const { entries, coverage } = await this.ask(cluster, ({ ledger }) => ledger.hours(period));
-      if (!named) await this.decideOnPast(caller, cluster, entries);
-      const rights = this.view.rightsIn(cluster);
-      if (!rights.decided) return unknown;
-      const seen = entries.filter(
-        ({ namespace }) => rights.mayList(PODS, namespace) && (named?.has(namespace) ?? true),
-      );
-      return { cluster, entries: seen, coverage };
-    });
-    const kinds = this.view.cardKindsIn(names);
-    return cardHoursOf(await Promise.all(statements), by, kinds);
+  cardHours(args: BillQuestion, caller: Caller, warn: (sentence: string) => void): Promise<CardHoursRow[] | null> {
+    return cardHoursOf(args, this.readingFor(caller, warn));
   }
 
   pastHolders(args: PastQuestion, caller: Caller, warn: (sentence: string) => void): Promise<PastHolder[] | null> {
+    return pastHoldersOf(args, this.readingFor(caller, warn));
+  }
+
+  private readingFor(caller: Caller, warn: (sentence: string) => void): PastReading {
     const { telemetry, view, budget } = this;
-    const decideOn = this.decideOnPast.bind(this, caller);
-    return pastHoldersOf(args, { telemetry, view, budget, warn, decideOn, ask: this.ask.bind(this) });
+    return { telemetry, view, budget, warn, decideOn: this.decideOnPast.bind(this, caller), ask: this.ask.bind(this) };
   }
 
   /** A caller's rights are known for the namespaces that have pods now, and last month's jobs have ended. */

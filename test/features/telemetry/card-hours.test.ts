@@ -3,6 +3,7 @@ import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { registerAllocationMetrics } from '../../../src/app/allocation-metrics.js';
 import { balancesOf } from '../../../src/features/telemetry/accounts.js';
+import { jobId } from '../../../src/features/jobs/model/ids.js';
 import { claim, claimingPod, draCard, slice } from '../../support/objects/dra-objects.js';
 import { indexOf, memoryCluster, startGraph } from '../../support/graph.js';
 import { ManualClock } from '../../support/manual-clock.js';
@@ -65,6 +66,8 @@ const scheduled = (name, labels, value) =>
   });
 const SPELLINGS = ['NVIDIA-A100-SXM4-80GB', 'NVIDIA A100-SXM4-80GB', 'nvidia-tesla-a100', 'K100', '(other)', '(none)'];
 const SERIES = [
+  series('gpugraph_allocation_known', { cluster: 'today' }, 1, { from: NOW - 12 * HOUR }),
+  series('gpugraph_allocated_cards', { cluster: 'today', namespace: 'research' }, 3, { from: NOW - 12 * HOUR }),
   ...replica(
     { cluster: 'spelt' },
     SPELLINGS.flatMap((model, i) => [
@@ -176,6 +179,27 @@ describe.runIf(hasPrometheus)('card-hours, against a real Prometheus', () => {
     expect(await rows(graph, `from: "${iso(NOW + HOUR)}", to: "${iso(NOW + DAY)}"`)).toBeNull();
   });
 
+  it('does not count the future against coverage, and says why there is no answer', async () => {
+    const ask = async (graph, from, to) => {
+      const { data, extensions } = await graph.request(
+        `{ cardHours(from: "${iso(from)}", to: "${iso(to)}") { hours coverage } }`,
+      );
+      return [data.cardHours, ...(extensions?.warnings ?? [])];
+    };
+    const graph = await startTelemetry({ today: [] }, { prometheus: prometheus.url });
+    expect(await ask(graph, NOW - 10 * HOUR, NOW + 20 * DAY)).toEqual([[{ hours: 30, coverage: 1 }]]);
+    expect(await ask(graph, NOW + HOUR, NOW + DAY)).toEqual([null, 'The period has not begun.']);
+    expect(await ask(graph, NOW - 20 * HOUR, NOW)).toEqual([
+      [{ hours: expect.closeTo(36, 0), coverage: expect.closeTo(0.6, 1) }],
+      expect.stringMatching(/no card-hours of today before .* retention/),
+    ]);
+    expect(await ask(graph, NOW - 9 * DAY, NOW - DAY)).toEqual([null, expect.stringContaining('retention')]);
+    expect(await ask(await startTelemetry([], {}), NOW - HOUR, NOW)).toEqual([
+      null,
+      expect.stringContaining('No Prometheus is configured for test'),
+    ]);
+  });
+
   it('gives a tenant their own only', async () => {
     const graph = await start();
     expect(await rows(graph, `${MONTH}, by: [TEAM]`, tenant(['vision']))).toEqual([['llm', 15, 0.875]]);
@@ -276,6 +300,10 @@ describe('the allocation gauges', () => {
       'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/ash/NVIDIA/GPU-d"} 1',
       'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-a"} 0.75',
       'gpugraph_device_allocated_cards{cluster="test",gpu_cluster="test",gpu_device="device/test/oak/NVIDIA/GPU-b"} 0',
+      'gpugraph_job_allocated_cards{cluster="test",gpu_cluster="test",gpu_namespace="default",gpu_model="NVIDIA A100",gpu_team="x",gpu_job_kind="Pod",gpu_job="x"} 1',
+      'gpugraph_job_allocated_cards{cluster="test",gpu_cluster="test",gpu_namespace="default",gpu_model="NVIDIA A40",gpu_team="llm",gpu_job_kind="Pod",gpu_job="one"} 0.25',
+      'gpugraph_job_allocated_cards{cluster="test",gpu_cluster="test",gpu_namespace="default",gpu_model="NVIDIA A40",gpu_team="llm",gpu_job_kind="Pod",gpu_job="two"} 0.5',
+      'gpugraph_job_allocated_cards{cluster="test",gpu_cluster="test",gpu_namespace="vision",gpu_model="L4",gpu_team="(none)",gpu_job_kind="Pod",gpu_job="counted"} 2',
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="ash",gpu_vendor="NVIDIA",gpu_model="NVIDIA A100"} 1',
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="oak",gpu_vendor="NVIDIA",gpu_model="NVIDIA A40"} 0.75',
       'gpugraph_node_allocated_cards{cluster="test",gpu_cluster="test",gpu_node="plain",gpu_vendor="NVIDIA",gpu_model="L4"} 2',
@@ -335,12 +363,42 @@ describe('the allocation gauges', () => {
   ])(
     'stay bounded however many %s there are, and keep the total and the larger holders',
     (_, count, placeOf, bound) => {
-      const holder = ([namespace, team], cards) => ({ record: { namespace, labels: { team } }, charges: [{ cards }] });
+      const holder = ([namespace, team], cards) => ({
+        jobId: null,
+        record: { namespace, labels: { team } },
+        charges: [{ cards }],
+      });
       const pods = [...Array.from({ length: count }, (_, i) => holder(placeOf(i), 0.25)), holder(['quiet', 'z'], 1)];
-      const balances = balancesOf(pods, 'team');
+      const { accounts: balances } = balancesOf(pods, 'team');
       expect(balances).toHaveLength(bound);
       expect(balances.reduce((sum, { cards }) => sum + cards, 0)).toBe(count / 4 + 1);
-      expect(balances).toContainEqual({ namespace: 'quiet', model: '(none)', team: 'z', cards: 1 });
+      expect(balances).toContainEqual({
+        namespace: 'quiet',
+        model: '(none)',
+        team: 'z',
+        cards: 1,
+        measured: 0,
+        used: 0,
+      });
     },
   );
+
+  it("name a bounded number of jobs, a small namespace's among them, which add up to their accounts", () => {
+    const holder = (namespace, name, cards) => ({
+      jobId: jobId({ cluster: 'test', namespace }, { apiGroup: 'batch', kind: 'Job', name }),
+      record: { namespace, labels: {} },
+      charges: [{ cards }],
+    });
+    const pods = [
+      ...Array.from({ length: 6_000 }, (_, i) => holder('noisy', `j${i}`, 2)),
+      holder('quiet', 'small', 0.5),
+    ];
+    const { accounts, jobs } = balancesOf(pods, undefined, () => ({ measured: 1, used: 0.5 }));
+    expect(jobs).toHaveLength(5_001);
+    expect(jobs.filter(({ cards }) => cards !== 2)).toMatchObject([
+      { namespace: 'noisy', job: { kind: '(other)', name: '(other)' }, cards: 2_002, used: 1_001 },
+      { namespace: 'quiet', job: { kind: 'Job', name: 'small' }, cards: 0.5 },
+    ]);
+    expect(accounts).toMatchObject([{ cards: 12_000, measured: 12_000, used: 6_000 }, { cards: 0.5 }]);
+  });
 });

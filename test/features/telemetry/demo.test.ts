@@ -40,7 +40,7 @@ it("the demo's figures agree with who holds what", async () => {
   for (const { job } of data.idleJobs) expect(job.usage.utilizationPercent).toBeLessThan(5);
   expect(data.idleDevices.length).toBeGreaterThanOrEqual(2);
   for (const { pods } of data.idleDevices) expect(pods).not.toEqual([]);
-  expect(data.cardHours).toContainEqual({ team: 'research', coverage: 0.75 });
+  expect(data.cardHours).toContainEqual({ team: 'research', coverage: 1 });
 });
 
 it("the demo's counted NVIDIA cards have names, holders and a past", async () => {

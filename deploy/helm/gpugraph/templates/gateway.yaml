@@ -55,6 +55,10 @@ spec:
             - --host=0.0.0.0
             - --port={{ .Values.port }}
             - --auth=kubernetes
+            {{- /* Left out by default, so that a kubeconfig in `config` keeps the names of its contexts. */}}
+            {{- if ne (default "in-cluster" .Values.clusterName) "in-cluster" }}
+            - {{ printf "--cluster-name=%s" .Values.clusterName | quote }}
+            {{- end }}
             {{- if include "gpugraph.hasMetrics" . }}
             - --metrics-port={{ .Values.metrics.port }}
             {{- end }}

@@ -13,6 +13,9 @@
 - { apiGroups: [ray.io], resources: [rayclusters], verbs: [list, watch] }
 - { apiGroups: [kueue.x-k8s.io, scheduling.k8s.io], resources: [workloads], verbs: [list, watch] }
 - { apiGroups: [scheduling.volcano.sh, scheduling.run.ai, scheduling.x-k8s.io, scheduling.k8s.io], resources: [podgroups], verbs: [list, watch] }
+{{- else if include "gpugraph.hasMetrics" . }}
+{{- /* Its UID tells this cluster's metrics from another's. */}}
+- { apiGroups: [''], resources: [namespaces], resourceNames: [kube-system], verbs: [get] }
 {{- end }}
 {{- if .Values.rbac.queues }}
 - { apiGroups: [''], resources: [resourcequotas], verbs: [list, watch] }

@@ -29,7 +29,7 @@ export interface PastReading {
   readonly warn: (sentence: string) => void;
   readonly ask: <T>(cluster: string, read: (source: ClusterTelemetry) => Promise<T>) => Promise<T>;
   /** Settles the caller's rights in namespaces that may have no pods now. */
-  readonly decideOn: (cluster: string, holders: readonly Stay[]) => Promise<void>;
+  readonly decideOn: (cluster: string, holders: readonly Pick<Stay, 'namespace'>[]) => Promise<void>;
 }
 
 export async function pastHoldersOf(args: PastQuestion, reading: PastReading): Promise<PastHolder[] | null> {

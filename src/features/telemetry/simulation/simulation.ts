@@ -3,8 +3,9 @@ import { own } from '../../../kube/objects.js';
 import type { Device, Node } from '../../cards/model/node.js';
 import type { Vendor } from '../../cards/model/card.js';
 import type { Hold } from '../../cards/model/pod.js';
-import { groupBy } from '../../../base/values.js';
-import type { CardScope, ClusterRecords, ClusterTelemetry, Grid, Ledger, Measure } from '../telemetry.js';
+import { jobNameOf } from '../accounts.js';
+import { usedCards } from '../bill/use-meter.js';
+import type { CardScope, ClusterRecords, ClusterTelemetry, Entry, Grid, Ledger, Measure } from '../telemetry.js';
 import type { HoldPeak, Peak, Period, Sensors, Statement, Subject, Total, Values } from '../telemetry.js';
 import { highest, HOUR_MS, instantsOf, merge, overCards, placedOver, sum, whileHeld } from '../values.js';
 import { cardReading, holdReading, presence } from './curves.js';
@@ -137,30 +138,33 @@ class SimulatedLedger implements Ledger {
 
   hours({ from, to }: Period): Promise<Statement> {
     this.timeline.record();
-    const past = Math.max(0, Math.min(to, this.clock.now()) - from);
-    const step = past / PROBES;
-    const entries = instantsOf({ from: from + step / 2, step, count: past > 0 ? PROBES : 0 }).flatMap((at) =>
-      this.timeline
-        .nodeNames()
-        .flatMap((name) => this.timeline.sceneAt(name, at) ?? [])
-        .flatMap((scene) => this.entriesOf(scene, at, step / HOUR_MS)),
+    const step = (to - from) / PROBES;
+    const moments = instantsOf({ from: from + step / 2, step, count: PROBES }).flatMap((at) =>
+      this.timeline.nodeNames().map((name) => ({ at, scene: this.timeline.sceneAt(name, at) })),
     );
-    const merged = [...groupBy(entries, ({ namespace, model, team }) => [namespace, model, team].join('\n')).values()];
+    const entriesOf = (cardsOf: (hold: Hold, device: Device, at: number) => number): Entry[] =>
+      moments.flatMap(({ at, scene }) =>
+        (scene?.node.devices ?? []).flatMap((device) =>
+          (scene?.holdsByCard.get(device.id) ?? []).map((hold) => ({
+            namespace: hold.pod.record.namespace,
+            model: device.card.model,
+            team: own(hold.pod.record.labels, this.teamLabel) ?? null,
+            job: jobNameOf(hold.pod.jobId),
+            hours: (cardsOf(hold, device, at) * (scene ? presence(hold, scene, at) : 0) * step) / HOUR_MS,
+          })),
+        ),
+      );
+    const entries = entriesOf(({ allocation }) => allocation.cards);
+    const used = (): Entry[] =>
+      entriesOf((hold, device, at) =>
+        usedCards(hold.allocation, holdReading('UTILIZATION_PERCENT', hold, device, at) ?? 0),
+      );
     return Promise.resolve({
-      entries: merged.map((like) => ({ ...like[0], hours: sum(like.map(({ hours }) => hours)) })),
-      coverage: past / (to - from),
+      entries,
+      coverage: 1,
+      warnings: [],
+      use: () => Promise.resolve({ measured: entries, used: used() }),
     });
-  }
-
-  private entriesOf(scene: Scene, at: number, hours: number): Statement['entries'] {
-    return scene.node.devices.flatMap(({ id, card }) =>
-      (scene.holdsByCard.get(id) ?? []).map((hold) => ({
-        namespace: hold.pod.record.namespace,
-        model: card.model,
-        team: own(hold.pod.record.labels, this.teamLabel) ?? null,
-        hours: hold.allocation.cards * presence(hold, scene, at) * hours,
-      })),
-    );
   }
 
   private allocated(devices: readonly Device[], grid: Grid): Values | null {

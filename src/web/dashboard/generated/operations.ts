@@ -38,6 +38,8 @@ export type CardHoursKey =
   | 'CLUSTER'
   /** As `Device.family`, so that one chip is one row however its model was spelt. */
   | 'FAMILY'
+  /** Implies CLUSTER and NAMESPACE. */
+  | 'JOB'
   | 'MODEL'
   | 'NAMESPACE'
   /** The pod label that the configuration names as the team. */
