@@ -6,6 +6,7 @@ import { startFleet } from './contenders.js';
 import { OPERATIONS } from './heavy/operations.js';
 import { hasControlPlane } from '../support/servers/control-plane.js';
 import { startProcess } from '../support/servers/processes.js';
+import { hasPrometheus } from '../support/servers/prometheus.js';
 
 async function run(script, flags) {
   const bench = startProcess(process.execPath, [fileURLToPath(new URL(script, import.meta.url)), ...flags.split(' ')]);
@@ -124,5 +125,14 @@ it.runIf(hasControlPlane)(
     expect(code, stderr).toBe(0);
     expect(stdout).toContain('| Failed polls (target 0) | 0 | 0 |');
     expect(stdout).toContain('| Tenants never answered | 0 | 0 |');
+  },
+);
+
+it.runIf(hasPrometheus)(
+  'the bill has the same hours from the rule as from the gauges, at a tiny size',
+  { timeout: 300_000 },
+  async () => {
+    const rows = rowsIn(await run('bill.js', '--accounts 5 --jobs 5 --days 2 --rounds 1'));
+    expect(rows['2 days with the rule, allocated and used'][0]).toMatch(/^[\d,]+$/);
   },
 );

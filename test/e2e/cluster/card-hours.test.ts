@@ -52,15 +52,17 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
     const ports = await freePorts(2);
     const targets = {
       targets: ports.map((port) => `127.0.0.1:${port}`),
-      labels: { namespace: 'gpugraph', team: 'platform' },
+      labels: { namespace: 'gpugraph', team: 'platform', cluster: 'hub' },
     };
     const prometheus = await startPrometheus({
+      backfill: [series('DCGM_FI_DEV_GPU_UTIL', { UUID: 'GPU-a' }, 50)],
       config: { scrape_configs: [{ job_name: 'gpugraph', scrape_interval: '1s', static_configs: [targets] }] },
     });
     onTestFinished(() => prometheus.stop());
     const config = scratchFolder().write('gpugraph.yaml', {
       prometheus: { url: prometheus.url, cacheMs: 0 },
       teamLabel: 'team',
+      clusterName: 'prod',
       watchSeconds: 2,
     });
     const replica = (port, ...flags) =>
@@ -68,6 +70,9 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
     const [open, guarded] = await Promise.all([replica(ports[0]), replica(ports[1], '--auth', 'kubernetes')]);
     const replicas = async () => (await prometheus.query('gpugraph_allocation_known')).length;
     await expect.poll(replicas, { timeout: 60_000 }).toBe(2);
+    const used = async () =>
+      (await prometheus.query('gpugraph_job_used_cards{gpu_cluster="prod",gpu_cluster_uid!=""}')).length;
+    await expect.poll(used, { timeout: 60_000 }).toBe(2);
 
     const from = Math.ceil(Date.now() / 1000) * 1000;
     await delay(from + 4_000 - Date.now());
@@ -82,6 +87,24 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
     expect(await hours(open, from + 4_000)).toEqual([
       { namespace: 'research', team: 'llm', hours: 0.001111, coverage: 1 },
       vision,
+    ]);
+    // The command knows the cluster by its context's name, and finds the gauges by their UID.
+    const flags = [
+      '--prometheus',
+      prometheus.url,
+      '--from',
+      iso(from),
+      '--to',
+      iso(from + 4_000),
+      '--by',
+      'job',
+      '-o',
+      'csv',
+    ];
+    expect((await run(['report', '--kubeconfig', kube.kubeconfig, ...flags])).stdout.split('\n').slice(1)).toEqual([
+      'test,research,Pod,train,0.001111,0.000556,0.001111,50,1',
+      'test,vision,Pod,detect,0.000278,,0,,1',
+      '',
     ]);
     const history = `history(metric: ALLOCATED_CARDS, range: { from: "${iso(from)}", to: "${iso(from)}" }) { value }`;
     expect(await open.query(`{ device(uuid: "GPU-b") { ${history} node { ${history} } } }`)).toEqual({

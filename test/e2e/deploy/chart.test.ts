@@ -101,6 +101,16 @@ describe.runIf(inject('helm'))('the chart', () => {
     ]);
   });
 
+  it('names the cluster only when asked to, and may always read the UID that its metrics need', async () => {
+    const argsOf = (objects) => ofKind(objects, 'Deployment')[0].spec.template.spec.containers[0].args;
+    expect(argsOf(await render()).join(' ')).not.toContain('--cluster-name');
+    const named = await render({ clusterName: 'prod: east', rbac: { jobs: false }, metrics: { enabled: true } });
+    expect(argsOf(named)).toContain('--cluster-name=prod: east');
+    expect(ofKind(named, 'ClusterRole')[0].rules.filter(({ resources }) => resources.includes('namespaces'))).toEqual([
+      { apiGroups: [''], resources: ['namespaces'], resourceNames: ['kube-system'], verbs: ['get'] },
+    ]);
+  });
+
   it('lets the gateway read each watched kind and no other, behind the switch of its feature', async () => {
     const switches = {
       DRA: 'dra',

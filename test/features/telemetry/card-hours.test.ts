@@ -196,7 +196,7 @@ describe.runIf(hasPrometheus)('card-hours, against a real Prometheus', () => {
     expect(await ask(graph, NOW - 9 * DAY, NOW - DAY)).toEqual([null, expect.stringContaining('retention')]);
     expect(await ask(await startTelemetry([], {}), NOW - HOUR, NOW)).toEqual([
       null,
-      expect.stringContaining('No Prometheus is configured for test'),
+      expect.stringContaining('no Prometheus for test'),
     ]);
   });
 

@@ -60,6 +60,8 @@ export async function startPrometheus({ backfill = [], config = {}, web, prefix 
   return {
     url,
     port,
+    /** Adds to the past. A series' samples must be later than those that it has. */
+    write: (series: Series[]) => remoteWrite(url, series),
     /** The series of an instant query. */
     async query(query: string) {
       const response = await fetch(`${url}/api/v1/query`, { method: 'POST', body: new URLSearchParams({ query }) });
@@ -86,16 +88,26 @@ async function remoteWrite(url: string, series: Series[]) {
       1,
       pair.map((text, i) => field(i + 1, [Buffer.from(text)])),
     );
-  const sample = ([at, value]) => {
-    const bytes = Buffer.from([0x09, ...Array(8).fill(0), 0x10, ...varint(at)]);
-    if (value === 'stale') bytes.writeBigUInt64LE(0x7ff0000000000002n, 1);
-    else bytes.writeDoubleLE(value, 1);
-    return field(2, [bytes]);
+  // A benchmark writes millions, so a series' samples share one buffer. Each takes at most 20 bytes.
+  const encoded = (samples: Series['samples']) => {
+    const bytes = Buffer.allocUnsafe(20 * samples.length);
+    let end = 0;
+    for (const [at, value] of samples) {
+      const start = end;
+      if (value === 'stale') bytes.writeBigUInt64LE(0x7ff0000000000002n, start + 3);
+      else bytes.writeDoubleLE(value, start + 3);
+      end = start + 12;
+      let rest = at;
+      for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[end++] = (rest % 128) + 128;
+      bytes[end++] = rest;
+      [bytes[start], bytes[start + 1], bytes[start + 2], bytes[start + 11]] = [0x12, end - start - 2, 0x09, 0x10];
+    }
+    return bytes.subarray(0, end);
   };
   const message = Buffer.concat(
     series.map(({ name, labels, samples }) => {
       const pairs = Object.entries({ __name__: name, ...labels }).filter(([, value]) => value !== '');
-      return field(1, [...pairs.sort(([a], [b]) => (a < b ? -1 : 1)).map(label), ...samples.map(sample)]);
+      return field(1, [...pairs.sort(([a], [b]) => (a < b ? -1 : 1)).map(label), encoded(samples)]);
     }),
   );
   const literalTag = Buffer.from([63 << 2, 0, 0, 0, 0]);

@@ -5,7 +5,7 @@ import { COSTS } from '../../../query/budget.js';
 import type { CardHoursKey, QueryCardHoursArgs } from '../../generated/schema.js';
 import type { PastReading } from '../past/holders.js';
 import { periodOf } from '../ranges.js';
-import type { Entry, Period, StatementScope } from '../telemetry.js';
+import { measuredOf, type Entry, type Period, type StatementScope } from '../telemetry.js';
 import { rowsOf, type CardHoursRow, type ClusterStatement } from './rows.js';
 
 export type BillQuestion = QueryCardHoursArgs & { readonly by: readonly CardHoursKey[] };
@@ -16,12 +16,7 @@ export async function cardHoursOf(question: BillQuestion, reading: PastReading):
   const { from, to } = periodOf(question);
   budget.charge((clusters?.length ?? 0) + (namespaces?.length ?? 0));
   const names = view.namesAmong(clusters);
-  const without = names.filter((name) => !telemetry.clusters.has(name));
-  if (without.length > 0)
-    warn(
-      `No Prometheus is configured for ${without.join(', ')}. Card-hours need one that scrapes the gateway: see --prometheus and --metrics-port.`,
-    );
-  if (without.length === names.length) return null;
+  if (measuredOf(names, telemetry, 'card-hours', warn).length === 0) return null;
   if (by.includes('TEAM') && !telemetry.knowsTeams)
     throw new InputError('Grouping by TEAM needs "teamLabel" in the configuration of the gateway.');
   view.requireReady();

@@ -75,7 +75,7 @@ export class UseMeter {
  * A hardware slice's utilisation is of the slice. That of any other share is of the whole card, so a quarter of a card that
  * shows 20% is four fifths used. Nobody uses more than they are charged for.
  */
-export function usedCards({ cards, profile, vendor }: Allocation, percent: number): number {
+function usedCards({ cards, profile, vendor }: Allocation, percent: number): number {
   const isOfSlice = profile !== null || vendor === 'HYGON';
   return Math.min(cards, ((isOfSlice ? cards : Math.max(1, cards)) * percent) / 100);
 }

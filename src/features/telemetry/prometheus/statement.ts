@@ -88,7 +88,9 @@ async function disagree(
 
 function advise(error: unknown): never {
   if (!(error instanceof TelemetryFailure) || error.message !== 'did not answer in time') throw error;
-  throw new TelemetryFailure(`${error.message}. Load the card-hours recording rule, or raise prometheus.timeoutMs`);
+  throw new TelemetryFailure(
+    `${error.message}. Have the card-hours rule record the period, or raise prometheus.timeoutMs`,
+  );
 }
 
 function unrecorded(cluster: string, when: string): string {

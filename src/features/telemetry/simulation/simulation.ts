@@ -4,7 +4,6 @@ import type { Device, Node } from '../../cards/model/node.js';
 import type { Vendor } from '../../cards/model/card.js';
 import type { Hold } from '../../cards/model/pod.js';
 import { jobNameOf } from '../accounts.js';
-import { usedCards } from '../bill/use-meter.js';
 import type { CardScope, ClusterRecords, ClusterTelemetry, Entry, Grid, Ledger, Measure } from '../telemetry.js';
 import type { HoldPeak, Peak, Period, Sensors, Statement, Subject, Total, Values } from '../telemetry.js';
 import { highest, HOUR_MS, instantsOf, merge, overCards, placedOver, sum, whileHeld } from '../values.js';
@@ -155,10 +154,9 @@ class SimulatedLedger implements Ledger {
         ),
       );
     const entries = entriesOf(({ allocation }) => allocation.cards);
+    // Here every holder's utilisation is of its whole card.
     const used = (): Entry[] =>
-      entriesOf((hold, device, at) =>
-        usedCards(hold.allocation, holdReading('UTILIZATION_PERCENT', hold, device, at) ?? 0),
-      );
+      entriesOf((hold, device, at) => (holdReading('UTILIZATION_PERCENT', hold, device, at) ?? 0) / 100);
     return Promise.resolve({
       entries,
       coverage: 1,
