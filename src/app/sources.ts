@@ -11,7 +11,7 @@ import { HttpNodeOperator } from '../kube/node-operator.js';
 import { TenantApi } from '../kube/tenant-api.js';
 import { groupBy } from '../base/values.js';
 import type { SimulatedCluster } from '../offline/demo/simulation.js';
-import type { OperatorFor } from '../features/mutations/node-operations.js';
+import type { OperatorFor } from '../features/mutations/targets.js';
 import { KINDS } from '../features/registry.js';
 import type { Config } from './config-schema.js';
 import { namedAnnotationsOf } from './provider-settings.js';

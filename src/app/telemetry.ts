@@ -36,7 +36,8 @@ export async function prepareTelemetry(
     // No exporter knows the demo's cards. Its allocations are real enough for a Prometheus that scrapes the gateway.
     for (const { name, scrape } of config.demo ? sources : []) {
       const records = recordsOf(fleet.cluster(name));
-      const exporter = scrape && startDemoExporter(scrape, records, sinkOf(fleet.cluster(name)), clock);
+      const sink = { ...sinkOf(fleet.cluster(name)), ...errorSinkOf(fleet.cluster(name)) };
+      const exporter = scrape && startDemoExporter(scrape, records, sink, clock);
       stops.push(() => exporter?.stop());
       const simulation = simulateTelemetry(records, clock, config.teamLabel ?? DEMO_TEAM_LABEL);
       stops.push(() => simulation.stop());

@@ -17,7 +17,7 @@ export interface ApiRequest {
   readonly path: string;
   readonly query?: Readonly<Record<string, string>>;
   /** A PATCH is a JSON merge patch. */
-  readonly method?: 'GET' | 'POST' | 'PATCH';
+  readonly method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   readonly body?: object;
   /** Set for a POST that only asks a question. */
   readonly readOnly?: boolean;
@@ -41,16 +41,18 @@ export async function send(credentials: Credentials, request: ApiRequest, signal
       `Cannot ${action}, for want of credentials: ${printable(messageOf(error).replace(/\.$/, ''))}.`,
     );
   });
+  const payload = request.body && Buffer.from(JSON.stringify(request.body));
   const headers = {
     accept: 'application/json',
     // A proxy that compressed a watch would hold its events back.
     'accept-encoding': 'watch' in query ? 'identity' : 'gzip',
     'user-agent': 'gpugraph',
     ...(request.body && { 'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json' }),
+    // Node frames the body of a DELETE only if it is given the length.
+    ...(payload && { 'content-length': String(payload.length) }),
     ...authenticated.headers,
   };
 
-  const payload = request.body && Buffer.from(JSON.stringify(request.body));
   // A later page follows the last on a connection that has just worked, so its silence means only a busy server.
   const duplicable = readOnly && !('continue' in query);
   const response = await authenticated.pool

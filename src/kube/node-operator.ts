@@ -2,13 +2,21 @@ import { ApiError } from './cluster-api.js';
 import type { Credentials } from './credentials.js';
 import { callJson } from './http-transport.js';
 import { isRecord } from '../base/json.js';
+import { HttpObjectOperator, segment, writeQuery, type ObjectOperator } from './object-operator.js';
 import { isRawObject, type RawNode, type RawPod } from './objects.js';
 import { EVICT_PODS } from './reviews.js';
 
-/** A JSON merge patch, which leaves alone whatever it does not name. Null removes a label. */
+type Changes = Readonly<Record<string, string | null>>;
+
+/** A JSON merge patch, which leaves alone whatever it does not name. Null removes an entry, and a list is replaced whole. */
 export interface NodePatch {
-  readonly metadata?: { readonly labels: Readonly<Record<string, string | null>> };
-  readonly spec?: { readonly unschedulable: boolean };
+  readonly metadata?: {
+    readonly labels?: Changes;
+    readonly annotations?: Changes;
+    /** The patch is refused with 409 if the node has changed since this version. */
+    readonly resourceVersion?: string | undefined;
+  };
+  readonly spec?: Pick<NonNullable<RawNode['spec']>, 'unschedulable' | 'taints'>;
 }
 
 export interface EvictionOptions {
@@ -19,6 +27,7 @@ export interface EvictionOptions {
 
 /** All that a mutation asks of a cluster, in one caller's name. Calls fail with an `ApiError`. */
 export interface NodeOperator {
+  readonly objects: ObjectOperator;
   /** Resolves to the node after the patch. A dry run is checked like any other, and is not stored. */
   patchNode(name: string, patch: NodePatch, dryRun: boolean, signal: AbortSignal): Promise<RawNode>;
   podsOn(nodeName: string, signal: AbortSignal): Promise<RawPod[]>;
@@ -30,11 +39,15 @@ export interface NodeOperator {
 }
 
 export class HttpNodeOperator implements NodeOperator {
-  constructor(private readonly credentials: Credentials) {}
+  readonly objects: ObjectOperator;
+
+  constructor(private readonly credentials: Credentials) {
+    this.objects = new HttpObjectOperator(credentials);
+  }
 
   async patchNode(name: string, body: NodePatch, dryRun: boolean, signal: AbortSignal): Promise<RawNode> {
     const action = 'patch nodes';
-    const query = { fieldManager: 'gpugraph', ...(dryRun && { dryRun: 'All' }) };
+    const query = writeQuery(dryRun);
     const path = `/api/v1/nodes/${segment(name)}`;
     const node = await callJson(this.credentials, { action, method: 'PATCH', path, query, body }, signal);
     if (isRawObject(node)) return node;
@@ -62,14 +75,8 @@ export class HttpNodeOperator implements NodeOperator {
     }
   }
 
-  async mayEvict(namespace: string | null, signal: AbortSignal): Promise<boolean> {
-    const [action, apiVersion] = ['create selfsubjectaccessreviews', 'authorization.k8s.io/v1'];
-    const spec = { resourceAttributes: { ...EVICT_PODS, ...(namespace !== null && { namespace }) } };
-    const body = { apiVersion, kind: 'SelfSubjectAccessReview', spec };
-    const path = `/apis/${apiVersion}/selfsubjectaccessreviews`;
-    const review = await callJson(this.credentials, { action, method: 'POST', readOnly: true, path, body }, signal);
-    if (isRecord(review) && isRecord(review.status)) return review.status.allowed === true;
-    throw new ApiError('garbled', `Cannot ${action}: the answer is not a review.`);
+  mayEvict(namespace: string | null, signal: AbortSignal): Promise<boolean> {
+    return this.objects.may({ ...EVICT_PODS, ...(namespace !== null && { namespace }) }, signal);
   }
 
   async evict(
@@ -88,10 +95,4 @@ export class HttpNodeOperator implements NodeOperator {
     const query = { ...(dryRun && { dryRun: 'All' }) };
     await callJson(this.credentials, { action: 'create pods/eviction', method: 'POST', path, query, body }, signal);
   }
-}
-
-/** An owner's name is any text that a pod's author likes, and no encoding keeps dots from climbing a path. */
-function segment(name: string): string {
-  if (/^\.{0,2}$|[/%]/.test(name)) throw new ApiError('not-found', 'No object can have that name.');
-  return encodeURIComponent(name);
 }

@@ -31,6 +31,11 @@ export class MemoryCluster implements ClusterApi {
     private readonly gitVersion: string,
   ) {}
 
+  /** Makes a resource known to discovery before it has any object. */
+  serve(resource: Resource): void {
+    this.tableOf(resource);
+  }
+
   /** Creates an object, or replaces the one of the same name. The caller must not change it afterwards. */
   put(resource: Resource, object: RawObject): void {
     const table = this.tableOf(resource);

@@ -126,6 +126,7 @@ export type ResolversTypes = {
   DeviceFilter: Schema.DeviceFilter;
   DeviceMetric: Schema.DeviceMetric;
   DeviceOrder: Schema.DeviceOrder;
+  DevicePayload: ResolverTypeWrapper<Omit<Schema.DevicePayload, 'device'> & { device?: Schema.Maybe<ResolversTypes['Device']> }>;
   DeviceShare: ResolverTypeWrapper<Schema.DeviceShare>;
   DeviceUsage: ResolverTypeWrapper<DeviceUsageModel>;
   DeviceVendor: Schema.DeviceVendor;
@@ -270,6 +271,7 @@ export type ResolversParentTypes = {
   DeviceEdge: Omit<Schema.DeviceEdge, 'node'> & { node: ResolversParentTypes['Device'] };
   DeviceEvent: EntityEventModel<DeviceModel>;
   DeviceFilter: Schema.DeviceFilter;
+  DevicePayload: Omit<Schema.DevicePayload, 'device'> & { device?: Schema.Maybe<ResolversParentTypes['Device']> };
   DeviceShare: Schema.DeviceShare;
   DeviceUsage: DeviceUsageModel;
   DomainFit: DomainFitModel;
@@ -519,6 +521,7 @@ export type DeviceResolvers<ContextType = Context, ParentType extends ResolversP
   allocations?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['DeviceAllocation']>>, ParentType, ContextType>;
   allocator?: Resolver<ResolversTypes['DeviceAllocator'], ParentType, ContextType>;
   cordonReason?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  cordonRefusal?: Resolver<Schema.Maybe<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
   cordoned?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   corePercent?: Resolver<Schema.Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
   driverVersion?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -591,6 +594,12 @@ export type DeviceEventResolvers<ContextType = Context, ParentType extends Resol
   reason?: Resolver<Schema.Maybe<ResolversTypes['DeletionReason']>, ParentType, ContextType>;
   revision?: Resolver<ResolversTypes['WatchRevision'], ParentType, ContextType>;
   type?: Resolver<ResolversTypes['WatchEventType'], ParentType, ContextType>;
+};
+
+export type DevicePayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DevicePayload'] = ResolversParentTypes['DevicePayload']> = {
+  device?: Resolver<Schema.Maybe<ResolversTypes['Device']>, ParentType, ContextType>;
+  userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+  warnings?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type DeviceShareResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceShare'] = ResolversParentTypes['DeviceShare']> = {
@@ -951,6 +960,8 @@ export type MetricSampleResolvers<ContextType = Context, ParentType extends Reso
 };
 
 export type MutationResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Mutation'] = ResolversParentTypes['Mutation']> = {
+  deviceCordon?: Resolver<ResolversTypes['DevicePayload'], ParentType, ContextType, RequireFields<Schema.MutationDeviceCordonArgs, 'dryRun' | 'id'>>;
+  deviceUncordon?: Resolver<ResolversTypes['DevicePayload'], ParentType, ContextType, RequireFields<Schema.MutationDeviceUncordonArgs, 'dryRun' | 'id'>>;
   nodeCordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeCordonArgs, 'dryRun' | 'name'>>;
   nodeDrain?: Resolver<ResolversTypes['DrainPayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeDrainArgs, 'dryRun' | 'name' | 'options' | 'timeoutSeconds'>>;
   nodeUncordon?: Resolver<ResolversTypes['NodePayload'], ParentType, ContextType, RequireFields<Schema.MutationNodeUncordonArgs, 'dryRun' | 'name'>>;
@@ -1010,6 +1021,7 @@ export type NodeGroupingResolvers<ContextType = Context, ParentType extends Reso
 export type NodePayloadResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodePayload'] = ResolversParentTypes['NodePayload']> = {
   node?: Resolver<Schema.Maybe<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
   userErrors?: Resolver<ReadonlyArray<ResolversTypes['NodeActionError']>, ParentType, ContextType>;
+  warnings?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type NodePlaceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodePlace'] = ResolversParentTypes['NodePlace']> = {
@@ -1336,6 +1348,7 @@ export type Resolvers<ContextType = Context> = {
   DeviceConnection?: DeviceConnectionResolvers<ContextType>;
   DeviceEdge?: DeviceEdgeResolvers<ContextType>;
   DeviceEvent?: DeviceEventResolvers<ContextType>;
+  DevicePayload?: DevicePayloadResolvers<ContextType>;
   DeviceShare?: DeviceShareResolvers<ContextType>;
   DeviceUsage?: DeviceUsageResolvers<ContextType>;
   DomainFit?: DomainFitResolvers<ContextType>;

@@ -329,6 +329,11 @@ export type Device = {
   readonly allocator: DeviceAllocator;
   /** The `reason` that was given to `deviceCordon`, or else the taint that holds it. Null when it is not cordoned, or nobody says why. */
   readonly cordonReason?: Maybe<Scalars['String']['output']>;
+  /**
+   * Why the caller would be refused `deviceCordon`, or `deviceUncordon` if the card is cordoned. Null when nothing is known
+   * to stand in the way. It asks the API server about the caller's rights.
+   */
+  readonly cordonRefusal?: Maybe<NodeActionError>;
   /** Taken out of scheduling by an annotation or a device taint. */
   readonly cordoned: Scalars['Boolean']['output'];
   /** Compute that can be handed out: 100, or more when oversubscribed. */
@@ -497,6 +502,16 @@ export type DeviceOrder =
   | 'MOST_ALLOCATED'
   | 'MOST_FREE'
   | 'NODE';
+
+/** The result of cordoning or uncordoning a card. */
+export type DevicePayload = {
+  readonly __typename?: 'DevicePayload';
+  /** As it is after the change. Null when the change was refused. */
+  readonly device?: Maybe<Device>;
+  readonly userErrors: ReadonlyArray<NodeActionError>;
+  /** Why the scheduler may not heed the change. A dry run has them too. */
+  readonly warnings: ReadonlyArray<Scalars['String']['output']>;
+};
 
 export type DeviceShare = {
   readonly __typename?: 'DeviceShare';
@@ -1301,12 +1316,20 @@ export type MetricSample = {
 /** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
 export type Mutation = {
   readonly __typename?: 'Mutation';
+  /**
+   * Takes one card out of scheduling, under HAMi or DRA, and leaves its holders on it. Elsewhere it is refused as
+   * UNSUPPORTED, with what to do instead.
+   */
+  readonly deviceCordon: DevicePayload;
+  /** Puts a card back. It is BLOCKED when the driver's taint or somebody else's DeviceTaintRule still holds the card. */
+  readonly deviceUncordon: DevicePayload;
   readonly nodeCordon: NodePayload;
   /**
    * Cordons the node and evicts its pods, honouring disruption budgets, until they are gone or `timeoutSeconds` pass.
    * Call it again to go on. Follow it with `livePods`.
    */
   readonly nodeDrain: DrainPayload;
+  /** Also removes the reason. Try it as a dry run first: `warnings` says when it would override a quarantine. */
   readonly nodeUncordon: NodePayload;
   /** The same for up to 1,000 nodes of one cluster. All of them are cordoned before a pod is evicted from any. */
   readonly nodesDrain: NodesDrainPayload;
@@ -1317,10 +1340,26 @@ export type Mutation = {
 
 
 /** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationDeviceCordonArgs = {
+  dryRun?: Scalars['Boolean']['input'];
+  id: Scalars['ID']['input'];
+  reason?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+export type MutationDeviceUncordonArgs = {
+  dryRun?: Scalars['Boolean']['input'];
+  id: Scalars['ID']['input'];
+};
+
+
+/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
 export type MutationNodeCordonArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
   name: Scalars['String']['input'];
+  reason?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -1330,6 +1369,7 @@ export type MutationNodeDrainArgs = {
   dryRun?: Scalars['Boolean']['input'];
   name: Scalars['String']['input'];
   options?: DrainOptions;
+  reason?: InputMaybe<Scalars['String']['input']>;
   timeoutSeconds?: Scalars['Int']['input'];
 };
 
@@ -1348,6 +1388,7 @@ export type MutationNodesDrainArgs = {
   dryRun?: Scalars['Boolean']['input'];
   names: ReadonlyArray<Scalars['String']['input']>;
   options?: DrainOptions;
+  reason?: InputMaybe<Scalars['String']['input']>;
   resume?: Scalars['Boolean']['input'];
   timeoutSeconds?: Scalars['Int']['input'];
 };
@@ -1383,7 +1424,9 @@ export type NodeActionErrorCode =
   | 'READ_ONLY'
   | 'UNAVAILABLE'
   /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
-  | 'UNCORDONED';
+  | 'UNCORDONED'
+  /** The card's allocator cannot take it out by itself. The message says what to do instead. */
+  | 'UNSUPPORTED';
 
 export type NodeBatch = {
   readonly __typename?: 'NodeBatch';
@@ -1473,6 +1516,8 @@ export type NodePayload = {
   readonly __typename?: 'NodePayload';
   readonly node?: Maybe<ClusterNode>;
   readonly userErrors: ReadonlyArray<NodeActionError>;
+  /** What to know about the change, such as that it overrides a quarantine. A dry run has them too. */
+  readonly warnings: ReadonlyArray<Scalars['String']['output']>;
 };
 
 export type NodePlace = {

@@ -1,6 +1,6 @@
 import { Refusal } from '../../base/refusal.js';
 import { InputError } from '../../base/errors.js';
-import type { Node } from '../cards/model/node.js';
+import type { Device, Node } from '../cards/model/node.js';
 import { groupBy } from '../../base/values.js';
 import type { DrainOptions } from '../generated/schema.js';
 import type { DrainResult } from './drain.js';
@@ -13,13 +13,25 @@ export interface AuditEntry {
   readonly result: 'done' | 'partial' | 'refused' | 'error';
   /** Each node as `cluster/name`. */
   readonly nodes: readonly string[];
+  /** For a card's cordon, the card as `cluster/node/uuid`. */
+  readonly card?: string;
   readonly userErrors: readonly UserError[];
+  readonly warnings?: readonly string[];
   /** For a drain, how many pods had each outcome. */
   readonly pods?: Readonly<Record<string, number>>;
 }
 
 type Call = Pick<AuditEntry, 'user' | 'mutation' | 'arguments'>;
-type Payload = Partial<DrainResult> & Pick<DrainResult, 'userErrors'> & { readonly nodes: readonly Node[] };
+
+/** What any mutation comes to. */
+export interface Outcome extends Partial<DrainResult> {
+  readonly nodes?: readonly Node[];
+  readonly device?: Device | null;
+  /** Whether anything was written for `device`. */
+  readonly changed?: boolean;
+  readonly userErrors: readonly UserError[];
+  readonly warnings?: readonly string[];
+}
 
 /** The pods that were agreed to are counted, since their UIDs can take a megabyte. */
 export function loggedArguments(args: { readonly options?: DrainOptions }): object {
@@ -27,15 +39,18 @@ export function loggedArguments(args: { readonly options?: DrainOptions }): obje
   return agreed ? { ...args, options: { ...args.options, onlyPodUids: agreed.length } } : args;
 }
 
-export function resultEntry(call: Call, payload: Payload): AuditEntry {
-  const { nodes, userErrors, pods } = payload;
+export function resultEntry(call: Call, payload: Outcome): AuditEntry {
+  const { nodes = [], device, userErrors, warnings = [], pods } = payload;
+  const hosts = device ? [device.host] : nodes.map(({ record }) => record);
   const outcomes =
     pods && [...groupBy(pods, ({ outcome }) => outcome)].map(([outcome, { length }]) => [outcome, length] as const);
   return {
     ...call,
     result: resultOf(payload, 'dryRun' in call.arguments && call.arguments.dryRun === true),
-    nodes: nodes.map(({ record }) => `${record.cluster}/${record.name}`),
+    nodes: hosts.map(({ cluster, name }) => `${cluster}/${name}`),
+    ...(device && { card: `${device.host.cluster}/${device.host.name}/${device.card.uuid ?? device.card.key}` }),
     userErrors,
+    ...(warnings.length > 0 && { warnings }),
     ...(outcomes && { pods: Object.fromEntries(outcomes) }),
   };
 }
@@ -53,8 +68,11 @@ export function failureEntry(call: Call, error: unknown): AuditEntry {
 }
 
 /** `refused` promises that nothing has changed, which a call that got no answer cannot. */
-function resultOf({ nodes, userErrors, complete = true }: Payload, dryRun: boolean): AuditEntry['result'] {
+function resultOf(
+  { nodes = [], changed = nodes.length > 0, userErrors, complete = true }: Outcome,
+  dryRun: boolean,
+): AuditEntry['result'] {
   if (userErrors.length === 0 && (complete || dryRun)) return 'done';
-  if (nodes.length > 0 && !dryRun) return 'partial';
+  if (changed && !dryRun) return 'partial';
   return userErrors.some(({ code }) => code === 'UNAVAILABLE') ? 'error' : 'refused';
 }

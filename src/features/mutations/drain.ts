@@ -37,7 +37,6 @@ const BATCH_SIZE = 64;
 /** Evictions that are due are still asked for this long after the timeout, so that a timeout of 0 starts them all. */
 const OVERRUN_MS = 15_000;
 const MAX_CONCURRENT_CALLS = 16;
-const CORDON = { spec: { unschedulable: true } };
 
 /** Cordons some nodes and empties them. It acts only on what the API server says, so any gateway can go on. */
 export class Drain {
@@ -117,10 +116,9 @@ export class Drain {
     const { site } = this;
     const { dryRun, resume } = this.request;
     if (resume) return this.checkCordons(site.nodeNames);
-    if (site.nodeNames.length > 1 && !dryRun)
-      await this.onEach(site.nodeNames, (name) => site.patch(name, CORDON, true));
+    if (site.nodeNames.length > 1 && !dryRun) await this.onEach(site.nodeNames, (name) => site.cordon(name, true));
     if (!this.mayGoOn) return false;
-    await this.onEach(site.nodeNames, async (name) => this.records.set(name, await site.patch(name, CORDON, dryRun)));
+    await this.onEach(site.nodeNames, async (name) => this.records.set(name, await site.cordon(name, dryRun)));
     if (!dryRun) this.failures = this.failures.map(notingUnknownCordon);
     return this.mayGoOn;
   }

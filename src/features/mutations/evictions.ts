@@ -1,7 +1,7 @@
 // One pod's part in a drain.
 import type { Clock } from '../../base/clock.js';
 import { ApiError } from '../../kube/cluster-api.js';
-import type { EvictionOptions, NodeOperator, NodePatch } from '../../kube/node-operator.js';
+import type { EvictionOptions, NodePatch } from '../../kube/node-operator.js';
 import type { RawPod } from '../../kube/objects.js';
 import type { Table } from '../../store/kind.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
@@ -9,6 +9,7 @@ import type { Pod, PodRecord } from '../cards/model/pod.js';
 import type { DrainBlocker, DrainOutcome } from '../generated/schema.js';
 import type { Disruptions } from '../planning/disruptions.js';
 import { blocks, isSkipped } from '../planning/drain-rules.js';
+import type { Target } from './targets.js';
 import { reasonOf, type UserError } from './user-error.js';
 
 /** Some nodes of one cluster, as one caller can change them. Calls fail with an `ApiError`. */
@@ -20,9 +21,10 @@ export interface DrainSite {
   /** For a dry run, in which the API server uses up no allowance. */
   readonly disruptions: Disruptions;
   readonly watchedPods: Table<PodRecord>;
-  /** Makes one call to the cluster, under a deadline. */
-  call<T>(run: (operator: NodeOperator, signal: AbortSignal) => Promise<T>): Promise<T>;
+  readonly call: Target['call'];
   patch(nodeName: string, patch: NodePatch, dryRun: boolean): Promise<NodeRecord>;
+  /** With the drain's reason, if it has one. */
+  cordon(nodeName: string, dryRun: boolean): Promise<NodeRecord>;
   /** By the watch, which may be behind. */
   looksSchedulable(nodeName: string): boolean;
   podOf(raw: RawPod): Pod;

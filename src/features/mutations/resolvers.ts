@@ -1,15 +1,15 @@
-import type { DrainResult } from './drain.js';
-import type { NodesResult } from './node-operations.js';
+import type { Outcome } from './audit.js';
 import type { Node } from '../cards/model/node.js';
 import type { Context } from '../context.js';
 import type { ResolverFn, Resolvers } from '../generated/resolvers.js';
 import { count } from '../planning/explain.js';
 import { remains } from './evictions.js';
 import { COSTS } from '../../query/budget.js';
+import { withTraits } from '../../query/traits.js';
 
-function mutation<Args extends object, Result extends NodesResult & Partial<DrainResult>>(
+function mutation<Args extends object, Result extends Outcome>(
   run: (args: Args, context: Context) => Promise<Result>,
-): ResolverFn<Result & { node: Node | null }, unknown, Context, Args> {
+): ResolverFn<Result & { node: Node | null; warnings: readonly string[] }, unknown, Context, Args> {
   return async (_, args, context, { fieldName }) => {
     const result = await context.operations.audited(context, fieldName, args, async () => {
       context.budget.charge(COSTS.nodeChange * ('names' in args && Array.isArray(args.names) ? args.names.length : 1));
@@ -17,13 +17,15 @@ function mutation<Args extends object, Result extends NodesResult & Partial<Drai
     });
     const shortfall = shortfallOf(result, 'dryRun' in args && args.dryRun === true);
     if (shortfall !== null) context.incompleteMutations.push(`${fieldName} ${shortfall}`);
-    return { ...result, node: result.nodes[0] ?? null };
+    const { nodes, warnings = [] } = result;
+    for (const warning of warnings) context.warnings.sentences.add(warning);
+    return { ...result, node: nodes?.[0] ?? null, warnings };
   };
 }
 
 /** Says why a mutation did not do all that it was asked to, or for a dry run why it would not. */
 function shortfallOf(
-  { userErrors, foreseenErrors = [], complete, pods = [] }: NodesResult & Partial<DrainResult>,
+  { userErrors, foreseenErrors = [], complete, pods = [] }: Outcome,
   dryRun: boolean,
 ): string | null {
   const [first, ...others] = [...userErrors, ...foreseenErrors];
@@ -39,11 +41,19 @@ function shortfallOf(
 
 export const mutationResolvers: Resolvers = {
   Mutation: {
-    nodeCordon: mutation((args, context) => context.operations.setSchedulable(context, args.name, false, args)),
-    nodeUncordon: mutation((args, context) => context.operations.setSchedulable(context, args.name, true, args)),
+    nodeCordon: mutation((args, context) => context.operations.cordon(context, args.name, args)),
+    nodeUncordon: mutation((args, context) => context.operations.uncordon(context, args.name, args)),
     nodesJoin: mutation((args, context) => context.operations.setJoined(context, args.names, true, args)),
     nodesLeave: mutation((args, context) => context.operations.setJoined(context, args.names, false, args)),
     nodeDrain: mutation((args, context) => context.operations.drain(context, [args.name], args)),
     nodesDrain: mutation((args, context) => context.operations.drain(context, args.names, args)),
+    deviceCordon: mutation((args, context) => context.operations.devices.setCordoned(context, true, args)),
+    deviceUncordon: mutation((args, context) => context.operations.devices.setCordoned(context, false, args)),
+  },
+  Device: {
+    cordonRefusal: withTraits(
+      { personal: true },
+      { resolve: (device, _, context) => context.operations.devices.refusal(context, device) },
+    ),
   },
 };

@@ -9,6 +9,9 @@ export interface UserError {
   readonly nodeName: string | null;
 }
 
+/** A refusal that is the same for every node of a cluster. */
+export type Cause = Omit<UserError, 'nodeName'>;
+
 const MAX_MESSAGE_LENGTH = 500;
 
 /** Anything but an `ApiError` is thrown on. */

@@ -2,7 +2,7 @@ import { entriesOf } from '../../agent-api/node-agent.js';
 import type { Assignments, Holder, NodeAgent, NodePod, NodePodEvent } from '../../agent-api/node-agent.js';
 import type { NodeReport, Unit } from '../../agent-api/node-agent.js';
 import { Observers, type Observer } from '../../base/observers.js';
-import type { SimulatedCard } from './hardware.js';
+import { isHealthy, type SimulatedCard } from './hardware.js';
 import { imageOf, podObject, type SimulatedNode, type SimulatedPod } from './objects.js';
 
 /** Other nodes have no agent, so that the demo also shows cards that are only counted. */
@@ -116,7 +116,7 @@ export class SimulatedAgent implements NodeAgent {
   }
 
   private unitsOfCards(healthy: boolean): Unit[] {
-    return this.node.cards.filter((card) => card.healthy === healthy).flatMap((card) => this.unitsOf(card));
+    return this.node.cards.filter((card) => isHealthy(card) === healthy).flatMap((card) => this.unitsOf(card));
   }
 
   private unitsOf({ id, index }: SimulatedCard): Unit[] {

@@ -1,21 +1,24 @@
 import type { RawObject } from '../../kube/objects.js';
+import { isHealthy, type SimulatedCard } from './hardware.js';
 import type { SimulatedNode, SimulatedPod } from './objects.js';
 
 const DRIVER = 'gpu.nvidia.com';
 
 type DraObject = RawObject & { spec: object; status?: object };
 
+export const deviceNameOf = ({ index }: SimulatedCard): string => `gpu-${index}`;
+
 export function sliceObject({ name, uid, hardware, cards }: SimulatedNode): DraObject {
-  const devices = cards.map(({ id, index, healthy }) => ({
-    name: `gpu-${index}`,
+  const devices = cards.map((card) => ({
+    name: deviceNameOf(card),
     attributes: {
       type: { string: 'gpu' },
-      uuid: { string: id },
+      uuid: { string: card.id },
       productName: { string: hardware?.draProductName },
       driverVersion: { version: '580.82.7' },
     },
     capacity: { memory: { value: `${hardware?.memoryMiB ?? 0}Mi` } },
-    taints: healthy ? [] : [{ key: `${DRIVER}/xid`, effect: 'NoSchedule' }],
+    taints: isHealthy(card) ? [] : [{ key: `${DRIVER}/xid`, effect: 'NoSchedule' }],
   }));
   return {
     metadata: { name: `${name}-${DRIVER}`, uid: `slice-${uid}` },
@@ -29,7 +32,7 @@ export function claimObject({ name, uid, template, stage, binding }: SimulatedPo
     request: 'gpu',
     driver: DRIVER,
     pool: binding.node.name,
-    device: `gpu-${card.index}`,
+    device: deviceNameOf(card),
   }));
   const holding = stage === 'starting' || stage === 'running';
   return {

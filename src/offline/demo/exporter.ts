@@ -1,10 +1,9 @@
+import type { SimulatedCard } from './hardware.js';
 import { cardsHeld, podObject, type SimulatedNode, type SimulatedPod } from './objects.js';
 
 /** A simulated card, as an exporter on its node would see it. */
-export interface ScrapedCard {
+export interface ScrapedCard extends Readonly<Pick<SimulatedCard, 'index' | 'failedAt' | 'wornAt'>> {
   readonly uuid: string;
-  readonly index: number;
-  readonly healthy: boolean;
   /** One for each unit that is held, with the resources that its container asks for. */
   readonly holders: readonly { readonly podUid: string; readonly container: string; readonly resources: string[] }[];
 }
@@ -23,7 +22,8 @@ export function scrape(nodes: readonly SimulatedNode[], pods: readonly Simulated
       cards.map((card) => ({
         uuid: card.id,
         index: card.index,
-        healthy: card.healthy,
+        failedAt: card.failedAt,
+        wornAt: card.wornAt,
         holders: units.filter((unit) => unit.card === card).map(({ holder }) => holder),
       })),
     ]),

@@ -1,5 +1,5 @@
 // Cards that HAMi or Volcano registers and shares out.
-import type { Entries, Hardware, Placement, SimulatedCard } from './hardware.js';
+import { isHealthy, type Entries, type Hardware, type Placement, type SimulatedCard } from './hardware.js';
 import { plugin } from './plugin-hardware.js';
 
 /** The resources by which a pod asks for cards, and for part of each. */
@@ -32,7 +32,7 @@ function hamiAllocation(key: string, type: string): Hardware['podAnnotations'] {
 
 function registrationJson(cards: readonly SimulatedCard[], shape: object): string {
   return JSON.stringify(
-    cards.map(({ id, index, healthy }) => ({ id, index, numa: index >> 2, ...shape, health: healthy })),
+    cards.map((card) => ({ id: card.id, index: card.index, numa: card.index >> 2, ...shape, health: isHealthy(card) })),
   );
 }
 
@@ -91,7 +91,7 @@ export const DCU_K100: Hardware = {
   cardId: (_node, _index, random) => `DCU-${random.hex(14).toUpperCase()}`,
   nodeAnnotations: (cards) => ({
     'hami.io/node-dcu-register': cards
-      .map(({ id, index, healthy }) => `${id},4,65520,100,DCU-K100_AI,0,${String(healthy)},${index},hami:`)
+      .map((card) => `${card.id},4,65520,100,DCU-K100_AI,0,${String(isHealthy(card))},${card.index},hami:`)
       .join(''),
   }),
   podAnnotations: hamiAllocation('hami.io/dcu-devices-allocated', 'DCU'),
@@ -101,7 +101,7 @@ export const VOLCANO_A10: Hardware = {
   ...shared(['volcano.sh/vgpu-number', 'volcano.sh/vgpu-memory', 'volcano.sh/vgpu-cores'], 23_028, 10, {}),
   nodeAnnotations: (cards) => ({
     'volcano.sh/node-vgpu-register': cards
-      .map(({ id, healthy }) => `${id},10,23028,NVIDIA-NVIDIA A10,${String(healthy)},hami-core:`)
+      .map((card) => `${card.id},10,23028,NVIDIA-NVIDIA A10,${String(isHealthy(card))},hami-core:`)
       .join(''),
   }),
   podAnnotations: (nodeName, placements) => ({

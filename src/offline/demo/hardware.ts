@@ -3,7 +3,15 @@ import type { Random } from '../../base/random.js';
 export interface SimulatedCard {
   readonly id: string;
   readonly index: number;
-  healthy: boolean;
+  /** When it fell off the bus. Null while it works. */
+  failedAt: number | null;
+  /** When its memory wore past repair, which only its exporter reports. */
+  wornAt: number | null;
+  cordoned: boolean;
+}
+
+export function isHealthy({ failedAt }: SimulatedCard): boolean {
+  return failedAt === null;
 }
 
 /** What a container asks of each of its cards. Percentages are of one card. */

@@ -1,6 +1,14 @@
 import { BATCH_JOBS, DEPLOYMENTS } from '../../features/jobs/kinds/controllers.js';
 import { NAMESPACES } from '../../features/jobs/kinds/namespaces.js';
-import { isUnfinished, jobLabels, podSpec, timestamp, type SimulatedJob, type SimulatedPod } from './objects.js';
+import {
+  condition,
+  isUnfinished,
+  jobLabels,
+  podSpec,
+  timestamp,
+  type SimulatedJob,
+  type SimulatedPod,
+} from './objects.js';
 import type { Published } from './publisher.js';
 import { PEOPLE } from './scenario.js';
 
@@ -16,10 +24,6 @@ export function jobObjects(jobs: readonly SimulatedJob[], pods: readonly Simulat
     return job.kind === 'Job' ? [batchJobObject(job, active)] : [];
   };
   return [...namespaces, ...jobs.flatMap(objectsOf)];
-}
-
-export function condition(type: string, holds: boolean, since: number, reason: string, message?: string): object {
-  return { type, status: holds ? 'True' : 'False', lastTransitionTime: timestamp(since), reason, message };
 }
 
 export function templateOf(job: SimulatedJob): object {

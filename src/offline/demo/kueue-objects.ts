@@ -4,9 +4,9 @@ import { CLUSTER_QUEUES, COHORTS, LOCAL_QUEUES } from '../../features/queues/kue
 import { KUEUE_TOPOLOGIES } from '../../features/topology/kinds/topologies.js';
 import type { Resource } from '../../kube/cluster-api.js';
 import type { Entries } from './hardware.js';
-import { condition, metadataOf, templateOf } from './job-objects.js';
+import { metadataOf, templateOf } from './job-objects.js';
 import { LOCAL_QUEUE, TOPOLOGY, type Kueue, type Workload } from './kueue.js';
-import { PER_CARD, referenceTo, timestamp, workloadNameOf } from './objects.js';
+import { condition, PER_CARD, referenceTo, timestamp, workloadNameOf } from './objects.js';
 import { GPU, RACK_LABEL, SPINE_LABEL } from './operator-hardware.js';
 import type { Published } from './publisher.js';
 

@@ -1,8 +1,17 @@
+import { CORDON_TAINT } from '../../features/cards/model/cordon.js';
 import type { RawNode, RawPod } from '../../kube/objects.js';
-import type { Entries, Hardware, Placement, SimulatedCard, SimulatedTaint } from './hardware.js';
+import {
+  isHealthy,
+  type Entries,
+  type Hardware,
+  type Placement,
+  type SimulatedCard,
+  type SimulatedTaint,
+} from './hardware.js';
 import type { WorkloadTemplate } from './scenario.js';
 
 export const SIMULATED_VERSION = 'v1.34.3+simulated';
+export const CLUSTER_AGE_MS = 30 * 24 * 3_600_000;
 
 export const API_VERSIONS = { Deployment: 'apps/v1', Job: 'batch/v1', PyTorchJob: 'kubeflow.org/v1' };
 /** What a pod asks of its node for each card. */
@@ -10,7 +19,22 @@ export const PER_CARD = { cpu: 4, memoryGiB: 16 };
 
 const GPU_SERVER = { cpu: 96, memoryGiB: 768 };
 const SYSTEM_SERVER = { cpu: 16, memoryGiB: 64 };
-const CORDON_TAINT: SimulatedTaint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
+
+/** Who cordoned a node last. */
+export type Cordoner = 'scenario' | 'incident' | 'user';
+
+export interface SimulatedCondition {
+  readonly type: string;
+  readonly holds: boolean;
+  readonly since: number;
+  readonly reason: string;
+  readonly message: string;
+}
+
+type RawCondition = NonNullable<NonNullable<RawNode['status']>['conditions']>[number];
+
+/** The entries that have been set, or with null removed. */
+type Changes = Readonly<Record<string, string | null>>;
 
 export interface SimulatedNode {
   readonly name: string;
@@ -24,10 +48,14 @@ export interface SimulatedNode {
   readonly cards: readonly SimulatedCard[];
   /** A taint beside the routine one of its hardware. */
   readonly taint: SimulatedTaint | undefined;
-  cordoned: boolean;
+  cordon: { readonly since: number; readonly by: Cordoner } | null;
   pluginDead: boolean;
-  /** The labels that an operator has set, or with null removed. */
-  labelChanges: Readonly<Record<string, string | null>>;
+  /** Those beside `Ready`. */
+  conditions: readonly SimulatedCondition[];
+  labelChanges: Changes;
+  annotationChanges: Changes;
+  /** Rises with each write. */
+  version: number;
 }
 
 /** What makes pods: a Deployment, or a job that runs to its end. */
@@ -77,17 +105,18 @@ export function memoryAsked({ hardware, memoryPercent }: WorkloadTemplate): numb
 }
 
 export function nodeObject(node: SimulatedNode): RawNode {
-  const { name, uid, subnet, ordinal, zone, createdAt, hardware, cards, taint, cordoned, pluginDead } = node;
-  const labels = Object.entries({
+  const { name, uid, subnet, ordinal, zone, createdAt, hardware, cards, taint, cordon, pluginDead } = node;
+  const labels = withoutRemoved({
     'kubernetes.io/hostname': name,
     'topology.kubernetes.io/zone': zone,
     'node.kubernetes.io/instance-type': hardware?.machine?.type ?? null,
     ...hardware?.nodeLabels(cards.length),
     ...hardware?.placeLabels?.(zone, ordinal),
     ...node.labelChanges,
-  } as SimulatedNode['labelChanges']).filter((entry): entry is [string, string] => entry[1] !== null);
+  });
   const { cpu, memoryGiB } = hardware ? (hardware.machine ?? GPU_SERVER) : SYSTEM_SERVER;
-  const taints = [hardware?.taint, taint, cordoned ? CORDON_TAINT : undefined].filter((one) => one !== undefined);
+  const cordonTaint = cordon ? { ...CORDON_TAINT, timeAdded: timestamp(cordon.since) } : undefined;
+  const taints = [hardware?.taint, taint, cordonTaint].filter((one) => one !== undefined);
   // Some minutes after a plugin dies, the kubelet sets even the capacity of its resources to zero.
   const offered = pluginDead ? [] : cards;
   const host = {
@@ -101,15 +130,19 @@ export function nodeObject(node: SimulatedNode): RawNode {
       name,
       uid,
       creationTimestamp: timestamp(createdAt),
-      labels: Object.fromEntries(labels),
-      annotations: hardware?.nodeAnnotations(cards),
+      resourceVersion: String(node.version),
+      labels,
+      annotations: withoutRemoved({ ...hardware?.nodeAnnotations(cards), ...node.annotationChanges }),
     },
-    spec: { ...(cordoned && { unschedulable: true }), ...(taints.length > 0 && { taints }) },
+    spec: { ...(cordon && { unschedulable: true }), ...(taints.length > 0 && { taints }) },
     status: {
       addresses: [{ type: 'InternalIP', address: `${subnet}.${10 + ordinal}` }],
       capacity: { ...host, ...hardware?.nodeResources(offered.length) },
-      allocatable: { ...host, ...hardware?.nodeResources(offered.filter(({ healthy }) => healthy).length) },
-      conditions: [{ type: 'Ready', status: 'True' }],
+      allocatable: { ...host, ...hardware?.nodeResources(offered.filter(isHealthy).length) },
+      conditions: [
+        { type: 'Ready', status: 'True' },
+        ...node.conditions.map((it) => condition(it.type, it.holds, it.since, it.reason, it.message)),
+      ],
       nodeInfo: {
         operatingSystem: 'linux',
         osImage: 'Simulated Linux',
@@ -124,6 +157,14 @@ export function nodeObject(node: SimulatedNode): RawNode {
       },
     },
   };
+}
+
+function withoutRemoved(entries: Changes): Entries {
+  return Object.fromEntries(Object.entries(entries).filter((entry): entry is [string, string] => entry[1] !== null));
+}
+
+export function condition(type: string, holds: boolean, since: number, reason: string, message?: string): RawCondition {
+  return { type, status: holds ? 'True' : 'False', lastTransitionTime: timestamp(since), reason, message };
 }
 
 export function isUnfinished({ stage }: SimulatedPod): boolean {
@@ -227,7 +268,7 @@ function statusOf({ uid, template, stage, stageSince, binding }: SimulatedPod): 
   }[stage];
   const resources = binding.placements.map(({ card }) => ({
     resourceID: card.id,
-    health: card.healthy ? 'Healthy' : 'Unhealthy',
+    health: isHealthy(card) ? 'Healthy' : 'Unhealthy',
   }));
   const containerID = stage === 'starting' ? undefined : `containerd://${uid.replaceAll('-', '')}`;
   return {

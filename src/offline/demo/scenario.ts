@@ -58,7 +58,14 @@ export interface Scenario {
   readonly zones: readonly [string, ...string[]];
   /** A pod goes to the first node that has room, so the last nodes of a pool are the empty ones. */
   readonly pools: readonly NodePool[];
-  readonly cordonedNodes?: readonly string[];
+  /** By node, the reason why it is cordoned. */
+  readonly cordons?: Readonly<Record<string, string>>;
+  /** Nodes that the GPU Operator has cordoned, to upgrade their driver. */
+  readonly driverUpgrades?: readonly string[];
+  /** The service that loses a card every few minutes, which is then repaired. */
+  readonly incident?: string;
+  /** Cards whose memory is past repair, and that their plugin still offers. */
+  readonly wornCards?: readonly string[];
   /** Taints by node, beside the routine taint of its hardware. No pod tolerates them. */
   readonly taints?: Readonly<Record<string, SimulatedTaint>>;
   /** Cards that are dead throughout. */
@@ -140,7 +147,10 @@ const ON_PREMISES: Scenario = {
     { names: numbered('dcu-', 1), hardware: DCU_K100, cardsPerNode: 4 },
     { names: numbered('system-', 2), hardware: null, cardsPerNode: 0 },
   ],
-  cordonedNodes: ['l40s-3'],
+  cordons: { 'l40s-3': 'Waiting for a new power supply' },
+  driverUpgrades: ['viz-02'],
+  incident: 'foundation',
+  wornCards: ['dgx-a100-04/3'],
   deadCards: ['h100-2/5'],
   flakyCards: ['a100-1/0'],
   taints: { 'dgx-h200-04': { key: 'example.com/repair', value: 'nvlink', effect: 'NoSchedule' } },

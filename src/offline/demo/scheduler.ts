@@ -1,4 +1,4 @@
-import type { Placement, SimulatedCard } from './hardware.js';
+import { isHealthy, type Placement, type SimulatedCard } from './hardware.js';
 import { memoryAsked, type SimulatedNode } from './objects.js';
 import type { WorkloadTemplate } from './scenario.js';
 
@@ -16,7 +16,8 @@ export function place(
     const holders = taken.filter((placement) => placement.card === card);
     return (
       hardware !== null &&
-      card.healthy &&
+      isHealthy(card) &&
+      !card.cordoned &&
       holders.length < hardware.slots &&
       holders.reduce((sum, holder) => sum + holder.memoryMiB, memoryMiB) <= hardware.memoryMiB &&
       holders.reduce((sum, holder) => sum + holder.corePercent, corePercent) <= 100
@@ -42,6 +43,6 @@ export function podsWithRoom(
   return placed ? 1 + podsWithRoom(template, count - 1, nodes, [...taken, ...placed.placements]) : 0;
 }
 
-function takesPods({ cordoned, pluginDead, taint }: SimulatedNode): boolean {
-  return !cordoned && !pluginDead && taint?.effect !== 'NoSchedule';
+function takesPods({ cordon, pluginDead, taint }: SimulatedNode): boolean {
+  return !cordon && !pluginDead && taint?.effect !== 'NoSchedule';
 }

@@ -1,5 +1,5 @@
 // Where cordons and their reasons are written. Mutations write these, and the projections read them back.
-import { isRecord } from '../../../base/json.js';
+import { isRecord, jsonIn } from '../../../base/json.js';
 
 export const MAX_REASON_LENGTH = 256;
 
@@ -29,18 +29,9 @@ export function reasonText(value: unknown): string | null {
 export function hamiCordonsOf(annotations: Readonly<Record<string, unknown>>): Map<string, string | null> {
   const list = annotations[HAMI_CORDON_ANNOTATION];
   if (typeof list !== 'string') return new Map();
-  const reasons = objectIn(annotations[CARD_REASONS_ANNOTATION]);
+  const stored = annotations[CARD_REASONS_ANNOTATION];
+  // Reasons that cannot be read are lost, and the cordons stand.
+  const reasons = typeof stored === 'string' ? jsonIn(stored) : null;
   const uuids = list.split(',').flatMap((uuid) => uuid.trim() || []);
-  return new Map(uuids.map((uuid) => [uuid, reasonText(reasons[uuid])]));
-}
-
-/** Reasons that cannot be read are lost, and the cordons stand. */
-function objectIn(json: unknown): Record<string, unknown> {
-  if (typeof json !== 'string') return {};
-  try {
-    const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
+  return new Map(uuids.map((uuid) => [uuid, isRecord(reasons) ? reasonText(reasons[uuid]) : null]));
 }

@@ -3,6 +3,7 @@ import { instantOf, stringMap, type RawNode, type StringMap } from '../../../kub
 import { CARD_REASONS_ANNOTATION, CORDON_TAINT, CORDONED_AT_ANNOTATION } from '../model/cordon.js';
 import { REASON_ANNOTATION, reasonText } from '../model/cordon.js';
 import { taintKindOf } from '../model/taints.js';
+import { QUARANTINE_ANNOTATION } from './quarantine.js';
 
 type RawTaint = NonNullable<NonNullable<RawNode['spec']>['taints']>[number];
 
@@ -35,7 +36,7 @@ export function cordonReasonOf(node: RawNode): string | null {
   const [labels, annotations] = [stringMap(node.metadata.labels), stringMap(node.metadata.annotations)];
   return reasonText(
     (hasOwnReason(node) ? annotations[REASON_ANNOTATION] : null) ??
-      quarantineOf(node) ??
+      quarantineReasonOf(node) ??
       upgradeOf(labels) ??
       (KURED_REBOOTING in annotations ? 'kured is rebooting it' : null) ??
       taintReasonOf(node.spec.taints ?? []),
@@ -49,9 +50,10 @@ export function hasOwnReason({ metadata, spec }: RawNode): boolean {
 }
 
 /** NVSentinel's `cordon-*` labels can outlast the fault, so they count only beside a sign that it still holds the node. */
-export function quarantineOf({ metadata }: RawNode): string | null {
+export function quarantineReasonOf({ metadata }: RawNode): string | null {
   const labels = stringMap(metadata.labels);
-  if (!labels[NVSENTINEL_STATE] && metadata.annotations?.[NVSENTINEL_CORDONED] !== 'True') return null;
+  const { [NVSENTINEL_CORDONED]: cordoned, [QUARANTINE_ANNOTATION]: events } = metadata.annotations ?? {};
+  if (!labels[NVSENTINEL_STATE] && cordoned !== 'True' && !events) return null;
   const rule = labels['k8saas.nvidia.com/cordon-reason'];
   return `Quarantined by NVSentinel${rule ? `: ${rule}` : ''}`;
 }

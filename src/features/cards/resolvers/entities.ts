@@ -16,7 +16,10 @@ import { taintKindOf } from '../model/taints.js';
 
 /** Every field but those that other features add, so that a field of the schema cannot be left without a resolver. */
 type Own<Fields> = Required<
-  Omit<Fields, 'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'healthIssues' | 'usage' | 'history'>
+  Omit<
+    Fields,
+    'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'cordonRefusal' | 'healthIssues' | 'usage' | 'history'
+  >
 >;
 
 const MAX_INT = 2 ** 31 - 1;

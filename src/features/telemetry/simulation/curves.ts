@@ -55,7 +55,7 @@ export function cardReading(measure: Measure, device: Device, scene: Scene, at: 
       ),
     );
   if (measure === 'LAST_ERROR_CODE')
-    return card.vendor === 'NVIDIA' ? (card.healthy === false ? XID_CARD_LOST : 0) : null;
+    return card.vendor === 'NVIDIA' ? (card.healthy === false && !card.missing ? XID_CARD_LOST : 0) : null;
   if (measure === 'MEMORY_USED_MIB') return Math.min(overHolds(measure), card.memoryMiB ?? Infinity);
   const load = Math.min(overHolds('UTILIZATION_PERCENT') / 100, 1);
   if (measure === 'UTILIZATION_PERCENT') return 100 * load;
