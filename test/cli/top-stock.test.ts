@@ -72,8 +72,8 @@ gpugraph: 6 nodes: 3 of 11 cards allocated, 7 empty (4 on tainted nodes), 1 unhe
   });
   const csv = (await top('-o', 'csv')).stdout.trimEnd().split('\n');
   expect([csv[0], csv.at(-1)]).toEqual([
-    'cluster,name,status,model,cards,allocatedCards,emptyCards,unhealthyCards,memoryMiB,allocatedMemoryMiB,utilizationPercent,vendor,family,missingCards,taintStatus,taints',
-    'snapshot,repair,Ready,NVIDIA-H100-80GB-HBM3,2,0,2,0,163840,0,,NVIDIA,NVIDIA H100,0,Repair,example.com/repair=nvlink:NoSchedule',
+    'cluster,name,status,model,cards,allocatedCards,emptyCards,unhealthyCards,memoryMiB,allocatedMemoryMiB,utilizationPercent,vendor,family,missingCards,taintStatus,taints,cordonReason',
+    'snapshot,repair,Ready,NVIDIA-H100-80GB-HBM3,2,0,2,0,163840,0,,NVIDIA,NVIDIA H100,0,Repair,example.com/repair=nvlink:NoSchedule,',
   ]);
 });
 

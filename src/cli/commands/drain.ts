@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { systemClock } from '../../base/clock.js';
 import { InputError } from '../../base/errors.js';
+import { checkedReason } from '../../features/mutations/reason.js';
 import { parseSelector } from '../../kube/selector.js';
 import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
@@ -16,6 +17,7 @@ import { counted } from '../top/cells.js';
 interface DrainFlags {
   readonly selector?: string;
   readonly cluster?: string;
+  readonly reason?: string;
   readonly force?: true;
   readonly deleteEmptydirData?: true;
   readonly gpuPodsOnly?: true;
@@ -31,6 +33,7 @@ export async function drain(names: readonly string[], flags: DrainFlags, invocat
   if (selector !== undefined && parseSelector(selector).length === 0)
     throw new InputError('--selector is empty, which would select every node.');
   if (names.length > 0 === (selector !== undefined)) throw new InputError('Give either node names or --selector.');
+  checkedReason(flags.reason);
   const config = await loadConfig(invocation);
 
   const messages = new Messages();
@@ -98,6 +101,7 @@ async function carryOut(connection: Connection, { nodes, podUids }: Plan, flags:
     names: nodes.map(({ name }) => name),
     cluster: nodes[0]?.cluster.name,
     options: { ...optionsOf(flags), onlyPodUids: podUids },
+    reason: flags.reason,
   };
   const signal = interruption();
   signal.addEventListener('abort', () => printMessage('Stopping when the present call has ended, within seconds.'));

@@ -60,8 +60,8 @@ export const PLAN = `query DrainPlan($nodes: NodeFilter!, $options: DrainOptions
   clusters { name state simulated access { changesNodes drainsNodes } }
 }`;
 
-export const DRAIN = `mutation Drain($names: [String!]!, $cluster: String!, $options: DrainOptions!, $timeoutSeconds: Int!, $resume: Boolean!) {
-  nodesDrain(names: $names, cluster: $cluster, options: $options, timeoutSeconds: $timeoutSeconds, resume: $resume) {
+export const DRAIN = `mutation Drain($names: [String!]!, $cluster: String!, $options: DrainOptions!, $timeoutSeconds: Int!, $resume: Boolean!, $reason: String) {
+  nodesDrain(names: $names, cluster: $cluster, options: $options, timeoutSeconds: $timeoutSeconds, resume: $resume, reason: $reason) {
     nodes { name schedulable } complete pods { ${FATE} } userErrors { code message }
   }
 }`;

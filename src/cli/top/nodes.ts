@@ -3,11 +3,14 @@ import { CARD_TOTALS, type CardTotals } from './document.js';
 import { taintStatusOf, taintsText, type Taint } from './taints.js';
 import { defineView, distinct } from './view.js';
 
+const REASON_WIDTH = 32;
+
 interface NodeItem {
   name: string;
   cluster: { name: string };
   ready: boolean;
   schedulable: boolean;
+  cordonReason: string | null;
   taints: Taint[];
   devices: { vendor: string; model: string | null; family: string | null }[];
   capacity: CardTotals & Record<'memoryMiB' | 'allocatedMemoryMiB', number | null>;
@@ -37,13 +40,19 @@ function troublesOf(row: {
     .join(',');
 }
 
+/** A whole reason would seldom fit. JSON and CSV have all of it. */
+function shortened(reason: string | null): string | null {
+  const letters = Array.from(reason ?? '');
+  return letters.length > REASON_WIDTH ? `${letters.slice(0, REASON_WIDTH - 1).join('')}…` : reason;
+}
+
 export const NODES = defineView<NodeItem>()({
   noun: 'node',
   field: 'clusterNodes',
   typePrefix: 'Node',
   orders: { name: 'NAME', allocated: 'MOST_ALLOCATED' },
   selectorKey: 'selector',
-  selection: `name cluster { name } ready schedulable taints { key value effect kind }
+  selection: `name cluster { name } ready schedulable cordonReason taints { key value effect kind }
     devices { vendor model family } usage { utilizationPercent }
     capacity { ${CARD_TOTALS} memoryMiB allocatedMemoryMiB }`,
   fields: {
@@ -63,6 +72,7 @@ export const NODES = defineView<NodeItem>()({
     missingCards: ({ capacity }) => capacity.missingCards,
     taintStatus: ({ taints }) => taintStatusOf(taints),
     taints: ({ taints }) => taintsText(taints),
+    cordonReason: ({ cordonReason }) => cordonReason,
   },
   cardsOf: (row) => row.allocatedCards,
   taintedEmptyCards(row, narrowedByFamily) {
@@ -84,7 +94,8 @@ export const NODES = defineView<NodeItem>()({
       cell: (row) => outOf(memoryHeld(row.allocatedCards, row.allocatedMemoryMiB), gibibytes(row.memoryMiB)),
     },
     { title: 'FAMILY', rank: 1, cell: (row) => familyOrVendor(row) },
+    { title: 'REASON', rank: 5, cell: (row) => shortened(row.cordonReason) },
     // The keys alone, which leaves a better chance of fitting.
-    { title: 'TAINTS', rank: 5, cell: (row) => row.taints?.replace(/[=:][^,]*/g, '') ?? null },
+    { title: 'TAINTS', rank: 6, cell: (row) => row.taints?.replace(/[=:][^,]*/g, '') ?? null },
   ],
 });

@@ -18,6 +18,7 @@ export function addDrainCommand(program: Command): void {
     .argument('[nodes...]', 'node names')
     .option('-l, --selector <selector>', 'the nodes with these labels, as for kubectl, with or without cards')
     .option('--cluster <name>', 'the cluster, where several have such nodes')
+    .option('--reason <text>', 'why, which is shown with the nodes for as long as they are cordoned')
     .option('--force', 'also evict pods that no controller would recreate')
     .option('--delete-emptydir-data', 'also evict pods whose emptyDir data would be lost')
     .option('--gpu-pods-only', 'leave pods without cards where they are')
@@ -26,7 +27,10 @@ export function addDrainCommand(program: Command): void {
     .option('--dry-run', 'only show the plan')
     .option('-y, --yes', 'agree to the plan without being asked')
     .addHelpText('after', EXIT_CODES)
-    .addHelpText('after', examples('drain --demo a100-1 --dry-run', 'drain -l example.com/rack=r12 --timeout 1800'));
+    .addHelpText(
+      'after',
+      examples('drain --demo a100-1 --dry-run', 'drain -l example.com/rack=r12 --reason "New switch"'),
+    );
   addAction(drain, [...GRAPH_FLAGS, URL_FLAG], async (invocation) =>
     (await import('../commands/drain.js')).drain(drain.args, drain.opts(), invocation),
   );

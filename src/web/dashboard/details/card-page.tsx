@@ -4,6 +4,8 @@ import { amount, cardName, memory, percent, withUnit } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { CardDocument, CardHistoryDocument, CardUseDocument, type CardQuery } from '../generated/operations.js';
 import { Link } from '../navigation.js';
+import { CardCordon } from '../scheduling/card-cordon.js';
+import { CordonReason } from '../scheduling/cordon-reason.js';
 import { Stat } from '../ui/figures.js';
 import { NamespaceFilter } from '../ui/filters.js';
 import { History, seriesOf, useRange } from '../ui/history.js';
@@ -62,6 +64,7 @@ function CardView({ card, isRefused }: CardViewProps): ReactElement {
       }
       actions={<NamespaceFilter />}
     >
+      <CordonReason of={card} />
       <Failures errors={use.errors.filter(({ extensions }) => allocations || extensions?.code !== 'FORBIDDEN')} />
       <dl className="stats">
         <Stat
@@ -124,6 +127,7 @@ function CardView({ card, isRefused }: CardViewProps): ReactElement {
             <Empty>It is not known which pods hold this card. Its node lists the pods that hold any.</Empty>
           )}
         </Panel>
+        <CardCordon card={card} />
         <History answer={history} series={({ device }) => seriesOf(device)} />
       </Columns>
     </Page>

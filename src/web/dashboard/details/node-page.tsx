@@ -12,6 +12,7 @@ import {
 import type { NodeDetailsFragment, RequestedFragment } from '../generated/operations.js';
 import { PodTable } from '../lists/tables.js';
 import { Link } from '../navigation.js';
+import { CordonReason } from '../scheduling/cordon-reason.js';
 import { NodeActions } from '../scheduling/node-actions.js';
 import { withdrawalOf } from '../states.js';
 import type { Series } from '../ui/chart.js';
@@ -78,6 +79,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
         </>
       }
     >
+      <CordonReason of={node} />
       <NodeWarnings node={node} />
       <dl className="stats">
         <Stat name="Allocated" value={amount(capacity.allocatedCards)} note={`of ${counted(capacity.cards, 'card')}`} />

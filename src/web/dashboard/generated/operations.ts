@@ -359,7 +359,9 @@ export type NodeActionErrorCode =
   | 'READ_ONLY'
   | 'UNAVAILABLE'
   /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
-  | 'UNCORDONED';
+  | 'UNCORDONED'
+  /** The card's allocator cannot take it out by itself. The message says what to do instead. */
+  | 'UNSUPPORTED';
 
 export type NodeFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -493,7 +495,7 @@ export type UsageFragment = { readonly utilizationPercent: number | null, readon
 
 export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
 
-export type NodeDetailsFragment = { readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
+export type NodeDetailsFragment = { readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
 
 export type LiveNodeSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -502,7 +504,7 @@ export type LiveNodeSubscriptionVariables = Exact<{
 }>;
 
 
-export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
+export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
 
 export type NodePodsSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -549,7 +551,7 @@ export type CardQueryVariables = Exact<{
 }>;
 
 
-export type CardQuery = { readonly device: { readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly cards: number, readonly slots: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> } } | null, readonly named?: { readonly totalCount: number } };
+export type CardQuery = { readonly device: { readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly cordonReason: string | null, readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly cards: number, readonly slots: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> } } | null, readonly named?: { readonly totalCount: number } };
 
 export type CardUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -871,6 +873,49 @@ export type QueueLineQueryVariables = Exact<{
 
 export type QueueLineQuery = { readonly gpuQueue: { readonly waitingJobCount: number, readonly waitingJobs: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } }> } | null, readonly named?: { readonly totalCount: number } };
 
+export type CordonMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  reason?: InputMaybe<Scalars['String']['input']>;
+  dryRun: Scalars['Boolean']['input'];
+}>;
+
+
+export type CordonMutation = { readonly payload: { readonly warnings: ReadonlyArray<string>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type UncordonMutationVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  dryRun: Scalars['Boolean']['input'];
+}>;
+
+
+export type UncordonMutation = { readonly payload: { readonly warnings: ReadonlyArray<string>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type CardCordonRefusalQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type CardCordonRefusalQuery = { readonly device: { readonly cordonRefusal: { readonly code: NodeActionErrorCode, readonly message: string } | null } | null };
+
+export type CordonCardMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  reason?: InputMaybe<Scalars['String']['input']>;
+  dryRun: Scalars['Boolean']['input'];
+}>;
+
+
+export type CordonCardMutation = { readonly payload: { readonly warnings: ReadonlyArray<string>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
+export type UncordonCardMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  dryRun: Scalars['Boolean']['input'];
+}>;
+
+
+export type UncordonCardMutation = { readonly payload: { readonly warnings: ReadonlyArray<string>, readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
+
 export type DrainPodFragment = { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } };
 
 export type DrainPlanQueryVariables = Exact<{
@@ -895,6 +940,7 @@ export type DrainMutationVariables = Exact<{
   cluster: Scalars['String']['input'];
   names: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
   options: DrainOptions;
+  reason?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
@@ -919,22 +965,6 @@ export type FitQueryVariables = Exact<{
 
 
 export type FitQuery = { readonly fit: { readonly quotaHolder: string | null, readonly quotaNeeded: number | null, readonly copies: number, readonly nodeCount: number, readonly explanation: string | null, readonly unchecked: ReadonlyArray<string>, readonly fits: boolean, readonly makeRoomGaveUp?: boolean | null, readonly quota: { readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null } | null, readonly candidates: ReadonlyArray<{ readonly copies: number, readonly node: { readonly id: string, readonly name: string, readonly devices: ReadonlyArray<{ readonly family: string | null }>, readonly cluster: { readonly name: string } }, readonly devices: ReadonlyArray<{ readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null }> }>, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null };
-
-export type CordonMutationVariables = Exact<{
-  cluster: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type CordonMutation = { readonly payload: { readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
-
-export type UncordonMutationVariables = Exact<{
-  cluster: Scalars['String']['input'];
-  name: Scalars['String']['input'];
-}>;
-
-
-export type UncordonMutation = { readonly payload: { readonly userErrors: ReadonlyArray<{ readonly message: string }> } };
 
 export type ClustersQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1077,6 +1107,7 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
   ...NodeName
   internalIp
   ...NodeTrouble
+  cordonReason
   joined
   createdAt
   pool
@@ -1643,6 +1674,7 @@ fragment NodeDetails on ClusterNode {
   ...NodeName
   internalIp
   ...NodeTrouble
+  cordonReason
   joined
   createdAt
   pool
@@ -1862,6 +1894,7 @@ export const CardDocument = new TypedDocumentString(`
     ...CardRow
     model
     identifiedBy
+    cordonReason
     aliasId
     vendor
     allocator
@@ -3214,6 +3247,61 @@ fragment NamedNamespace on Query {
     totalCount
   }
 }`) as unknown as TypedDocumentString<QueueLineQuery, QueueLineQueryVariables>;
+export const CordonDocument = new TypedDocumentString(`
+    mutation Cordon($cluster: String!, $name: String!, $reason: String, $dryRun: Boolean!) {
+  payload: nodeCordon(
+    cluster: $cluster
+    name: $name
+    reason: $reason
+    dryRun: $dryRun
+  ) {
+    warnings
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CordonMutation, CordonMutationVariables>;
+export const UncordonDocument = new TypedDocumentString(`
+    mutation Uncordon($cluster: String!, $name: String!, $dryRun: Boolean!) {
+  payload: nodeUncordon(cluster: $cluster, name: $name, dryRun: $dryRun) {
+    warnings
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UncordonMutation, UncordonMutationVariables>;
+export const CardCordonRefusalDocument = new TypedDocumentString(`
+    query CardCordonRefusal($id: ID!) {
+  device(id: $id) {
+    cordonRefusal {
+      code
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CardCordonRefusalQuery, CardCordonRefusalQueryVariables>;
+export const CordonCardDocument = new TypedDocumentString(`
+    mutation CordonCard($id: ID!, $reason: String, $dryRun: Boolean!) {
+  payload: deviceCordon(id: $id, reason: $reason, dryRun: $dryRun) {
+    warnings
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CordonCardMutation, CordonCardMutationVariables>;
+export const UncordonCardDocument = new TypedDocumentString(`
+    mutation UncordonCard($id: ID!, $dryRun: Boolean!) {
+  payload: deviceUncordon(id: $id, dryRun: $dryRun) {
+    warnings
+    userErrors {
+      message
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<UncordonCardMutation, UncordonCardMutationVariables>;
 export const DrainPlanDocument = new TypedDocumentString(`
     query DrainPlan($nodes: NodeFilter!, $options: DrainOptions!) {
   drainPlan(nodes: $nodes, options: $options) {
@@ -3312,8 +3400,13 @@ export const DomainNodesDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<DomainNodesQuery, DomainNodesQueryVariables>;
 export const DrainDocument = new TypedDocumentString(`
-    mutation Drain($cluster: String!, $names: [String!]!, $options: DrainOptions!) {
-  payload: nodesDrain(cluster: $cluster, names: $names, options: $options) {
+    mutation Drain($cluster: String!, $names: [String!]!, $options: DrainOptions!, $reason: String) {
+  payload: nodesDrain(
+    cluster: $cluster
+    names: $names
+    options: $options
+    reason: $reason
+  ) {
     complete
     nodes {
       name
@@ -3496,24 +3589,6 @@ fragment PodName on Pod {
     name
   }
 }`) as unknown as TypedDocumentString<FitQuery, FitQueryVariables>;
-export const CordonDocument = new TypedDocumentString(`
-    mutation Cordon($cluster: String!, $name: String!) {
-  payload: nodeCordon(cluster: $cluster, name: $name) {
-    userErrors {
-      message
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<CordonMutation, CordonMutationVariables>;
-export const UncordonDocument = new TypedDocumentString(`
-    mutation Uncordon($cluster: String!, $name: String!) {
-  payload: nodeUncordon(cluster: $cluster, name: $name) {
-    userErrors {
-      message
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<UncordonMutation, UncordonMutationVariables>;
 export const ClustersDocument = new TypedDocumentString(`
     query Clusters {
   clusters {

@@ -9,6 +9,7 @@ import { Failures, Loaded, Warnings } from '../ui/panel.js';
 import { DrainPlan, type Plan } from './drain-plan.js';
 import { DrainResult, type Result } from './drain-result.js';
 import type { DrainTarget } from './drain-target.js';
+import { ReasonField } from './reason-field.js';
 
 const OPTIONS = {
   gpuPodsOnly: 'Leave pods without cards where they are',
@@ -32,14 +33,16 @@ const READING_MS = 1_500;
 interface DrainDialogProps {
   readonly target: DrainTarget;
   readonly options: Options;
+  readonly reason: string;
   readonly mutation: Mutation<Result, DrainMutationVariables>;
   readonly onOptions: (options: Options) => void;
+  readonly onReason: (reason: string) => void;
   readonly onConfirm: (cluster: string, names: readonly string[], podUids: readonly string[]) => void;
   readonly onClose: () => void;
 }
 
 export function DrainDialog(props: DrainDialogProps): ReactElement {
-  const { target, options, mutation, onOptions, onConfirm, onClose } = props;
+  const { target, options, reason, mutation, onOptions, onReason, onConfirm, onClose } = props;
   const { nodes } = target;
   const { run, running, payload: result, errors, reset } = mutation;
   const isOne = typeof nodes !== 'string' && nodes.names?.length === 1;
@@ -105,6 +108,7 @@ export function DrainDialog(props: DrainDialogProps): ReactElement {
               </label>
             ))}
           </fieldset>
+          <ReasonField value={reason} disabled={running} onChange={onReason} />
           {running && <p role="status">Waiting up to 30 s for the pods to go. The drain goes on if you close this.</p>}
           <Loaded answer={answer}>{() => plan && <DrainPlan plan={plan} />}</Loaded>
         </>

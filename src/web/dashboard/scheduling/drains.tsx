@@ -37,6 +37,7 @@ function Drain({ target, onEnd }: { readonly target: DrainTarget; readonly onEnd
   const { run, running, payload, errors } = mutation;
   const [nodes, setNodes] = useState(target.nodes);
   const [options, setOptions] = useState(NO_OPTIONS);
+  const [reason, setReason] = useState('');
   const [isOpen, setOpen] = useState(true);
 
   if (isOpen) {
@@ -44,12 +45,14 @@ function Drain({ target, onEnd }: { readonly target: DrainTarget; readonly onEnd
       <DrainDialog
         target={{ ...target, nodes }}
         options={options}
+        reason={reason}
         mutation={mutation}
         onOptions={setOptions}
+        onReason={setReason}
         onConfirm={(cluster, names, onlyPodUids) => {
           // A filter such as "schedulable" would mean other nodes once these are cordoned.
           setNodes(named(cluster, names));
-          void run?.({ cluster, names, options: { ...options, onlyPodUids } });
+          void run?.({ cluster, names, options: { ...options, onlyPodUids }, reason });
         }}
         onClose={() => (running ? setOpen(false) : onEnd())}
       />
