@@ -35,6 +35,8 @@ interface SeenXid {
   /** When it last came. Null when it was set before the exporter was first seen. */
   readonly raisedAt: number | null;
   readonly inGauge: boolean;
+  /** The card was seen without it before. */
+  readonly witnessed: boolean;
 }
 
 interface SeenSign {
@@ -62,11 +64,7 @@ export class CardPast {
 
   /** Something began before the minutes that were added, so that earlier ones could tell more. */
   get beganEarlier(): boolean {
-    return (
-      this.pulseAt === null ||
-      [...this.xids.values()].some(({ since }) => since === null) ||
-      [...this.signs.values()].some(({ witnessed }) => !witnessed)
-    );
+    return this.pulseAt === null || [...this.xids.values(), ...this.signs.values()].some(({ witnessed }) => !witnessed);
   }
 
   add(minute: Minute): void {
@@ -79,9 +77,10 @@ export class CardPast {
 
   /** What began before `searchedFrom` has no date. When that is null, nor has what was there at first sight. */
   findings(now: number, searchedFrom: number | null, sources: { gauge: string; count: string } | undefined): Finding[] {
-    const dated = (since: number | null): number | null =>
-      since !== null && since > (searchedFrom ?? 0) ? since : null;
-    const xids = [...this.xids].map(([code, { since, raisedAt, inGauge }]): Finding => {
+    const dateOf = ({ since, witnessed }: SeenXid | SeenSign): number | null =>
+      since !== null && (searchedFrom === null ? witnessed : since > searchedFrom) ? since : null;
+    const xids = [...this.xids].map(([code, seen]): Finding => {
+      const { raisedAt, inGauge } = seen;
       const { event, advice } = xidOf(code);
       return {
         source: sources?.[inGauge ? 'gauge' : 'count'] ?? '',
@@ -89,14 +88,13 @@ export class CardPast {
         code,
         message: event === null ? `XID ${code}.` : `XID ${code}: ${event}.`,
         advice,
-        since: dated(since),
+        since: dateOf(seen),
         live: isRecent(raisedAt, now),
       };
     });
-    const signs = [...this.signs.values()].map(({ sign, since, witnessed }): Finding => {
-      const { source, verdict, message, advice } = sign;
-      const known = witnessed || searchedFrom !== null ? dated(since) : null;
-      return { source, verdict, code: null, message, advice, since: known, live: true };
+    const signs = [...this.signs.values()].map((seen): Finding => {
+      const { source, verdict, message, advice } = seen.sign;
+      return { source, verdict, code: null, message, advice, since: dateOf(seen), live: true };
     });
     return [...xids, ...signs];
   }
@@ -111,10 +109,11 @@ export class CardPast {
     for (const [code, { raisedAt, inGauge }] of this.xids)
       if (inGauge ? isClear : (isClear && !goesOn) || !isRecent(raisedAt, start)) this.xids.delete(code);
 
-    // The last samples of a card that has gone silent are only among those that passed.
-    const isWitnessed = goesOn || passed.includes(0) || (!isSeen && isRecent(last?.start ?? null, start));
+    // A code is new only if this exporter had the card without it. A silent card's last codes are among those that passed.
+    const wasClear = passed.includes(0) && !codes.includes(0);
+    const couldBeNew = goesOn || wasClear || (!isSeen && isRecent(last?.start ?? null, start));
     for (const code of isClear ? [] : [...codes, ...passed]) {
-      const isNew = isWitnessed && !last?.codes.includes(code) && !last?.passed.includes(code);
+      const isNew = couldBeNew && !last?.codes.includes(code) && !last?.passed.includes(code);
       this.note(code, isNew ? start : null, true);
     }
     for (const code of counted) if (!last?.counted.includes(code) || this.xids.has(code)) this.note(code, start, false);
@@ -129,6 +128,7 @@ export class CardPast {
       since: isSame ? known.since : raisedAt,
       raisedAt: raisedAt ?? known?.raisedAt ?? null,
       inGauge: inGauge || known?.inGauge === true,
+      witnessed: known?.witnessed ?? (raisedAt !== null && this.last !== null),
     });
   }
 

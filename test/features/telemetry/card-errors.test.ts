@@ -1,6 +1,9 @@
 // Exporters' error metrics, from a real Prometheus to the list of health issues.
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
 import { HealthIndex } from '../../../src/features/health/health-index.js';
+import { run } from '../../support/cli.js';
+import { draCard, slice } from '../../support/objects/dra-objects.js';
+import { scratchFolder } from '../../support/servers/processes.js';
 import { gpuNode, node } from '../../support/objects/objects.js';
 import { dcgmCards, startDcgmPrometheus } from '../../support/servers/dcgm.js';
 import { hasPrometheus, startPrometheus } from '../../support/servers/prometheus.js';
@@ -69,6 +72,13 @@ const CASES = {
       metric(h, 'EXP_XID_ERRORS_COUNT', steps(null, [12, 1], [7, 0]), { xid: '119' }),
     ],
     ['XID_ERRORS 119 12'],
+  ],
+  recurring: [
+    (h) => [
+      xid(h, steps(0, [120, 119])),
+      metric(h, 'EXP_XID_ERRORS_COUNT', (ago) => Number(ago <= 120 && (ago + 20) % 20 > 15), { xid: '119' }),
+    ],
+    ['XID_ERRORS 119 120'],
   ],
   'only-counted': [
     (h) => [metric(h, 'EXP_XID_ERRORS_COUNT', steps(null, [12, 1], [7, 0]), { xid: '62' })],
@@ -173,6 +183,8 @@ const SERIES = [
   pulse('lone', '0', 1, { site: 'sound' }),
 ];
 
+afterEach(() => vi.restoreAllMocks());
+
 /** Starts a graph, and records the errors that health is given. */
 async function start(objects, prometheus, { matchers = undefined, ...options } = {}) {
   const given = vi.spyOn(HealthIndex.prototype, 'setCardErrors');
@@ -235,6 +247,41 @@ describe.runIf(hasPrometheus)('with the past in a real Prometheus', { timeout: 1
       ...Array(3).fill('query'),
       'query_range',
     ]);
+  });
+
+  it('live errors are issues under every allocator, and old or harmless ones are not', async () => {
+    const dra = [
+      node('labelled'),
+      slice(
+        'labelled',
+        [0, 1].map((i) => draCard(`gpu-${i}`, `GPU-labelled-${i}`)),
+      ),
+    ];
+    const graph = await start(
+      [...['sound', 'old', 'overwritten', 'fallen', 'hot'].map(hami), counted('unrepaired', 2), ...dra],
+      prometheus,
+    );
+    const { healthIssues } = await graph.query(
+      '{ healthIssues { items { node { name } device { uuid } kind severity code since } } }',
+    );
+    const issues = healthIssues.items.map(({ node, device, kind, severity, code, since }) => {
+      expect([kind, device.uuid]).toEqual(['CARD_ERROR', `GPU-${node.name}-0`]);
+      return [node.name, severity, code, (NOW - Date.parse(since)) / MINUTE];
+    });
+    expect(issues.sort()).toEqual([
+      ['fallen', 'FAULT', 79, 5],
+      ['hot', 'WARNING', null, 20],
+      ['labelled', 'FAULT', 79, 10],
+      ['overwritten', 'FAULT', 79, 10],
+      ['unrepaired', 'FAULT', null, 180],
+    ]);
+  });
+
+  it('a command waits for the first read', async () => {
+    const snapshot = scratchFolder().write('cluster.json', { kind: 'List', items: [hami('fresh')] });
+    const query = '{ healthIssues { items { code } } }';
+    const { stdout } = await run(['query', query, '--snapshot', snapshot, '--prometheus', prometheus.url]);
+    expect(JSON.parse(stdout).data.healthIssues.items).toEqual([{ code: 79 }]);
   });
 
   it('a sound fleet takes two instant queries, which return only the time', async () => {

@@ -6,7 +6,7 @@ import { nameOf } from '../card-names.js';
 import { CardPast, RECENT_MS, type Finding } from '../card-past.js';
 import type { Series } from './answers.js';
 import type { SeriesSource } from './client.js';
-import { partOf, type ErrorQueries, type SeriesCard } from './error-queries.js';
+import { COMMON_XIDS, partOf, type ErrorQueries, type SeriesCard } from './error-queries.js';
 import { cardIdIn, cardIndexIn, hostOf, nodeCalled } from './hosts.js';
 
 const MINUTE_MS = 60_000;
@@ -50,9 +50,14 @@ interface Suspect extends Omit<Place, 'node'> {
   longSearchAt: number | null;
 }
 
+interface NodeErrors {
+  readonly uid: string;
+  readonly errors: readonly CardError[];
+}
+
 /** One vendor's errors by node name, and how many more cards than `MAX_SUSPECTS` may have some. */
 export interface ErrorsFound {
-  readonly byNode: ReadonlyMap<string, { readonly uid: string; readonly errors: readonly CardError[] }>;
+  readonly byNode: ReadonlyMap<string, NodeErrors>;
   readonly unread: number;
 }
 
@@ -90,13 +95,13 @@ export class Suspects {
     for (const { place } of named.values()) this.follow(place);
 
     const errors = await this.errorsAt(now, placeOf);
-    for (const [key, found] of errors) if (found.length === 0 && !named.has(key)) this.suspects.delete(key);
+    for (const [key, found] of errors)
+      if (!named.has(key) && found.every(({ code }) => COMMON_XIDS.includes(code ?? 0))) this.suspects.delete(key);
     this.readAt = clock.now();
-    const byNode = [...groupBy(this.suspects.values(), ({ nodeName }) => nodeName)].map(
-      ([name, cards]) =>
-        [name, { uid: cards[0].nodeUid, errors: cards.flatMap(({ key }) => errors.get(key) ?? NONE) }] as const,
-    );
-    return { byNode: new Map(byNode), unread: [...named.keys()].filter((key) => !this.suspects.has(key)).length };
+    const byNode = new Map<string, NodeErrors>();
+    for (const [name, cards] of groupBy(this.suspects.values(), ({ nodeName }) => nodeName))
+      byNode.set(name, { uid: cards[0].nodeUid, errors: cards.flatMap(({ key }) => errors.get(key) ?? []) });
+    return { byNode, unread: [...named.keys()].filter((key) => !this.suspects.has(key)).length };
   }
 
   private follow({ node: { record }, ...place }: Place): void {
