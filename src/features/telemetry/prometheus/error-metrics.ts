@@ -6,19 +6,19 @@ import { DCGM_BLANK } from './exporters.js';
 /** The parts from which a metric's test is written. */
 export interface Terms {
   /** The metric's series, or a function of their last so many minutes. */
-  read(over?: { readonly call: string; readonly minutes: number }): string;
+  readonly read: (over?: { readonly call: string; readonly minutes: number }) => string;
   /** The series whose value is above the lowest that their card has in `earlier`. */
-  above(series: string, earlier: string): string;
+  readonly above: (series: string, earlier: string) => string;
 }
 
 export interface ErrorMetric extends Omit<Sign, 'message'> {
   /** PromQL for the series that show the error. */
-  test(terms: Terms): string;
+  readonly test: (terms: Terms) => string;
   /** A cheaper test for the whole fleet, which may find too many. */
-  screen?(terms: Terms): string;
+  readonly screen?: (terms: Terms) => string;
   /** The label that tells a card's several errors of this metric apart. */
   readonly detail?: string;
-  message(value: number, detail: string | undefined): string;
+  readonly message: (value: number, detail: string | undefined) => string;
 }
 
 export interface VendorErrors {
