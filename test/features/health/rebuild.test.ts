@@ -133,7 +133,7 @@ it("after any events and any time, the issues equal a rebuild from a snapshot's 
       expect(contentsOf(live)).toEqual(contentsOf(rebuilt));
       for (const { cards, summary, signals } of live.health.byId.values()) {
         expect([cards, signals.length]).not.toContain(0);
-        expect(summary).toMatch(/^[A-Z\d](?!.*(null|undefined|  )).*\.$/);
+        expect(summary).toMatch(/^[A-Z\d](?!.*(null|undefined| {2})).*\.$/);
       }
 
       rebuilt.store.alarms.stop();
