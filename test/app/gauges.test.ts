@@ -6,6 +6,7 @@ import { MAX_FAMILIES } from '../../src/app/gauges/capacity.js';
 import { MAX_NODES } from '../../src/app/gauges/issues.js';
 import { MAX_QUEUES, MAX_RESOURCES } from '../../src/app/gauges/queues.js';
 import { registerGauges } from '../../src/app/gauges/register.js';
+import { HealthIndex } from '../../src/features/health/health-index.js';
 import { Metrics } from '../../src/server/metrics.js';
 import { faulty } from '../support/faulty-api.js';
 import { memoryCluster, startGraph } from '../support/graph.js';
@@ -14,7 +15,7 @@ import { ALERTS, GRAFANA_DASHBOARD } from '../support/monitoring.js';
 import { CASES } from '../support/objects/cases.js';
 import { draCard, slice } from '../support/objects/dra-objects.js';
 import { JOB_CASES } from '../support/objects/job-cases.js';
-import { gpuNode, node } from '../support/objects/objects.js';
+import { gpuNode, gpuPod, node } from '../support/objects/objects.js';
 import { batchJob, cardNode, cardPod, clusterQueue, GPU, localQueue } from '../support/objects/queue-objects.js';
 import { resourceQuota, template, workload } from '../support/objects/queue-objects.js';
 
@@ -123,6 +124,23 @@ it('a healthy cluster has zeros, and a failed card names its node until it is re
 
   await graph.put(cardNode('oak', 8));
   expect((await graph.scrape()).series('node_issues')).toEqual([]);
+});
+
+it("exporters' errors give their code, and are schedulable until the node is cordoned", async () => {
+  const cards = ['GPU-a', 'GPU-b', 'GPU-c'];
+  const holds = cards.map((card) => [card, 1000, 10]);
+  const graph = await start([gpuNode('oak', cards), gpuPod('train', 'oak', holds)]);
+  const error = { vendor: 'NVIDIA', source: 'DCGM_FI_DEV_XID_ERRORS', verdict: 'xid', code: 79, live: true };
+  const errors = [0, 1].map((index) => ({ ...error, uuid: cards[index], index, message: '', advice: null, since: 0 }));
+  graph.fleet.cluster('test').store.derived(HealthIndex).setCardErrors('oak', errors);
+  async function figures() {
+    const { total } = await graph.scrape();
+    return ['issues', 'schedulable_issues', 'issue_cards', 'issue_jobs'].map((name) => total(`node_${name}`));
+  }
+  await expect.poll(figures).toEqual([2, 2, 2, 1]);
+  expect((await graph.scrape()).by('code', 'node_issue_info', { kind: 'CARD_ERROR' })).toEqual({ 79: 1 });
+  await graph.put(gpuNode('oak', cards, { spec: { unschedulable: true } }));
+  expect(await figures()).toEqual([2, 0, 2, 1]);
 });
 
 it('free cards are on usable ones alone, and each node is in one state', async () => {
