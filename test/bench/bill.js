@@ -4,17 +4,11 @@
 // A month of scrapes would be 350 million samples. So one day is loaded, and is what is read without the rule. The rule
 // is run on each of its hours, and what it gives is stored again for each day of the month, as allocated and as used.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { load } from 'js-yaml';
-import { startEngine } from '../../dist/app/engine.js';
-import { runOn } from '../../dist/app/run-operation.js';
 import { table, whole } from './busy-gateway.js';
 import { times } from './fleet.js';
 import { percentile } from './measure.js';
-import { requireProgram, support } from './test-support.js';
+import { medianAnswer, rulesIn, startGateway, startPrometheus, store, targetOf, timed } from './real-prometheus.js';
 
 const DEFAULTS = { accounts: 2_000, jobs: 20_000, replicas: 2, days: 30, 'scrape-seconds': 30, rounds: 3 };
 const { values } = parseArgs({
@@ -26,21 +20,12 @@ const [accounts, jobs, replicas, days, scrapeSeconds, rounds] = Object.entries(D
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 const TIMEOUT_MS = 10_000;
-const SAMPLES_PER_WRITE = 500_000;
 const MONTH = Math.floor(Date.now() / DAY) * DAY - (days + 1) * DAY;
 const SCRAPED_DAY = MONTH - 2 * DAY;
 /** After the end of an hour, when the ruler records it. */
 const RULE_LAG_MS = 7 * 60_000;
-const RULES = new URL('../../deploy/helm/gpugraph/monitoring/card-hours.rules.yaml', import.meta.url);
-const [rule] = load(readFileSync(RULES, 'utf8')).groups[0].rules;
+const [rule] = rulesIn('card-hours');
 
-const targetOf = (replica) => ({
-  cluster: 'snapshot',
-  gpu_cluster: 'snapshot',
-  gpu_cluster_uid: 'bench',
-  job: 'gpugraph-metrics',
-  instance: `10.0.0.${replica}:9464`,
-});
 const accountOf = (i) => ({ namespace: `project-${i >> 2}`, team: `team-${i % 97}`, model: `NVIDIA-H100-${i % 4}` });
 const cardsOf = (i, at) => 1 + ((i + Math.floor(at / 1_300_000)) % 8);
 
@@ -89,70 +74,21 @@ function* recordings(hours) {
   }
 }
 
-async function store(prometheus, all) {
-  let [batch, size] = [[], 0];
-  for (const series of all) {
-    batch.push(series);
-    if ((size += series.samples.length + 30) < SAMPLES_PER_WRITE) continue;
-    await prometheus.write(batch);
-    [batch, size] = [[], 0];
-  }
-  if (batch.length > 0) await prometheus.write(batch);
-}
-
-async function timed(work) {
-  const start = performance.now();
-  return { result: await work(), ms: performance.now() - start };
-}
-
 async function runRule(prometheus, hour) {
-  const time = String((SCRAPED_DAY + (hour + 1) * HOUR + RULE_LAG_MS) / 1000);
-  const body = new URLSearchParams({ query: rule.expr, time });
-  const { data } = await (await fetch(`${prometheus.url}/api/v1/query`, { method: 'POST', body })).json();
-  return new Map(data.result.map(({ metric, value }) => [JSON.stringify(metric), Number(value[1])]));
-}
-
-/** A gateway whose one cluster has the UID of the stored gauges. Its timeout is raised, so that a slow answer is measured. */
-async function startGateway(url) {
-  const folder = mkdtempSync(join(tmpdir(), 'gpugraph-bill-'));
-  const items = [
-    ['Namespace', 'kube-system'],
-    ['Node', 'oak'],
-  ].map(([kind, name]) => ({ apiVersion: 'v1', kind, metadata: { name, uid: 'bench' } }));
-  writeFileSync(join(folder, 'cluster.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
-  const config = {
-    snapshots: [join(folder, 'cluster.json')],
-    teamLabel: 'team',
-    prometheus: { url, cacheMs: 0, timeoutMs: 600_000 },
-  };
-  const listener = { onStateChange() {}, onNotice() {}, onInternalError: console.error };
-  return startEngine(config, listener).finally(() => rmSync(folder, { recursive: true }));
+  const series = await prometheus.query(rule.expr, SCRAPED_DAY + (hour + 1) * HOUR + RULE_LAG_MS);
+  return new Map(series.map(({ labels, value }) => [JSON.stringify(labels), value]));
 }
 
 async function measure(engine, from, length, by, fields) {
   const [start, end] = [from, from + length].map((at) => new Date(at).toISOString());
   const query = `{ cardHours(from: "${start}", to: "${end}", by: [${by}]) { coverage ${fields} } }`;
-  const ask = async () => {
-    for await (const { result } of runOn(engine, { query })) return result;
-  };
-  const runs = [];
-  for (let round = 0; round < rounds; round++) runs.push(await timed(ask));
-  const { data, errors } = runs[0].result;
-  assert.equal(errors, undefined);
+  const { data, ms } = await medianAnswer(engine, query, rounds);
   assert.ok(data.cardHours.every(({ coverage }) => coverage === 1));
   const hours = data.cardHours.reduce((total, row) => total + row.hours, 0);
-  return {
-    ms: percentile(
-      runs.map(({ ms }) => ms),
-      0.5,
-    ),
-    hours,
-    rows: data.cardHours.length,
-  };
+  return { ms, hours, rows: data.cardHours.length };
 }
 
-await requireProgram('setup/find-prometheus.ts', 'prometheus');
-const prometheus = await (await support('servers/prometheus.ts')).startPrometheus();
+const prometheus = await startPrometheus();
 let engine;
 try {
   const evaluations = [];
@@ -165,7 +101,7 @@ try {
     `${whole(accounts)} accounts, ${whole(jobs)} jobs and ${replicas} replicas, loaded in ${whole(loading.ms / 1000)} s.\n`,
   );
 
-  engine = await startGateway(prometheus.url);
+  engine = await startGateway(prometheus.url, [{ metadata: { name: 'oak' } }]);
   const ACCOUNT = 'NAMESPACE, TEAM, MODEL';
   const raw = await measure(engine, SCRAPED_DAY, DAY, ACCOUNT, 'hours');
   const ruled = await measure(engine, MONTH, days * DAY, ACCOUNT, 'hours');

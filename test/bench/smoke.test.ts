@@ -136,3 +136,9 @@ it.runIf(hasPrometheus)(
     expect(rows['2 days with the rule, allocated and used'][0]).toMatch(/^[\d,]+$/);
   },
 );
+
+it.runIf(hasPrometheus)('a chart is the same from the rules as from the cards', { timeout: 300_000 }, async () => {
+  // Rules are read only for more than about 2,000 cards.
+  const rows = rowsIn(await run('history.js', '--nodes 260 --rounds 1'));
+  expect(rows.UTILIZATION_PERCENT.join(' ')).toMatch(/^[\d,]+ [\d,]+ [\d.,]+× [\d,]+$/);
+});

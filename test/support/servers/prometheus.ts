@@ -63,8 +63,9 @@ export async function startPrometheus({ backfill = [], config = {}, web, prefix 
     /** Adds to the past. A series' samples must be later than those that it has. */
     write: (series: Series[]) => remoteWrite(url, series),
     /** The series of an instant query. */
-    async query(query: string) {
-      const response = await fetch(`${url}/api/v1/query`, { method: 'POST', body: new URLSearchParams({ query }) });
+    async query(query: string, at?: number) {
+      const body = new URLSearchParams({ query, ...(at && { time: String(at / 1000) }) });
+      const response = await fetch(`${url}/api/v1/query`, { method: 'POST', body });
       const answer = await response.json();
       if (answer.status !== 'success') throw new Error(answer.error);
       return answer.data.result.map(({ metric, value }) => ({ labels: metric, value: Number(value[1]) }));
