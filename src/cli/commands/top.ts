@@ -12,6 +12,7 @@ import { FinalFailure } from '../responses.js';
 import { TenantScope } from '../tenant-scope.js';
 import { DEVICES } from '../top/devices.js';
 import { displayFor, type Display } from '../top/displays.js';
+import { ISSUES } from '../top/issues.js';
 import { JOBS } from '../top/jobs.js';
 import { NODES } from '../top/nodes.js';
 import { PODS } from '../top/pods.js';
@@ -19,13 +20,20 @@ import { QUEUES } from '../top/queues.js';
 import { Reader, type Reading } from '../top/reader.js';
 import type { Subject, TopOptions } from '../top/options.js';
 
-const VIEWS = { nodes: NODES, devices: DEVICES, pods: PODS, jobs: JOBS, queues: QUEUES };
-const NEEDS: Partial<Record<Subject, readonly Need[]>> = { jobs: ['jobs', 'topology'], queues: ['jobs'] };
+const VIEWS = { nodes: NODES, devices: DEVICES, pods: PODS, jobs: JOBS, queues: QUEUES, issues: ISSUES };
+const NEEDS: Partial<Record<Subject, readonly Need[]>> = {
+  jobs: ['jobs', 'topology'],
+  queues: ['jobs'],
+  issues: ['jobs'],
+};
 /** The subjects that each flag can narrow, and what those have. */
 const NARROWS: readonly (readonly [keyof TopOptions, string, readonly [Subject, ...Subject[]]])[] = [
   ['namespace', 'a namespace', ['pods', 'jobs', 'queues']],
   ['phase', 'a phase', ['pods']],
   ['state', 'a state', ['jobs']],
+  ['severity', 'a severity', ['issues']],
+  ['kind', 'a kind to choose by', ['issues']],
+  ['node', 'a node to choose by', ['issues']],
   ['family', 'cards', ['nodes', 'devices', 'pods', 'jobs']],
   ['selector', 'labels to select by', ['nodes', 'devices', 'pods']],
 ];
@@ -68,7 +76,8 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
   }
 }
 
-function subjectOf({ state, sort, namespace, phase }: TopOptions): Subject {
+function subjectOf({ state, sort, namespace, phase, severity, kind }: TopOptions): Subject {
+  if (severity ?? kind) return 'issues';
   if (state || sort === 'waiting') return 'jobs';
   return namespace || phase ? 'pods' : 'nodes';
 }
@@ -79,6 +88,8 @@ function checkFlags(subject: Subject, options: TopOptions): void {
     const which = subjects.join(', ').replace(/, (?=\w+$)/, ' and ');
     throw new InputError(`Only ${which} have ${what}. Leave out --${flag}, or use "top ${subjects[0]}".`);
   }
+  if (options.sort !== 'name' && subject === 'issues')
+    throw new InputError('Issues always come gravest first. Leave out --sort.');
   if (options.sort === 'waiting' && subject !== 'jobs')
     throw new InputError('Only jobs can be sorted by how long they have waited. Use "top jobs".');
 }

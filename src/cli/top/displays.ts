@@ -3,7 +3,7 @@ import { printMessage, printResult } from '../terminal.js';
 import type { TopOptions } from './options.js';
 import { csvLine, table } from './formats.js';
 import type { Reading } from './reader.js';
-import { familyTotals, summary } from './summary.js';
+import { familyTotals, faultLines, summary } from './summary.js';
 import { textLines, type Style } from './table.js';
 import type { View } from './view.js';
 import { caveats, outages } from './warnings.js';
@@ -90,8 +90,11 @@ function stream(view: View, { output, watch }: TopOptions, messages: Messages, s
       printed = content;
       // Warnings come last, where a long table does not scroll them away.
       if (text !== null) await printResult(text);
-      if (output === 'table' && !watch)
-        for (const line of [...familyTotals(reading), summary(view, reading)]) printMessage(`${line}.`);
+      if (output === 'table' && !watch) {
+        for (const line of (style.width < Infinity && view.inFull?.(reading.rows)) || []) printMessage(line);
+        for (const line of [...familyTotals(reading), summary(view, reading), ...faultLines(view, reading)])
+          printMessage(`${line}.`);
+      }
       report(messages, view, reading, fault);
     },
   };
@@ -115,7 +118,11 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const time = new Date(at).toTimeString().slice(0, 8);
       const notes = [
         ...(fault === undefined ? [] : [`NOT UPDATING since ${time}. ${fault}`]),
-        ...new Set([...outages(reading), ...caveats(view, reading)]),
+        ...new Set([
+          ...outages(reading),
+          ...faultLines(view, reading).map((line) => `${line}.`),
+          ...caveats(view, reading),
+        ]),
       ];
       if (notes.length > MAX_WARNING_LINES)
         notes.splice(

@@ -1,11 +1,14 @@
 // What `top` asks the graph. The first page of a reading, its opening, also brings the totals and the clusters' state.
 import type { Problem } from '../../store/problem.js';
-import type { Cluster, GpuCapacity, GpuDemand, Pod } from '../../features/generated/schema.js';
+import type { Cluster, GpuCapacity, GpuDemand, HealthSummary, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
 import type { TopOptions } from './options.js';
 import type { View } from './view.js';
 
-export type Narrowing = Pick<TopOptions, 'namespace' | 'selector' | 'family' | 'phase' | 'state'>;
+export type Narrowing = Pick<
+  TopOptions,
+  'namespace' | 'selector' | 'family' | 'phase' | 'state' | 'severity' | 'kind' | 'node'
+>;
 
 export type CardTotals = Pick<
   GpuCapacity,
@@ -29,6 +32,8 @@ export interface Opening {
   readonly held?: readonly { readonly cards: number }[];
   readonly waiting?: readonly { readonly waitingCards: number }[];
   readonly demand?: Omit<GpuDemand, 'states'>;
+  /** Of the issues that match, or beside cards, of all. */
+  readonly health?: HealthSummary;
   /** The newest few failed pods, where the list leaves them out. */
   readonly failed?: { readonly items: readonly FailedPod[]; readonly totalCount: number };
 }
@@ -49,12 +54,13 @@ interface Beside {
   readonly filter: object;
 }
 
-/** `fullTotals` adds those that are too costly to ask for every few seconds, or too long for a screen. */
-export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean): TopDocument {
+/** `fullTotals` adds those that are too costly to ask for every few seconds, or too long for a screen. `withFaults` adds those to cards. */
+export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean, withFaults = false): TopDocument {
   const { typePrefix, field, selection, selectorKey = '', orders } = view;
   const { namespace: namespaces, selector, family: families, phase: phases, state: states } = narrowing;
-  const filter = given({ namespaces, families, phases, states, [selectorKey]: selector });
-  const besides = besidesOf(field, filter, narrowing, fullTotals);
+  const { severity: severities, kind: kinds, node: nodeNames } = narrowing;
+  const filter = given({ namespaces, families, phases, states, severities, kinds, nodeNames, [selectorKey]: selector });
+  const besides = [...besidesOf(field, filter, narrowing, fullTotals), ...(withFaults ? [besideIssues({})] : [])];
   const declared = besides.map(({ alias, filterType }) => `, $${alias}: ${filterType}!`).join('');
   return {
     query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} $first: Int!, $after: String, $opening: Boolean!, $few: Int!${declared}) {
@@ -80,11 +86,18 @@ function besidesOf(field: string, filter: object, narrowing: Narrowing, fullTota
       return besidePods(filter, narrowing, fullTotals);
     case 'gpuJobs':
       return [{ alias: 'demand', field: demand, filterType: 'GpuJobFilter', filter }];
+    case 'healthIssues':
+      return [besideIssues(filter)];
     case 'gpuQueues':
       return [];
     default:
       return besideCards(narrowing, fullTotals);
   }
+}
+
+function besideIssues(filter: object): Beside {
+  const field = 'healthSummary(filter: $health) { faults warnings planned schedulableFaults withoutExporter }';
+  return { alias: 'health', field, filterType: 'HealthIssueFilter', filter };
 }
 
 function besideCards({ family: families, selector: nodeSelector }: Narrowing, fullTotals: boolean): Beside[] {

@@ -1,4 +1,4 @@
-export type Subject = 'nodes' | 'devices' | 'pods' | 'jobs' | 'queues';
+export type Subject = 'nodes' | 'devices' | 'pods' | 'jobs' | 'queues' | 'issues';
 
 export interface TopOptions {
   readonly watch?: true;
@@ -9,6 +9,9 @@ export interface TopOptions {
   /** As the schema spells them. */
   readonly phase?: readonly string[];
   readonly state?: readonly string[];
+  readonly severity?: readonly string[];
+  readonly kind?: readonly string[];
+  readonly node?: readonly string[];
   readonly sort: 'name' | 'allocated' | 'waiting';
   readonly output: 'table' | 'json' | 'csv';
 }

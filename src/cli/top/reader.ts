@@ -3,7 +3,7 @@ import type { Connection } from '../connection.js';
 import { ask, failureOf } from '../responses.js';
 import type { TopOptions } from './options.js';
 import { documentOf, type Narrowing, type Opening, type TopDocument } from './document.js';
-import { rowOf, type Row, type View } from './view.js';
+import { isOfCards, rowOf, type Row, type View } from './view.js';
 
 export interface Reading extends Opening {
   readonly rows: readonly Row[];
@@ -31,7 +31,9 @@ const FEW = 100;
 export class Reader {
   /** The page size shrinks to what the gateway's limits allow. */
   private pageSize = FIRST_PAGE_SIZE;
-  private readonly document: TopDocument;
+  private document: TopDocument;
+  /** What to ask a gateway that is too old to count faults. */
+  private plainer: TopDocument | null = null;
 
   constructor(
     private readonly connection: Connection,
@@ -40,13 +42,16 @@ export class Reader {
     /** Warnings that go with every reading, before the gateway's own. */
     private readonly standingWarnings: () => readonly string[] = () => [],
   ) {
-    this.document = documentOf(view, options, options.output === 'table' && !options.watch);
+    const [isTable, fullTotals] = [options.output === 'table', options.output === 'table' && !options.watch];
+    const withFaults = isTable && isOfCards(view);
+    this.document = documentOf(view, options, fullTotals, withFaults);
+    if (withFaults) this.plainer = documentOf(view, options, fullTotals);
   }
 
   /** Every row, or only the first `limit`, which is cheap however large the fleet is. */
   async read(limit = Infinity): Promise<Reading> {
     const { view, options } = this;
-    if (!view.orders) limit = Infinity;
+    if (view.arrange) limit = Infinity;
     const [items, errors, stale] = [[] as unknown[], new Set<string>(), new Set<string>()];
     const [warnings, features] = [new Set<string>(), new Map<string, StaleFeature>()];
     let opening: Page | undefined;
@@ -59,6 +64,10 @@ export class Reader {
       const { data, extensions } = response;
       if (!data) {
         const [error] = response.errors ?? [];
+        if (this.plainer && error?.extensions?.code === 'GRAPHQL_VALIDATION_FAILED') {
+          [this.document, this.plainer] = [this.plainer, null];
+          continue;
+        }
         const largest = Math.max(first, Math.min(FEW, this.pageSize));
         if (largest > 1 && callsForSmallerPages(error)) {
           this.pageSize = Math.ceil(largest / 2);

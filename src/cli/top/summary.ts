@@ -2,19 +2,39 @@
 import { amount, counted } from './cells.js';
 import type { CardTotals } from './document.js';
 import type { Reading } from './reader.js';
-import { sum, type View } from './view.js';
+import { isOfCards, sum, type View } from './view.js';
 
 const MAX_FAMILY_LINES = 20;
 
 export function summary(view: View, reading: Reading): string {
   const { totalCount, capacity, held = [], waiting = [] } = reading;
   const count = counted(totalCount, view.noun);
+  if (view.noun === 'issue' && totalCount === 0) return noIssues(reading);
   if (capacity) return `${count}: ${totalsText(capacity, taintedEmptyCards(view, reading))}`;
   const parts = view.totals?.(reading, reading.rows) ?? [
     ...held.map(({ cards }) => `${counted(cards, 'card')} held`),
     ...waiting.flatMap(({ waitingCards }) => (waitingCards > 0 ? `${counted(waitingCards, 'card')} wanted` : [])),
   ];
   return parts.length === 0 ? count : `${count}: ${parts.join(', ')}`;
+}
+
+/** While one of these is stale, an issue can be missed. */
+const SOURCES_OF_ISSUES = ['DRA', 'card errors'];
+
+function noIssues({ clusters, staleClusters, staleFeatures, errors, narrowing }: Reading): string {
+  const isKnown =
+    staleClusters.length + errors.length === 0 &&
+    clusters.every(({ access }) => access.seesNodes) &&
+    !staleFeatures.some(({ name }) => SOURCES_OF_ISSUES.includes(name));
+  if (!isKnown) return 'It is not known whether there are issues';
+  return (narrowing.severity ?? narrowing.kind ?? narrowing.node) ? 'No issue matches' : 'No issues';
+}
+
+/** Beside nodes or cards, a line for the faults of the whole fleet, which their counts may not show. */
+export function faultLines(view: View, { health }: Reading): string[] {
+  if (!health?.faults || !isOfCards(view)) return [];
+  const open = health.schedulableFaults > 0 ? `, of which ${health.schedulableFaults} can still be given work` : '';
+  return [`${counted(health.faults, 'fault')} in all${open}. See "top issues"`];
 }
 
 /** A line for each of the largest families. A single family would only repeat the summary. */

@@ -10,6 +10,9 @@ export interface ColumnLayout {
   readonly rank?: number;
   /** The rank of the bars in the column's cells. Without one, they are always drawn. */
   readonly barRank?: number;
+  /** The column holds long text. It enters at this width, and takes what room is left when `growRank` comes. */
+  readonly cutTo?: number;
+  readonly growRank?: number;
   /** The column holds names. Where lines are clipped a name loses its middle, so that the figures after it stay on the screen. */
   readonly shrinks?: true;
 }
@@ -43,6 +46,14 @@ interface Span {
 interface LaidOut extends ColumnLayout {
   readonly spans: readonly Span[];
   readonly width: number;
+}
+
+/** A form that a column would like to have, if there is room when its rank comes. */
+interface Wish {
+  readonly rank: number;
+  readonly place: number;
+  readonly form: LaidOut;
+  readonly grows?: boolean;
 }
 
 /** A heading, and a line for each row. All text is made harmless here. */
@@ -85,14 +96,20 @@ function fit(columns: readonly TableColumn[], width: number): LaidOut[] {
   let places = columns.map((column) =>
     column.rank === undefined ? layOut(column, column.barRank === undefined) : null,
   );
-  const wishes = columns.flatMap((column, place) => [
+  const wishes = columns.flatMap((column, place): Wish[] => [
     ...(column.rank === undefined || column.cells.every((cell) => cell === null)
       ? []
-      : [{ rank: column.rank, place, form: layOut(column, column.barRank === undefined) }]),
+      : [{ rank: column.rank, place, form: narrowed(layOut(column, column.barRank === undefined), column.cutTo) }]),
+    ...(column.growRank === undefined
+      ? []
+      : [{ rank: column.growRank, place, form: layOut(column, true), grows: true }]),
     ...(column.barRank === undefined ? [] : [{ rank: column.barRank, place, form: layOut(column, true) }]),
   ]);
-  for (const { place, form } of wishes.sort((a, b) => a.rank - b.rank)) {
-    const granted = places.with(place, form);
+  for (const { place, form, grows } of wishes.sort((a, b) => a.rank - b.rank)) {
+    const present = places[place];
+    if (grows && !present) continue;
+    const spare = Math.max(0, width - totalWidth(places.filter((column) => column !== null)));
+    const granted = places.with(place, grows && present ? narrowed(form, present.width + spare) : form);
     if (totalWidth(granted.filter((column) => column !== null)) <= width) places = granted;
   }
   return places.filter((column) => column !== null);
@@ -101,6 +118,11 @@ function fit(columns: readonly TableColumn[], width: number): LaidOut[] {
 function layOut({ cells, ...column }: TableColumn, withBars: boolean): LaidOut {
   const spans = [{ text: column.title, tone: 'heading' } as const, ...cells].map((cell) => spanOf(cell, withBars));
   return { ...column, spans, width: spans.reduce((widest, { width }) => Math.max(widest, width), 0) };
+}
+
+/** Its cells are cut as they are drawn. */
+function narrowed(column: LaidOut, width = Infinity): LaidOut {
+  return { ...column, width: Math.min(column.width, width) };
 }
 
 function totalWidth(columns: readonly LaidOut[]): number {

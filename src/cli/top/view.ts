@@ -1,4 +1,4 @@
-import type { GpuDemand } from '../../features/generated/schema.js';
+import type { GpuDemand, HealthSummary } from '../../features/generated/schema.js';
 import type { Cell } from './cells.js';
 import type { TopOptions } from './options.js';
 import type { ColumnLayout } from './table.js';
@@ -16,7 +16,7 @@ export interface View<Item = unknown, R extends Row = Row> {
   readonly field: string;
   /** `Node` stands for the types `NodeFilter` and `NodeOrder`. */
   readonly typePrefix: string;
-  /** A list that has none is read whole, and put in order by `arrange`. */
+  /** A list that has none comes in its one order, or is read whole and put in order by `arrange`. */
   readonly orders?: Readonly<Partial<Record<TopOptions['sort'], string>>>;
   readonly selectorKey?: 'selector' | 'nodeSelector';
   readonly selection: string;
@@ -26,7 +26,12 @@ export interface View<Item = unknown, R extends Row = Row> {
   /** Makes an item for each row from all that the graph has listed. */
   arrange?(items: readonly Item[], sort: TopOptions['sort']): Item[];
   /** The phrases of its summary, where they are not those of cards or pods. */
-  totals?(opening: { readonly demand?: Omit<GpuDemand, 'states'> }, rows: readonly R[]): string[];
+  totals?(
+    opening: { readonly demand?: Omit<GpuDemand, 'states'>; readonly health?: HealthSummary },
+    rows: readonly R[],
+  ): string[];
+  /** Sentences that follow the table on a terminal, where its lines have no room for them. */
+  inFull?(rows: readonly R[]): string[];
   /** What the graph's order by allocation goes by. */
   cardsOf(row: R): number | null;
   /** The row's empty cards that a taint keeps ordinary pods from. Null when the row cannot tell. */
@@ -35,6 +40,10 @@ export interface View<Item = unknown, R extends Row = Row> {
 
 export function rowOf({ fields }: View, item: unknown): Row {
   return Object.fromEntries(Object.entries(fields).map(([key, read]) => [key, read(item)]));
+}
+
+export function isOfCards({ noun }: View): boolean {
+  return noun === 'node' || noun === 'device';
 }
 
 /** Checks a view against its own item and row, which nothing else needs to know. */

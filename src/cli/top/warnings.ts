@@ -5,7 +5,7 @@ import { noticeText } from '../terminal.js';
 import { counted } from './cells.js';
 import type { FailedPod } from './document.js';
 import type { Reading } from './reader.js';
-import { distinct, type View } from './view.js';
+import { distinct, isOfCards, type View } from './view.js';
 
 const MAX_OBJECT_PROBLEMS = 3;
 const MAX_NAMED_NODES = 3;
@@ -26,10 +26,12 @@ export function caveats(view: View, reading: Reading): string[] {
   const gaps = reading.clusters.flatMap(({ name, problems }) =>
     problems.filter(isOfCluster).map(({ message }) => noticeText(name, message)),
   );
+  if (view.noun === 'issue') return [...reading.warnings, ...gaps, ...blindSpots(reading)];
   return [
     ...unseen(view, reading),
     ...gaps,
-    ...reading.warnings,
+    // Beside cards, that they are left out has been said already.
+    ...reading.warnings.filter((warning) => !warning.startsWith('Health issues are left out')),
     ...rejections(reading),
     ...objectProblems(view, reading),
   ];
@@ -40,8 +42,16 @@ function isOfCluster({ kind, name }: Problem): boolean {
   return ['APIResource', 'File', 'Input'].includes(kind) || name === '';
 }
 
-function isOfCards({ noun }: View): boolean {
-  return noun === 'node' || noun === 'device';
+/** What a list of issues cannot tell. */
+function blindSpots({ clusters, rows, health }: Reading): string[] {
+  const unread = health?.withoutExporter.join(', ');
+  const partial = clusters.filter(({ name, access }) => !access.seesAllPods && rows.some((it) => it.cluster === name));
+  return [
+    ...(unread
+      ? [`No exporter's errors are read in ${unread}, so an XID shows only if Kubernetes is told of it.`]
+      : []),
+    ...partial.map(({ name }) => `You may not list all the pods of ${name}, so more jobs may be hit.`),
+  ];
 }
 
 function unseen(view: View, { rows, clusters, staleClusters }: Reading): string[] {

@@ -10,19 +10,30 @@ const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
   pods: /^(pods?|po)$/i,
   jobs: /^jobs?$/i,
   queues: /^(queue|quota)s?$/i,
+  issues: /^(issues?|health)$/i,
 };
 
 const PHASES = ['PENDING', 'RUNNING', 'SUCCEEDED', 'FAILED', 'UNKNOWN'];
 const STATES = ['QUEUED', 'SUSPENDED', 'PENDING', 'PARTIAL', 'RUNNING', 'FINISHED'];
+const SEVERITIES = ['FAULT', 'WARNING', 'PLANNED'];
+const KINDS = [
+  'CARD_UNHEALTHY',
+  'CARDS_MISSING',
+  'CARD_ERROR',
+  'NODE_NOT_READY',
+  'NODE_CONDITION',
+  'REJECTING_PODS',
+  'MAINTENANCE',
+];
 const WAITING_STATES = ['QUEUED', 'PENDING', 'PARTIAL'];
 
 export function addTopCommand(program: Command): void {
   const top = program
     .command('top')
-    .description('show a table of nodes, devices, pods, jobs or queues, with what is allocated')
+    .description('show a table of nodes, devices, pods, jobs or queues, with what is allocated, or of health issues')
     .argument(
       '[subject]',
-      'nodes, devices, pods, jobs or queues (default: nodes, or pods with --namespace or --phase)',
+      'nodes, devices, pods, jobs, queues or issues (default: nodes, or pods with --namespace or --phase)',
       parseSubject,
     )
     .option('-w, --watch', 'keep it up to date until interrupted')
@@ -42,6 +53,13 @@ export function addTopCommand(program: Command): void {
       'jobs in this state, such as queued, or waiting, or all; repeatable',
       choiceOf('state', STATES, { WAITING: WAITING_STATES }),
     )
+    .option<string[]>(
+      '--severity <severity>',
+      'issues this grave: fault, warning or planned; repeatable',
+      choiceOf('severity', SEVERITIES),
+    )
+    .option<string[]>('--kind <kind>', 'issues of this kind, such as card_error; repeatable', choiceOf('kind', KINDS))
+    .option<string[]>('--node <name>', 'only issues on this node; repeatable', listOf('node'))
     .option<string[]>('--family <name>', 'only cards of this chip, such as h100; repeatable', listOf('family'))
     .option('-l, --selector <selector>', "by label, as for kubectl; devices go by their node's labels")
     .addOption(
@@ -56,6 +74,7 @@ export function addTopCommand(program: Command): void {
         'top devices -l gpu=on --sort allocated --watch',
         'top jobs --state waiting --sort waiting',
         'top queues',
+        'top issues --severity fault --watch',
         'top pods -n vision -o csv --url http://127.0.0.1:4000',
       ),
     );
@@ -66,7 +85,7 @@ export function addTopCommand(program: Command): void {
 
 function parseSubject(text: string): Subject {
   const subject = (Object.keys(SPELLINGS) as Subject[]).find((name) => SPELLINGS[name].test(text));
-  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs or queues.');
+  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs, queues or issues.');
   return subject;
 }
 

@@ -1,5 +1,5 @@
 // What `why` asks about a job or a pod, and the one shape that it gives to both.
-import type { GpuJob, GpuJobWaiting, GpuQuota, Pod } from '../../features/generated/schema.js';
+import type { GpuJob, GpuJobWaiting, GpuQuota, HealthIssue, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
 import { ROOM_PLAN, type RoomPlan } from '../room-plan.js';
 import { capitalized, counted } from '../top/cells.js';
@@ -13,6 +13,8 @@ type Quota = Selected<GpuQuota, 'resource' | 'flavor' | 'nominal' | 'limit' | 'u
 type Wait = Selected<GpuJobWaiting, 'reason' | 'explanation' | 'message' | 'shortCards'> &
   Selected<GpuJobWaiting, 'position' | 'cardsAhead' | 'lastEviction'> & { since: string | null; fit?: Room | null };
 
+type Hit = Selected<HealthIssue, 'severity' | 'summary' | 'advice'> & { readonly node: { readonly name: string } };
+
 interface JobItem extends Selected<GpuJob, 'namespace' | 'kind' | 'name' | 'state' | 'cards' | 'waitingCards'> {
   readonly cluster: { readonly name: string };
   readonly families: readonly string[];
@@ -21,11 +23,13 @@ interface JobItem extends Selected<GpuJob, 'namespace' | 'kind' | 'name' | 'stat
   readonly nodes: { readonly totalCount: number; readonly items: readonly { readonly name: string }[] };
   readonly queue: { readonly kind: string; readonly name: string; readonly quotas: readonly Quota[] } | null;
   readonly waiting: Wait | null;
+  readonly healthIssues: readonly Hit[];
 }
 
 interface PodItem extends Selected<Pod, 'namespace' | 'name' | 'phase' | 'nodeName' | 'cards' | 'waitingCards'> {
   readonly cluster: { readonly name: string };
   readonly statusMessage: string | null;
+  readonly healthSeverity: string | null;
   readonly allocations: readonly { readonly family: string | null }[];
   readonly containers: readonly { readonly name: string; readonly stateReason: string | null }[];
   readonly job: JobItem | null;
@@ -44,13 +48,14 @@ const job = (
   room: string,
 ): string => `cluster { name } namespace kind name state cards waitingCards families placedPods minPods
   nodes(first: 8) { totalCount items { name } }
+  healthIssues { severity summary advice node { name } }
   queue { kind name quotas { resource flavor nominal limit used available } }
   waiting { since reason explanation message shortCards position cardsAhead lastEviction ${room} }`;
 
 export const WHY_JOB = `query WhyJob($id: ID!) { gpuJob(id: $id) { ${job(ROOM)} } clusters { simulated } }`;
 export const WHY_POD = `query WhyPod($id: ID!) {
   pod(id: $id) {
-    cluster { name } namespace name phase nodeName cards waitingCards statusMessage allocations { family }
+    cluster { name } namespace name phase nodeName cards waitingCards statusMessage healthSeverity allocations { family }
     containers { name stateReason } job { ${job('')} } pending { since reason explanation schedulerMessage ${ROOM} }
   }
   clusters { simulated }
@@ -58,7 +63,7 @@ export const WHY_POD = `query WhyPod($id: ID!) {
 
 /** What `-o json` prints. Scripts rely on it, so keys are only added. */
 export interface Answer
-  extends Nullable<Omit<Wait, 'fit' | 'reason' | 'explanation'>>, Pick<JobItem, 'queue' | 'minPods'> {
+  extends Nullable<Omit<Wait, 'fit' | 'reason' | 'explanation'>>, Pick<JobItem, 'queue' | 'minPods' | 'healthIssues'> {
   readonly cluster: string;
   readonly namespace: string;
   readonly kind: string;
@@ -94,6 +99,7 @@ export function answerOfJob(item: JobItem): Answer {
     explanation: waiting?.explanation ?? (state === 'FINISHED' ? 'It has finished, and holds no cards.' : holds),
     ...{ cards, waitingCards, placedPods, minPods, nodes, queue, job: null },
     ...detailsOf(waiting, waiting?.fit),
+    healthIssues: item.healthIssues,
   };
 }
 
@@ -112,6 +118,7 @@ export function answerOfPod(item: PodItem): Answer {
     ...details,
     since: pending?.since ?? details.since,
     message: details.message ?? pending?.schedulerMessage ?? item.statusMessage,
+    healthIssues: item.healthSeverity ? (owner?.healthIssues.filter(({ node }) => node.name === nodeName) ?? []) : [],
   };
 }
 

@@ -1,7 +1,9 @@
 import { paragraphs, table, text } from '../plain-report.js';
 import { roomPlanLines } from '../room-plan.js';
-import { age, amount, counted } from '../top/cells.js';
+import { age, amount, capitalized, counted } from '../top/cells.js';
 import type { Answer } from './answer.js';
+
+const MAX_ISSUES = 3;
 
 /** The one sentence, the figures, the queue's or the scheduler's own words, and then any advice. */
 export function whyLines(answer: Answer, hasClusters: boolean, now: number): string[] {
@@ -29,6 +31,7 @@ export function whyLines(answer: Answer, hasClusters: boolean, now: number): str
   return paragraphs([
     text(answer.explanation),
     text(...facts.map(([label, value]) => `${`${label}:`.padEnd(width + 1)}  ${value}`)),
+    text(...hitLines(answer.healthIssues)),
     table(answer.waits ? (queue?.quotas ?? []) : [], [
       { title: 'RESOURCE', cell: ({ resource }) => resource },
       { title: 'FLAVOR', rank: 1, cell: ({ flavor }) => flavor },
@@ -40,4 +43,14 @@ export function whyLines(answer: Answer, hasClusters: boolean, now: number): str
     roomPlanLines(answer.makeRoom),
     text(...answer.unchecked.map((note) => `Not evaluated: ${note}.`)),
   ]);
+}
+
+function hitLines(issues: Answer['healthIssues']): string[] {
+  const lines = issues
+    .slice(0, MAX_ISSUES)
+    .map(({ severity, node, summary, advice }) =>
+      `${capitalized(severity)} on ${node.name}: ${summary} ${advice ?? ''}`.trim(),
+    );
+  const more = issues.length - lines.length;
+  return more > 0 ? [...lines, `It is hit by ${counted(more, 'more issue')}. See "top issues".`] : lines;
 }

@@ -176,6 +176,7 @@ export type ResolversTypes = {
   HealthIssueKind: Schema.HealthIssueKind;
   HealthSeverity: Schema.HealthSeverity;
   HealthSignal: ResolverTypeWrapper<SignalModel>;
+  HealthSummary: ResolverTypeWrapper<Schema.HealthSummary>;
   HoldingKey: Schema.HoldingKey;
   ID: ResolverTypeWrapper<Schema.Scalars['ID']['output']>;
   IdleDevice: ResolverTypeWrapper<Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversTypes['Device'], pods: ReadonlyArray<ResolversTypes['Pod']> }>;
@@ -311,6 +312,7 @@ export type ResolversParentTypes = {
   HealthIssueEvent: EntityEventModel<IssueModel>;
   HealthIssueFilter: Schema.HealthIssueFilter;
   HealthSignal: SignalModel;
+  HealthSummary: Schema.HealthSummary;
   ID: Schema.Scalars['ID']['output'];
   IdleDevice: Omit<Schema.IdleDevice, 'device' | 'pods'> & { device: ResolversParentTypes['Device'], pods: ReadonlyArray<ResolversParentTypes['Pod']> };
   IdleJob: Omit<Schema.IdleJob, 'job'> & { job: ResolversParentTypes['GpuJob'] };
@@ -916,6 +918,14 @@ export type HealthSignalResolvers<ContextType = Context, ParentType extends Reso
   source?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
+export type HealthSummaryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthSummary'] = ResolversParentTypes['HealthSummary']> = {
+  faults?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  planned?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  schedulableFaults?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  warnings?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  withoutExporter?: Resolver<ReadonlyArray<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
 export type IdleDeviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['IdleDevice'] = ResolversParentTypes['IdleDevice']> = {
   device?: Resolver<ResolversTypes['Device'], ParentType, ContextType>;
   heldSince?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
@@ -1118,6 +1128,7 @@ export type PodResolvers<ContextType = Context, ParentType extends ResolversPare
   containers?: Resolver<ReadonlyArray<ResolversTypes['Container']>, ParentType, ContextType>;
   createdAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   finishedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
+  healthSeverity?: Resolver<Schema.Maybe<ResolversTypes['HealthSeverity']>, ParentType, ContextType>;
   id?: Resolver<ResolversTypes['ID'], ParentType, ContextType>;
   initializedAt?: Resolver<Schema.Maybe<ResolversTypes['DateTime']>, ParentType, ContextType>;
   job?: Resolver<Schema.Maybe<ResolversTypes['GpuJob']>, ParentType, ContextType>;
@@ -1221,6 +1232,7 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   gpuQueue?: Resolver<Schema.Maybe<ResolversTypes['GpuQueue']>, ParentType, ContextType, RequireFields<Schema.QueryGpuQueueArgs, 'id'>>;
   gpuQueues?: Resolver<ResolversTypes['GpuQueueConnection'], ParentType, ContextType, RequireFields<Schema.QueryGpuQueuesArgs, 'filter' | 'first'>>;
   healthIssues?: Resolver<ResolversTypes['HealthIssueConnection'], ParentType, ContextType, RequireFields<Schema.QueryHealthIssuesArgs, 'filter' | 'first'>>;
+  healthSummary?: Resolver<ResolversTypes['HealthSummary'], ParentType, ContextType, RequireFields<Schema.QueryHealthSummaryArgs, 'filter'>>;
   holdings?: Resolver<ReadonlyArray<ResolversTypes['GpuHolding']>, ParentType, ContextType, RequireFields<Schema.QueryHoldingsArgs, 'by' | 'filter' | 'first'>>;
   idleDevices?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleDevice']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleDevicesArgs, 'belowPercent' | 'filter' | 'first' | 'heldThroughout' | 'windowSeconds'>>;
   idleJobs?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['IdleJob']>>, ParentType, ContextType, RequireFields<Schema.QueryIdleJobsArgs, 'belowPercent' | 'filter' | 'first' | 'windowSeconds'>>;
@@ -1381,6 +1393,7 @@ export type Resolvers<ContextType = Context> = {
   HealthIssueEdge?: HealthIssueEdgeResolvers<ContextType>;
   HealthIssueEvent?: HealthIssueEventResolvers<ContextType>;
   HealthSignal?: HealthSignalResolvers<ContextType>;
+  HealthSummary?: HealthSummaryResolvers<ContextType>;
   IdleDevice?: IdleDeviceResolvers<ContextType>;
   IdleJob?: IdleJobResolvers<ContextType>;
   JobInterruption?: JobInterruptionResolvers<ContextType>;

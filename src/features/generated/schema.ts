@@ -1238,6 +1238,18 @@ export type HealthSignal = {
   readonly source: Scalars['String']['output'];
 };
 
+/** Counts of issues. */
+export type HealthSummary = {
+  readonly __typename?: 'HealthSummary';
+  readonly faults: Scalars['Int']['output'];
+  readonly planned: Scalars['Int']['output'];
+  /** The faults on which the scheduler would still put work. */
+  readonly schedulableFaults: Scalars['Int']['output'];
+  readonly warnings: Scalars['Int']['output'];
+  /** The clusters in which no exporter's errors are read, so that an XID or a memory error may go unseen. */
+  readonly withoutExporter: ReadonlyArray<Scalars['String']['output']>;
+};
+
 export type HoldingKey =
   | 'CLUSTER'
   /** A pod counts under each family that it holds, and under null while it holds none. */
@@ -1668,6 +1680,11 @@ export type Pod = {
   readonly containers: ReadonlyArray<Container>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   readonly finishedAt?: Maybe<Scalars['DateTime']['output']>;
+  /**
+   * That of the gravest issue of a card that it holds or may hold, or null if there is none. It takes no right to nodes.
+   * A change in it is no event of the pod.
+   */
+  readonly healthSeverity?: Maybe<HealthSeverity>;
   readonly id: Scalars['ID']['output'];
   readonly initializedAt?: Maybe<Scalars['DateTime']['output']>;
   /** Null for a pod whose job has nothing to do with cards. `workload` stays the nearest controller. */
@@ -1887,6 +1904,8 @@ export type Query = {
    * list nodes. A healthy cluster has none.
    */
   readonly healthIssues: HealthIssueConnection;
+  /** How many issues match. It is a running count, and so is cheap to ask often. It takes the right to list nodes. */
+  readonly healthSummary: HealthSummary;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
   /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
@@ -2059,6 +2078,11 @@ export type QueryHealthIssuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: HealthIssueFilter;
   first?: Scalars['Int']['input'];
+};
+
+
+export type QueryHealthSummaryArgs = {
+  filter?: HealthIssueFilter;
 };
 
 

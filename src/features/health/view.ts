@@ -6,6 +6,7 @@ import { eachOf, type Work } from '../../query/work.js';
 import type { Fleet } from '../../store/fleet.js';
 import type { FilterWarnings } from '../cards/filter-warnings.js';
 import type { NodeRecord } from '../cards/model/node-record.js';
+import type { Pod } from '../cards/model/pod.js';
 import type { CardView } from '../cards/view.js';
 import type { HealthIssueFilter, HealthSeverity } from '../generated/schema.js';
 import { JOB } from '../jobs/entity.js';
@@ -73,6 +74,16 @@ export class HealthView {
   severityOf({ id, cluster }: Job): HealthSeverity | null {
     const issues = [...(this.indexOf(cluster)?.hitting(id) ?? NONE)];
     this.budget.charge(issues.length);
+    return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
+  }
+
+  /** As for a job, but only of the pod's own node, and not of cards that it is known not to hold. */
+  severityOfPod({ record, jobId, allocations }: Pod): HealthSeverity | null {
+    const issues = (this.indexOf(record.cluster)?.on(record.nodeName ?? '') ?? NONE).filter(
+      ({ jobIds, deviceIds }) =>
+        jobIds.includes(jobId ?? '') &&
+        allocations.some(({ deviceId }) => deviceId === null || (deviceIds?.includes(deviceId) ?? true)),
+    );
     return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
   }
 

@@ -53,6 +53,10 @@ export class TelemetryView {
     return this.telemetry.clusters.has(clusterOf(subject));
   }
 
+  readsErrorsIn(cluster: string): boolean {
+    return this.telemetry.clusters.has(cluster);
+  }
+
   /** Never fails, and waits only in the gateway's first moment. */
   withIdentity<T>(device: Device, read: (device: Device, identity?: CardIdentity) => T): T | Promise<T> {
     const sensors = this.telemetry.clusters.get(device.host.cluster)?.sensors;

@@ -4,6 +4,7 @@ import './styles/parts.css';
 import './styles/controls.css';
 import './styles/figures.css';
 import './styles/map.css';
+import './styles/health.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app.js';
 import { applyTheme, savedTheme } from './shell/theme.js';

@@ -1,12 +1,12 @@
-// What each played tab looks at. Of twenty tabs, seven are overviews, three maps, two waiting, two jobs, and one each
-// pods, cards, queues, a node, a job and a queue. The released dashboard has no jobs or queues, and a mix of its own.
+// What each played tab looks at. Of twenty tabs, six are overviews, three maps, two waiting, two jobs, and one each
+// health, pods, cards, queues, a node, a job and a queue. The released dashboard has no jobs or queues, and a mix of its own.
 import { nodeName } from '../fleet.js';
 import { seededRandom } from '../random.js';
 
 const RELEASED = ['overview', 'map', 'pods', 'overview', 'node', 'waiting', 'overview', 'map', 'cards', 'overview'];
 const CURRENT = [
   ...['overview', 'map', 'pods', 'overview', 'node', 'waiting', 'overview', 'jobs', 'queues', 'overview'],
-  ...['map', 'job', 'overview', 'cards', 'waiting', 'overview', 'jobs', 'queue', 'map', 'overview'],
+  ...['map', 'job', 'overview', 'cards', 'waiting', 'overview', 'jobs', 'queue', 'map', 'health'],
 ];
 const TEAMS = 200;
 /** The columns and rows that a map fetches: on a laptop, on a monitor, and there with compact tiles. */
@@ -51,6 +51,7 @@ export function viewAt(number, { nodes, kinds, tenants, dashboard }) {
       search: sometimes(0.1, `service-${below(300)}`),
       order: order('MOST_CARDS', 'NAME', 'NEWEST', 'OLDEST'),
     }),
+    health: () => ({ severity: sometimes(0.3, 'FAULT') }),
     node: () => ({ node: nodeName(below(nodes)) }),
     cards: () => ({
       kind: sometimes(0.3, kind),

@@ -7,8 +7,10 @@ const REFRESH_MS = {
   totals: 10_000,
   telemetry: 15_000,
   history: 60_000,
+  past: 300_000,
   seed: 3_600_000,
 };
+const HOUR_MS = 3_600_000;
 const PAGE_SIZE = 50;
 const SEEK_STRIDE = 1_000;
 const BLOCK_ROWS = 4;
@@ -18,6 +20,7 @@ const UNFINISHED = [...WAITING, 'SUSPENDED', 'RUNNING'];
 
 const listOf = (value) => (value === undefined ? undefined : [value]);
 const named = (namespace) => ({ namespaces: listOf(namespace), isNamed: namespace !== undefined });
+const keptIf = (isWanted, stop, start) => (isWanted ? (stop ?? start()) : void stop?.());
 const kindFilter = (tab, kind) => ({ [tab.isReleased ? 'models' : 'families']: listOf(kind) });
 
 function modelPicker(tab, clusters) {
@@ -25,11 +28,12 @@ function modelPicker(tab, clusters) {
   else tab.query('CardKinds', { by: 'FAMILY', filter: { clusters } }, REFRESH_MS.history);
 }
 
-function overview(tab, { namespace, holders }, { clusters }) {
+function overview(tab, { namespace, holders }, { clusters, whileIssues }) {
   const filter = { namespaces: listOf(namespace) };
   if (tab.isReleased) tab.live('LiveTotals', { clusters });
   else tab.query('FleetTotals', { clusters }, REFRESH_MS.headline);
   tab.query(tab.isReleased ? 'PodCounts' : 'Demand', filter, REFRESH_MS.inventory);
+  whileIssues(() => tab.query('GravestIssues', { clusters }, REFRESH_MS.totals));
   tab.query('Problems', tab.isReleased ? {} : { first: 20 }, REFRESH_MS.totals);
   tab.query('FleetHistory', { clusters, range: {} }, REFRESH_MS.history);
   tab.query(tab.isReleased ? 'CapacityByModel' : 'CapacityByFamily', { clusters }, REFRESH_MS.inventory);
@@ -43,7 +47,7 @@ function overview(tab, { namespace, holders }, { clusters }) {
 }
 
 /** It opens at the top, and is then scrolled to the part `scroll` of its height. */
-function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse, level }, { clusters }) {
+function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse, level }, { clusters, whileIssues }) {
   const list = { filter: kindFilter(tab, kind), orderBy: order };
   const first = columns * rows;
   const withModels = kind !== undefined;
@@ -58,6 +62,7 @@ function map(tab, { columns, rows, scroll, order = 'NAME', kind, showsUse, level
     for (const stop of stops.splice(0)) stop();
     if (names.length === 0) return;
     stops = [tab.live('MapTiles', { names, clusters, ...(!tab.isReleased && { withModels }) })];
+    stops.push(whileIssues(() => tab.live('MapIssues', { names, clusters })));
     if (showsUse) stops.push(tab.query('MapUse', { names, clusters, first: names.length }, REFRESH_MS.telemetry));
   }
 
@@ -116,7 +121,16 @@ function node(tab, { node: name, namespace }, { clusters: [cluster], seesAllPods
     tab.query('NodeUse', key, REFRESH_MS.telemetry);
     tab.query('NodeHistory', { ...key, range: {} }, REFRESH_MS.history);
     tab.query('NodeAgent', { ...key, ...named(namespace) }, REFRESH_MS.telemetry);
+    if (tab.isReleased) return;
+    const hoursFromNow = (hours) => new Date((Math.floor(Date.now() / HOUR_MS) + hours) * HOUR_MS).toISOString();
+    const period = { from: hoursFromNow(-24), to: hoursFromNow(2) };
+    tab.query('PastHolders', { ...key, ...period, namespaces: listOf(namespace), first: PAGE_SIZE }, REFRESH_MS.past);
   });
+}
+
+function health(tab, { severity }, { clusters }) {
+  const filter = { clusters, severities: listOf(severity) };
+  tab.query('HealthIssues', { filter, first: PAGE_SIZE }, REFRESH_MS.inventory);
 }
 
 function pods(tab, { namespace, search, order = 'MOST_CARDS' }) {
@@ -171,8 +185,7 @@ function job(tab, view, access) {
   }
   const key = { id, ...named(namespace) };
   let [stopUse, stopRoom] = [null, null];
-  const keptIf = (isWanted, stop, start) => (isWanted ? (stop ?? start()) : void stop?.());
-  tab.query('Job', key, REFRESH_MS.inventory, ({ gpuJob }) => {
+  tab.query('Job', { ...key, seesNodes: true }, REFRESH_MS.inventory, ({ gpuJob }) => {
     stopUse = keptIf(gpuJob?.cards > 0, stopUse, () => tab.query('JobUse', key, REFRESH_MS.telemetry));
     stopRoom = keptIf(['NO_ROOM', 'TOPOLOGY'].includes(gpuJob?.waiting?.reason), stopRoom, () =>
       tab.query('JobRoom', { ...key, seesAllPods: access.seesAllPods }, REFRESH_MS.totals),
@@ -207,7 +220,32 @@ function queue(tab, view, access) {
   });
 }
 
-const PAGES = { overview, map, node, pods, cards, waiting, jobs, job, queues, queue };
+const PAGES = { overview, health, map, node, pods, cards, waiting, jobs, job, queues, queue };
+
+/** The shell counts issues. This gives the way to keep an operation running for as long as there are some. */
+function countIssues(tab, clusters) {
+  const stops = new Map();
+  let hasIssues = false;
+  const update = (start) => stops.set(start, keptIf(hasIssues, stops.get(start), start));
+  if (!tab.isReleased) {
+    tab.query(
+      'HealthCounts',
+      { clusters },
+      REFRESH_MS.inventory,
+      ({ healthSummary: { faults, warnings, planned } }) => {
+        hasIssues = faults + warnings + planned > 0;
+        [...stops.keys()].forEach(update);
+      },
+    );
+  }
+  return (start) => {
+    update(start);
+    return () => {
+      stops.get(start)?.();
+      stops.delete(start);
+    };
+  };
+}
 
 /** The shell asks for the clusters, again whenever their states change, and shows the page once it knows them. */
 export function openPage(tab, view) {
@@ -217,7 +255,8 @@ export function openPage(tab, view) {
       if (isOpen) return;
       isOpen = true;
       const seesAllPods = clusters.every(({ access }) => access.seesAllPods);
-      PAGES[view.page](tab, view, { clusters: clusters.map(({ name }) => name), seesAllPods });
+      const names = clusters.map(({ name }) => name);
+      PAGES[view.page](tab, view, { clusters: names, seesAllPods, whileIssues: countIssues(tab, names) });
     });
   let stop = askClusters();
   tab.live('ClusterStates', {}, (data) => {

@@ -35,6 +35,8 @@ describe.runIf(hasChromium)("the benchmark's played tabs", { timeout: 180_000 },
     const views = {
       '': { page: 'overview' },
       '?namespace=default&holders=workload': { page: 'overview', namespace, holders: 'WORKLOAD' },
+      health: { page: 'health' },
+      'health?severity=fault': { page: 'health', severity: 'FAULT' },
       nodes: map,
       [`nodes?${family}&colour=use`]: { ...map, kind, showsUse: true },
       'nodes?group=kubernetes.io/hostname': { ...map, level: 'kubernetes.io/hostname' },

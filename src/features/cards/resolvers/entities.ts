@@ -18,7 +18,7 @@ import { taintKindOf } from '../model/taints.js';
 type Own<Fields> = Required<
   Omit<
     Fields,
-    'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'cordonRefusal' | 'healthIssues' | 'usage' | 'history'
+    'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'cordonRefusal' | 'healthIssues' | 'healthSeverity' | 'usage' | 'history'
   >
 >;
 

@@ -3,6 +3,7 @@ import { useAccess, useNamedNamespace } from '../fleet.js';
 import { amount, cardName, memory, percent, withUnit } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { CardDocument, CardHistoryDocument, CardUseDocument, type CardQuery } from '../generated/operations.js';
+import { IssuePanel } from '../health/issue-list.js';
 import { Link } from '../navigation.js';
 import { CardCordon } from '../scheduling/card-cordon.js';
 import { CordonReason } from '../scheduling/cordon-reason.js';
@@ -86,6 +87,7 @@ function CardView({ card, isRefused }: CardViewProps): ReactElement {
         {usage && <Stat name="Memory used" value={memory(usage.memoryUsedMiB)} />}
         {usage && <Stat name="Temperature" value={withUnit(usage.temperatureCelsius, ' °C')} />}
       </dl>
+      <IssuePanel issues={card.healthIssues} />
       <Columns
         side={
           <Panel title="Identity">

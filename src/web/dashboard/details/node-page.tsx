@@ -10,6 +10,7 @@ import {
   NodeUseDocument,
 } from '../generated/operations.js';
 import type { NodeDetailsFragment, RequestedFragment } from '../generated/operations.js';
+import { IssuePanel } from '../health/issue-list.js';
 import { PodTable } from '../lists/tables.js';
 import { Link } from '../navigation.js';
 import { CordonReason } from '../scheduling/cordon-reason.js';
@@ -25,6 +26,7 @@ import { Age, NodeStatus, Status } from '../ui/status.js';
 import { NodeCards } from './node-cards.js';
 import { NodePlace } from './node-place.js';
 import { NodeWarnings, taintText } from './node-warnings.js';
+import { PastHolders } from './past-holders.js';
 
 interface NodeKey {
   readonly cluster: string;
@@ -39,9 +41,13 @@ export function NodePage(key: NodeKey): ReactElement {
         node ? (
           <NodeView node={node} />
         ) : (
-          <Notice title="No such node">
-            {key.cluster} has no node named {key.name} that you can see. <Link to={['nodes']}>Go to the map</Link>
-          </Notice>
+          <div className="stack">
+            {' '}
+            <Notice title="No such node">
+              {key.cluster} has no node named {key.name} that you can see. <Link to={['nodes']}>Go to the map</Link>
+            </Notice>
+            <PastHolders {...key} />
+          </div>
         )
       }
     </Loaded>
@@ -52,7 +58,9 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
   const { name, capacity } = node;
   const key = { cluster: node.cluster.name, name };
   const { namespaces } = useNamedNamespace();
-  const pods = useLiveRows(NodePodsDocument, { ...key, namespaces });
+  // A pod is not sent again when an issue comes to hit it.
+  const hits = JSON.stringify(node.healthIssues.map(({ id, severity, device }) => [id, severity, device?.id]));
+  const pods = useLiveRows(NodePodsDocument, { ...key, namespaces }, hits);
   const use = useQuery(NodeUseDocument, key, REFRESH_MS.telemetry);
   const history = useQuery(NodeHistoryDocument, { ...key, range: useRange() }, REFRESH_MS.history);
   const seesAllPods = useAccess(key.cluster)?.seesAllPods;
@@ -108,6 +116,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
         {usage && <Stat name="Utilisation" value={percent(usage.utilizationPercent)} note="mean of the cards" />}
         {usage && <Stat name="Power" value={withUnit(usage.powerWatts, ' W')} note="sum of the cards" />}
       </dl>
+      <IssuePanel issues={node.healthIssues} />
       <Columns
         side={
           <>
@@ -131,6 +140,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
           </Loaded>
         </Panel>
         <History answer={history} series={({ clusterNode }) => seriesOf(clusterNode).map(toScale)} />
+        <PastHolders {...key} />
       </Columns>
     </Page>
   );

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import type { NodeDetailsFragment } from '../generated/operations.js';
+import { isOfMissingCards } from '../health/issues.js';
 import { isNews, taintNewsOf } from '../states.js';
 import { Warnings } from '../ui/panel.js';
 
@@ -11,10 +12,11 @@ export const taintText = ({ key, value, effect }: Taint): string => `${key}${val
 /** The node's problems, and those of its taints that are news. */
 export function NodeWarnings({ node }: { readonly node: NodeDetailsFragment }): ReactElement {
   const taint = taintNewsOf(node);
-  if (taint === null) return <Warnings of={node.problems} />;
+  const problems = node.problems.filter((problem) => node.healthIssues.length === 0 || !isOfMissingCards(problem));
+  if (taint === null) return <Warnings of={problems} />;
   const news = node.taints.filter(isNews);
   const effect = news.every(({ effect }) => effect === 'PreferNoSchedule')
     ? 'The scheduler avoids this node.'
     : 'Only pods that tolerate this can start here.';
-  return <Warnings of={[`${taint}: ${news.map(taintText).join(', ')}. ${effect}`, ...node.problems]} />;
+  return <Warnings of={[`${taint}: ${news.map(taintText).join(', ')}. ${effect}`, ...problems]} />;
 }

@@ -2,7 +2,14 @@ import type { ReactElement, ReactNode } from 'react';
 import { amount, cardName, counted, distinct, instant, meanOf, percent, UNKNOWN, words } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { PodDocument, PodHistoryDocument, PodUseDocument } from '../generated/operations.js';
-import type { HeldUseFragment, PodHistoryQuery, PodQuery, PodQueryVariables } from '../generated/operations.js';
+import type {
+  HeldUseFragment,
+  IssueRowFragment,
+  PodHistoryQuery,
+  PodQuery,
+  PodQueryVariables,
+} from '../generated/operations.js';
+import { IssuePanel } from '../health/issue-list.js';
 import { PodNode } from '../lists/tables.js';
 import { Link } from '../navigation.js';
 import { Requests, WaitingReason } from '../scheduling/waiting-pods.js';
@@ -60,6 +67,7 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
       }
     >
       <Warnings of={[pod.statusMessage, trouble?.text].filter((text) => text != null)} />
+      <IssuePanel issues={issuesUnder(pod)} hidden={pod.healthSeverity} />
       <Columns
         side={
           <>
@@ -138,6 +146,16 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
         )}
       </Columns>
     </Page>
+  );
+}
+
+/** Those of its node's issues that hit its job, but for those of cards that it is known not to hold. */
+function issuesUnder({ node, job, allocations, healthSeverity }: Pod): IssueRowFragment[] | undefined {
+  if (healthSeverity === null) return [];
+  return node?.healthIssues.filter(
+    ({ jobs, device }) =>
+      jobs.some(({ id }) => id === job?.id) &&
+      (!device || allocations.some((held) => (held.device ?? device).id === device.id)),
   );
 }
 

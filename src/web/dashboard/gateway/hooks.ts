@@ -20,6 +20,8 @@ export const REFRESH_MS = {
   totals: 10_000,
   telemetry: 15_000,
   history: 60_000,
+  /** Reads every sample of a node. */
+  past: 300_000,
 };
 const RESUBSCRIBE_MS = 2_000;
 
@@ -141,19 +143,25 @@ export function useStream<Data, Variables>(
   }, [client, operation, keyOf(variables), refreshMs, cue]);
 }
 
-/** The rows of a live view, which the operation is to alias as `batch`. They are in no particular order. */
+/** The rows of a live view, which the operation is to alias as `batch`. They are in no particular order. A new `cue` opens it afresh. */
 export function useLiveRows<Row extends { readonly id: string }, Variables>(
   operation: Operation<{ readonly batch: Batch<Row> }, Variables>,
   variables: NoInfer<Variables> | null,
+  cue = '',
 ): Answer<readonly Row[]> {
   const [answer, setAnswer] = useAnswer<readonly Row[]>(keyOf(variables));
   useShown(operation, variables);
-  useStream(operation, variables, () => {
-    const apply = liveRows<Row>();
-    return ({ data, errors, warnings }) => {
-      const rows = data && apply(data.batch);
-      if (rows || !data) setAnswer({ data: rows, errors, warnings });
-    };
-  });
+  useStream(
+    operation,
+    variables,
+    () => {
+      const apply = liveRows<Row>();
+      return ({ data, errors, warnings }) => {
+        const rows = data && apply(data.batch);
+        if (rows || !data) setAnswer({ data: rows, errors, warnings });
+      };
+    },
+    { cue },
+  );
   return answer;
 }

@@ -1,8 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useAccess, useNamedNamespace } from '../fleet.js';
+import { useAccess, useNamedNamespace, useScope } from '../fleet.js';
 import { amount, counted, instant, memory, ordinal, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { JobDocument, JobRoomDocument, JobUseDocument, type JobQuery } from '../generated/operations.js';
+import { IssuePanel } from '../health/issue-list.js';
 import { levelName } from '../levels.js';
 import { Pager, PodNode, WAITING_COLUMN } from '../lists/tables.js';
 import { Link, useParams } from '../navigation.js';
@@ -20,7 +21,8 @@ type Job = NonNullable<JobQuery['gpuJob']>;
 
 export function JobPage({ id }: { readonly id: string }): ReactElement {
   const { after } = useParams();
-  const answer = useQuery(JobDocument, { id, after, ...useNamedNamespace() });
+  const seesNodes = useScope().withNodes.length > 0;
+  const answer = useQuery(JobDocument, { id, after, seesNodes, ...useNamedNamespace() });
   return (
     <Loaded answer={answer}>
       {({ gpuJob }) =>
@@ -45,7 +47,7 @@ function JobView({ job }: { readonly job: Job }): ReactElement {
       title={job.name}
       summary={
         <>
-          <JobStatus state={job.state} />
+          <JobStatus job={job} />
           <span>
             {job.kind} in {job.namespace}
           </span>
@@ -53,6 +55,7 @@ function JobView({ job }: { readonly job: Job }): ReactElement {
       }
     >
       <JobStats job={job} />
+      <IssuePanel issues={job.healthIssues} hidden={job.healthSeverity} />
       <Columns
         side={
           <>

@@ -1,15 +1,16 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useScope } from '../fleet.js';
 import { amount, counted, ordinal } from '../format.js';
-import type { GpuJobState, JobRowFragment, JobWaitFragment, WaitingJobFragment } from '../generated/operations.js';
+import type { JobRowFragment, JobWaitFragment, WaitingJobFragment } from '../generated/operations.js';
+import { marked } from '../health/issues.js';
 import { WAITING_COLUMN } from '../lists/tables.js';
 import { JobLink, QueueLink } from '../ui/links.js';
 import { Age, Status } from '../ui/status.js';
 import { Table } from '../ui/table.js';
 import { jobStateOf, waitStateOf } from './job-states.js';
 
-export function JobStatus({ state }: { readonly state: GpuJobState }): ReactElement {
-  const [tone, text] = jobStateOf(state);
+export function JobStatus({ job }: { readonly job: Pick<JobRowFragment, 'state' | 'healthSeverity'> }): ReactElement {
+  const [tone, text] = marked(jobStateOf(job.state), job.healthSeverity);
   return <Status tone={tone}>{text}</Status>;
 }
 
@@ -24,9 +25,9 @@ export function JobTable({ jobs, empty }: { jobs: readonly JobRowFragment[]; emp
         { title: 'Job', cell: (job) => <JobLink job={job} /> },
         {
           title: 'State',
-          cell: ({ state, waiting }) => (
+          cell: ({ waiting, ...job }) => (
             <>
-              <JobStatus state={state} />{' '}
+              <JobStatus job={job} />{' '}
               {waiting?.position != null && <span className="muted nowrap">{ordinal(waiting.position)} in line</span>}
             </>
           ),

@@ -2,11 +2,12 @@ import type { CardFaceFragment } from '../generated/operations.js';
 import { isHeldBack, type CardCounts } from '../states.js';
 
 /** Each mark has a sign of its own, so that none depends on colour. */
-export type Mark = 'missing' | 'unhealthy' | 'unknown' | 'unusable' | 'withdrawn' | 'over';
+export type Mark = 'missing' | 'unhealthy' | 'erring' | 'unknown' | 'unusable' | 'withdrawn' | 'over';
 
 export const SIGNS: Record<Mark, string> = {
   missing: '∅',
   unhealthy: '×',
+  erring: 'E',
   unknown: '?',
   unusable: '–',
   withdrawn: '!',
@@ -14,9 +15,15 @@ export const SIGNS: Record<Mark, string> = {
 };
 
 /** The most pressing thing to say of a card. `share` is from 0 to 1 or above, and null when it is not known. */
-export function markOf(card: CardFaceFragment, share: number | null, isNodeWithdrawn = false): Mark | null {
+export function markOf(
+  card: CardFaceFragment,
+  share: number | null,
+  isNodeWithdrawn = false,
+  hasIssue = false,
+): Mark | null {
   if (card.missing) return 'missing';
   if (card.healthy === false) return 'unhealthy';
+  if (hasIssue) return 'erring';
   if (card.usable === false || isHeldBack(card)) return 'unusable';
   if (card.healthy === null) return 'unknown';
   if (card.empty && isNodeWithdrawn) return 'withdrawn';

@@ -40,7 +40,7 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
   const { items = [], start: held = 0, sizes, groups = [] } = places.data ?? {};
   const totalCount = sizes?.reduce((sum, size) => sum + size, 0) ?? null;
   const layout = useMemo(() => rowsOf(sizes ?? [], columns, level !== undefined), [sizes?.join(), columns]);
-  const { tiles, models, use, errors } = useContents(items, list.filter, showUse);
+  const { tiles, issues, models, use, errors } = useContents(items, list.filter, showUse);
 
   const scrollMargin = grid.current?.offsetTop ?? 0;
   const virtualizer = useWindowVirtualizer({
@@ -74,6 +74,7 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
         cluster={place.cluster.name}
         showCluster={several}
         node={tiles.get(place.id)}
+        issues={issues.get(place.id)}
         models={models}
         use={showUse ? use : null}
       />

@@ -1,12 +1,13 @@
 import { memo, type ReactElement } from 'react';
 import { amount, cardName, distinct, isPlaceholder, meanOf, percent } from '../format.js';
 import type { CardFaceFragment, TileFragment } from '../generated/operations.js';
+import { cardStateWith, withIssues } from '../health/issues.js';
 import { Link } from '../navigation.js';
 import type { Path } from '../routes.js';
 import { cardStateOf, troublesOf, withdrawalOf } from '../states.js';
 import { Status } from '../ui/status.js';
 import { fillOf, markOf, SIGNS, takenShareOf, totalsOf, type Mark } from './card-look.js';
-import { cardsOf } from './use-window.js';
+import { cardsOf, type MapIssue } from './use-window.js';
 
 /** A tile has one height, so past this many cards the rest are left to the node's page. */
 const MAX_CELLS = 32;
@@ -19,19 +20,28 @@ interface TileProps {
   readonly showCluster: boolean;
   /** Missing until it has arrived. */
   readonly node: TileFragment | undefined;
+  readonly issues: readonly MapIssue[] | undefined;
   /** Only cards of these models are drawn and counted. Null stands for all. */
   readonly models: ReadonlySet<string | null> | null;
   /** Null when the map shows allocation. */
   readonly use: ReadonlyMap<string, number | null> | null;
 }
 
-export const Tile = memo(function Tile({ name, cluster, showCluster, node, models, use }: TileProps): ReactElement {
+export const Tile = memo(function Tile({
+  name,
+  cluster,
+  showCluster,
+  node,
+  issues = [],
+  models,
+  use,
+}: TileProps): ReactElement {
   const cards = node ? cardsOf(node, models) : [];
   const others = (node?.devices.length ?? 0) - cards.length;
   const totals = node && others === 0 ? node.capacity : totalsOf(cards);
   const families = distinct(cards.map(({ family }) => family ?? 'Unknown model')).join(', ');
   const kinds = others > 0 ? `${families}, and ${amount(others)} not shown` : families;
-  const troubles = node ? troublesOf(node, totals) : [];
+  const troubles = node ? withIssues(troublesOf(node, totals), issues) : [];
   const troubleText = troubles.map(([, text]) => text).join(', ');
   const withdrawal = node ? withdrawalOf(node) : null;
   const page = ['node', cluster, name];
@@ -61,7 +71,14 @@ export const Tile = memo(function Tile({ name, cluster, showCluster, node, model
       </div>
       <div className={`cells ${cards.length > 16 ? 'many' : ''}`}>
         {drawn(cards).map((card) => (
-          <Cell key={card.id} card={card} withdrawal={withdrawal} nodePage={page} use={use} />
+          <Cell
+            key={card.id}
+            card={card}
+            issues={issues.filter(({ device }) => device?.id === card.id)}
+            withdrawal={withdrawal}
+            nodePage={page}
+            use={use}
+          />
         ))}
         {cards.length > MAX_CELLS && <span className="cells-rest">+{cards.length - MAX_CELLS + 2}</span>}
       </div>
@@ -88,18 +105,25 @@ function drawn(cards: readonly CardFaceFragment[]): readonly CardFaceFragment[] 
 
 interface CellProps extends Pick<TileProps, 'use'> {
   readonly card: CardFaceFragment;
+  /** Those that name the card. */
+  readonly issues: readonly MapIssue[];
   readonly withdrawal: string | null;
   readonly nodePage: Path;
 }
 
 /** The keyboard goes from node to node, and reaches a card through its node's page. */
-function Cell({ card, withdrawal, nodePage, use }: CellProps): ReactElement {
+function Cell({ card, issues, withdrawal, nodePage, use }: CellProps): ReactElement {
   if (use && !use.has(card.id)) return <span className="cell" />;
   const figure = use ? (use.get(card.id) ?? null) : card.empty ? 0 : card.allocated && card.allocated.cards * 100;
   const share = use ? figure && figure / 100 : takenShareOf(card);
-  const mark = markOf(card, share, withdrawal !== null);
+  const mark = markOf(
+    card,
+    share,
+    withdrawal !== null,
+    issues.some(({ severity }) => severity !== 'PLANNED'),
+  );
   const measure = `${use ? 'utilisation' : 'allocation'} ${figure === null ? 'unknown' : percent(figure)}`;
-  const label = `${cardName(card)}: ${cardStateOf(card, withdrawal)[1]}, ${measure}`;
+  const label = `${cardName(card)}: ${cardStateWith(cardStateOf(card, withdrawal), issues)[1]}, ${measure}`;
   const to = isPlaceholder(card) ? nodePage : ['card', card.id];
   return (
     <Link to={to} tabIndex={-1} aria-label={label} title={label} {...cellLook(mark, share)}>
@@ -124,6 +148,7 @@ const LEGEND: readonly [text: string, mark: Mark | null, share: number | null][]
   ['Not known', null, null],
   ['Arriving, leaving or in repair', 'withdrawn', 0],
   ['Out of service', 'unusable', 0],
+  ['Reports an error', 'erring', 0],
   ['Unhealthy', 'unhealthy', 0],
   ['Missing', 'missing', 0],
 ];

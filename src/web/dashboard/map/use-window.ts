@@ -6,6 +6,7 @@ import { useShown } from '../gateway/shown-operations.js';
 import {
   CardKindsDocument,
   MapGroupsDocument,
+  MapIssuesDocument,
   MapPlacesDocument,
   MapSeekDocument,
   MapTilesDocument,
@@ -13,11 +14,13 @@ import {
 } from '../generated/operations.js';
 import type {
   MapGroupFragment,
+  MapIssuesSubscription,
   NodeNameFragment,
   NodeFilter,
   NodeOrder,
   TileFragment,
 } from '../generated/operations.js';
+import { useHasIssues } from '../health/counts.js';
 import { Seeker } from './seeker.js';
 
 export interface NodeList {
@@ -85,10 +88,14 @@ function usePlainPlaces(list: NodeList, start: number, count: number): Answer<Pl
   );
 }
 
+export type MapIssue = MapIssuesSubscription['batch']['upserted'][number];
+
 export interface Contents {
   readonly tiles: ReadonlyMap<string, TileFragment>;
   /** Utilisation by the id of a node or a card. One that has not been asked about yet is missing. */
   readonly use: ReadonlyMap<string, number | null>;
+  /** By the id of their node. */
+  readonly issues: ReadonlyMap<string, readonly MapIssue[]>;
   /** The models that the filter picks, or null when it picks all. */
   readonly models: ReadonlySet<string | null> | null;
   readonly errors: readonly Failure[];
@@ -109,6 +116,9 @@ export function useContents(places: Places['items'], { families, models }: NodeF
   const filter = { clusters: withNodes, families, models };
   const picked = useQuery(CardKindsDocument, withModels ? { by: 'MODEL', filter } : null);
   const tiles = useLiveRows(MapTilesDocument, names.length > 0 ? { names, clusters, withModels } : null);
+  // Only the window's, so that an outage of every node sends no more than one of these does.
+  const hasIssues = useHasIssues();
+  const issues = useLiveRows(MapIssuesDocument, hasIssues && names.length > 0 ? { names, clusters } : null);
   // Clusters can have nodes of the same name. The live view has found them all.
   const first = Math.max(places.length, tiles.data?.length ?? 0);
   const use = useQuery(
@@ -118,6 +128,11 @@ export function useContents(places: Places['items'], { families, models }: NodeF
   );
   return {
     tiles: useMemo(() => new Map(tiles.data?.map((tile) => [tile.id, tile])), [tiles.data]),
+    issues: useMemo(() => {
+      const byNode = new Map<string, MapIssue[]>();
+      for (const issue of issues.data ?? []) byNode.set(issue.node.id, [...(byNode.get(issue.node.id) ?? []), issue]);
+      return byNode;
+    }, [issues.data]),
     use: useMemo(() => {
       const measured = use.data?.clusterNodes.items.flatMap((node) => [node, ...node.devices]);
       return new Map(measured?.map(({ id, usage }) => [id, usage?.utilizationPercent ?? null]));
@@ -126,6 +141,6 @@ export function useContents(places: Places['items'], { families, models }: NodeF
       const groups = picked.loading ? null : picked.data?.capacityBy;
       return groups ? new Set(groups.map(({ key }) => key)) : null;
     }, [picked.data, picked.loading]),
-    errors: [...picked.errors, ...tiles.errors, ...use.errors],
+    errors: [...picked.errors, ...tiles.errors, ...issues.errors, ...use.errors],
   };
 }

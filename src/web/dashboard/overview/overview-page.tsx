@@ -4,6 +4,7 @@ import { amount, counted, memory, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { DemandDocument, FleetHistoryDocument, FleetTotalsDocument } from '../generated/operations.js';
 import type { TotalsFragment } from '../generated/operations.js';
+import { GravestIssues } from '../health/gravest-issues.js';
 import { useParams } from '../navigation.js';
 import { listOf } from '../routes.js';
 import { Stat } from '../ui/figures.js';
@@ -36,6 +37,7 @@ export function OverviewPage(): ReactElement {
   return (
     <Page title="Overview" summary={limits.filter(Boolean).join(' ')} actions={<NamespaceFilter />}>
       <Totals />
+      <GravestIssues />
       <Problems />
       {seesNodes ? (
         <Columns

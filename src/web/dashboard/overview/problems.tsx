@@ -3,7 +3,8 @@ import { useScope } from '../fleet.js';
 import { amount } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { ProblemsDocument } from '../generated/operations.js';
-import { useParams } from '../navigation.js';
+import { isOfMissingCards } from '../health/issues.js';
+import { Link, useParams } from '../navigation.js';
 import { NodeLink } from '../ui/links.js';
 import { Failures, Panel } from '../ui/panel.js';
 import { Table } from '../ui/table.js';
@@ -18,7 +19,12 @@ export function Problems(): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const { data, errors } = useQuery(ProblemsDocument, { first: PER_CLUSTER }, REFRESH_MS.totals);
   const clusters = data?.clusters.filter(({ name }) => (chosen ?? name) === name) ?? [];
-  const problems = clusters.flatMap(({ name, problems }) => problems.map((it) => ({ ...it, cluster: { name } })));
+  const problems = clusters.flatMap(({ name, problems }) =>
+    problems
+      // Missing cards are under Health. They stay in a list that is cut short, where they may hide others.
+      .filter(({ message }) => problems.length === PER_CLUSTER || !isOfMissingCards(message))
+      .map((it) => ({ ...it, cluster: { name } })),
+  );
   const toggle = problems.length > FEW && (
     <button className="small" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
       {isOpen ? 'Show fewer' : `Show ${amount(problems.length - FEW)} more`}
@@ -49,11 +55,13 @@ export function Problems(): ReactElement {
               { title: 'Problem', cell: ({ message }) => message },
             ]}
           />
-          {isOpen && clusters.some(({ problems }) => problems.length === PER_CLUSTER) && (
-            <p className="footnote">
-              These are the first {PER_CLUSTER} of each cluster. A node’s page has all of its own.
-            </p>
-          )}
+          <p className="footnote">
+            The gateway could not read these or make sense of them, so totals may be off. What is broken is under{' '}
+            <Link to={['health']}>Health</Link>.
+            {isOpen &&
+              clusters.some(({ problems }) => problems.length === PER_CLUSTER) &&
+              ` These are the first ${PER_CLUSTER} of each cluster. A node’s page has all of its own.`}
+          </p>
         </Panel>
       )}
     </>

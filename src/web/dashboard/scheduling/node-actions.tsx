@@ -6,8 +6,12 @@ import { CordonDialog, type CordonAction } from './cordon-dialog.js';
 import { named } from './drain-target.js';
 import { openDrain } from './drains.js';
 
+type ActedOn = Pick<NodeDetailsFragment, 'name' | 'cluster' | 'schedulable'> & {
+  readonly capacity: Pick<NodeDetailsFragment['capacity'], 'cards' | 'usableCards'>;
+};
+
 /** Shown only to a caller who may change the node. Nothing is sent before a dialog has said what will happen. */
-export function NodeActions({ node }: { readonly node: NodeDetailsFragment }): ReactNode {
+export function NodeActions({ node }: { readonly node: ActedOn }): ReactNode {
   const access = useAccess(node.cluster.name);
   const [open, setOpen] = useState<CordonAction | null>(null);
   if (!access?.changesNodes) return null;
@@ -32,7 +36,7 @@ export function NodeActions({ node }: { readonly node: NodeDetailsFragment }): R
   );
 }
 
-function effectOf(action: CordonAction, { capacity }: NodeDetailsFragment): string {
+function effectOf(action: CordonAction, { capacity }: ActedOn): string {
   return action === 'Cordon'
     ? `No new pod will be placed on this node, which takes ${counted(capacity.usableCards, 'usable card')} out of service. The pods that are on it keep running.`
     : `New pods can be placed on this node and its ${counted(capacity.cards, 'card')} again.`;

@@ -6,6 +6,7 @@ import { keepConnected, type Connection } from '../gateway/connection.js';
 import { ClientContext, REFRESH_MS, useRefreshed, useStream } from '../gateway/hooks.js';
 import { OutdatedContext } from '../gateway/outdated.js';
 import { ClustersDocument, ClusterStatesDocument } from '../generated/operations.js';
+import { HealthCounts } from '../health/counts.js';
 import { RouteContext, useLocation } from '../navigation.js';
 import { Drains } from '../scheduling/drains.js';
 import { Loaded } from '../ui/panel.js';
@@ -95,16 +96,18 @@ function Session({ connection, updating, onSignOut }: SessionProps): ReactElemen
 
   return (
     <ClustersContext value={answer.data?.clusters ?? []}>
-      <div className="top">
-        <Header status={status()} onSignOut={onSignOut} />
-        <Banners connection={connection} stale={stale} />
-        <Drains />
-      </div>
-      <main tabIndex={-1} data-outdated={lost || updating || undefined}>
-        <Loaded answer={{ ...answer, loading: false }}>
-          {({ clusters }) => <Views key={unknownNamespacesIn(clusters)} />}
-        </Loaded>
-      </main>
+      <HealthCounts>
+        <div className="top">
+          <Header status={status()} onSignOut={onSignOut} />
+          <Banners connection={connection} stale={stale} />
+          <Drains />
+        </div>
+        <main tabIndex={-1} data-outdated={lost || updating || undefined}>
+          <Loaded answer={{ ...answer, loading: false }}>
+            {({ clusters }) => <Views key={unknownNamespacesIn(clusters)} />}
+          </Loaded>
+        </main>
+      </HealthCounts>
     </ClustersContext>
   );
 }

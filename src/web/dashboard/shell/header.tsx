@@ -1,6 +1,7 @@
 import { use, useEffect, useRef, useState, type ReactElement, type SubmitEvent } from 'react';
 import { Brand } from '../../brand.js';
 import { ClustersContext } from '../fleet.js';
+import { HealthBadge } from '../health/counts.js';
 import { Link, RouteContext, setParams, useParams } from '../navigation.js';
 import { fragmentOf } from '../routes.js';
 import { choicesOf, Select } from '../ui/filters.js';
@@ -11,6 +12,7 @@ import { applyTheme, savedTheme, THEMES } from './theme.js';
 /** The sections, each with the first segments of the paths that belong to it. */
 const SECTIONS = [
   { title: 'Overview', views: [''] },
+  { title: 'Health', views: ['health'] },
   { title: 'Nodes', views: ['nodes', 'node'] },
   { title: 'Cards', views: ['cards', 'card'] },
   { title: 'Jobs', views: ['jobs', 'job'] },
@@ -57,6 +59,7 @@ export function Header({ status, onSignOut }: HeaderProps): ReactElement {
           {SECTIONS.map(({ title, views }) => (
             <Link key={title} to={views.slice(0, 1)} aria-current={views.includes(view) ? 'page' : undefined}>
               {title}
+              {title === 'Health' && <HealthBadge />}
             </Link>
           ))}
         </nav>

@@ -3,6 +3,7 @@ import { CardPage } from '../details/card-page.js';
 import { NodePage } from '../details/node-page.js';
 import { PodPage } from '../details/pod-page.js';
 import { hasSynced, useChosenClusters, useScope } from '../fleet.js';
+import { HealthPage } from '../health/health-page.js';
 import { JobPage } from '../jobs/job-page.js';
 import { JobsPage } from '../jobs/jobs-page.js';
 import { CardsPage } from '../lists/cards-page.js';
@@ -18,7 +19,7 @@ import { FitPage } from '../scheduling/fit-page.js';
 import { WaitingPage } from '../scheduling/waiting-page.js';
 import { Notice } from '../ui/page.js';
 
-const NEEDING_NODES = ['nodes', 'node', 'cards', 'card', 'fit'];
+const NEEDING_NODES = ['health', 'nodes', 'node', 'cards', 'card', 'fit'];
 
 /** The view that the URL names. Another path starts from nothing, so one object's data never shows under another's name. */
 export function Views(): ReactElement {
@@ -63,9 +64,9 @@ function View(): ReactElement {
   if (withNodes.length === 0 && NEEDING_NODES.includes(view)) {
     return (
       <Notice title="Nodes are not visible to you">
-        Nodes, cards and totals need the right to <code>list nodes</code>. You can still see{' '}
+        Nodes, cards, their health and totals need the right to <code>list nodes</code>. You can still see{' '}
         <Link to={['jobs']}>your jobs</Link>, <Link to={['pods']}>their pods</Link> and{' '}
-        <Link to={['waiting']}>why they wait</Link>.
+        <Link to={['waiting']}>why they wait</Link>. A job or pod is marked when a health issue hits it.
       </Notice>
     );
   }
@@ -73,6 +74,8 @@ function View(): ReactElement {
   switch (view) {
     case '':
       return <OverviewPage />;
+    case 'health':
+      return <HealthPage />;
     case 'nodes':
       return <MapPage />;
     case 'node':

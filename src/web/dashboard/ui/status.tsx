@@ -1,7 +1,19 @@
 import { useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import { duration, instant, UNKNOWN, words } from '../format.js';
-import type { CardFaceFragment, NodeTroubleFragment, PodPhase, PodStateFragment } from '../generated/operations.js';
+import type {
+  CardFaceFragment,
+  HealthSeverity,
+  IssueMarkFragment,
+  NodeTroubleFragment,
+  PodPhase,
+  PodStateFragment,
+} from '../generated/operations.js';
+import { cardStateWith, marked, withIssues } from '../health/issues.js';
 import { cardStateOf, troublesOf, withdrawalOf, type Tainted, type Tone } from '../states.js';
+
+interface WithIssues {
+  readonly healthIssues?: readonly IssueMarkFragment[];
+}
 
 /** Words, with a mark whose shape as well as colour follows the tone. */
 export function Status({ tone, children }: { readonly tone: Tone; readonly children: ReactNode }): ReactElement {
@@ -9,11 +21,11 @@ export function Status({ tone, children }: { readonly tone: Tone; readonly child
 }
 
 /** "Ready" only when nothing is wrong. */
-export function NodeStatus({ node }: { readonly node: NodeTroubleFragment }): ReactElement {
-  const troubles = troublesOf(node, node.capacity);
+export function NodeStatus({ node }: { readonly node: NodeTroubleFragment & WithIssues }): ReactElement {
+  const troubles = withIssues(troublesOf(node, node.capacity), node.healthIssues ?? []);
   return (
     <span className="inline-list">
-      {troubles.every(([tone]) => tone === 'plain') && <Status tone="good">Ready</Status>}
+      {troubles.every(([tone]) => tone === 'plain') && !node.healthIssues?.length && <Status tone="good">Ready</Status>}
       {troubles.map(([tone, text]) => (
         <Status key={text} tone={tone}>
           {text}
@@ -23,21 +35,23 @@ export function NodeStatus({ node }: { readonly node: NodeTroubleFragment }): Re
   );
 }
 
-export function CardStatus({ card, node }: { card: CardFaceFragment; node?: Tainted }): ReactElement {
-  const [tone, text] = cardStateOf(card, node && withdrawalOf(node));
+export function CardStatus({ card, node }: { card: CardFaceFragment & WithIssues; node?: Tainted }): ReactElement {
+  const [tone, text] = cardStateWith(cardStateOf(card, node && withdrawalOf(node)), card.healthIssues ?? []);
   return <Status tone={tone}>{text}</Status>;
 }
 
 const PHASE_TONES: Partial<Record<PodPhase, Tone>> = { RUNNING: 'good', PENDING: 'warn', FAILED: 'bad' };
 
-export function PodStatus({ pod: { phase, terminating, statusReason } }: { pod: PodStateFragment }): ReactElement {
+export function PodStatus({
+  pod,
+}: {
+  pod: PodStateFragment & { healthSeverity?: HealthSeverity | null };
+}): ReactElement {
+  const { phase, terminating, statusReason, healthSeverity } = pod;
   if (terminating) return <Status tone="plain">Terminating</Status>;
-  return (
-    <Status tone={PHASE_TONES[phase] ?? 'plain'}>
-      {words(phase)}
-      {statusReason !== null && `: ${statusReason}`}
-    </Status>
-  );
+  const reason = statusReason === null ? '' : `: ${statusReason}`;
+  const [tone, text] = marked([PHASE_TONES[phase] ?? 'plain', words(phase) + reason], healthSeverity);
+  return <Status tone={tone}>{text}</Status>;
 }
 
 /** The time, which moves on every `everyMs`. */
