@@ -148,7 +148,16 @@ async function preparePrometheus(config: Config, names: readonly string[]): Prom
         };
         const ledger = new PrometheusLedger(own);
         const past = new PrometheusPast({ exporters: source, gateway: own });
-        return [name, { sensors, ledger, past, firstRead: () => reader?.firstRead() }];
+        return [
+          name,
+          {
+            sensors,
+            ledger,
+            past,
+            readsErrors: () => reader?.readsErrors() ?? false,
+            firstRead: () => reader?.firstRead(),
+          },
+        ];
       }),
     );
   };

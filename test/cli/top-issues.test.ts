@@ -39,8 +39,11 @@ it('top issues lists, filters and counts issues, in every format', async () => {
   );
   expect((await top('issues', '--severity', 'planned')).stderr).toContain('No issue matches.');
   expect((await top('issues', '--node', 'h100-3')).stderr).toContain('There is no node called "h100-3"');
-  expect(await top('nodes', '--severity', 'fault')).toMatchObject({ code: 2, stderr: expect.stringMatching(/Only issues have a severity/) });
-  expect((await top()).stderr).toMatch(/gpugraph: 2 faults in all.*\. See "top issues"\./);
+  expect(await top('nodes', '--severity', 'fault')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/Only issues have a severity/),
+  });
+  expect((await top()).stderr).toMatch(/gpugraph: 2 faults.*\. See "top issues"\./);
 
   const watching = gpugraph(['top', 'issues', '--watch', '--url', url]);
   await watching.until(() => /Z {2}2 issues: 2 faults\nNODE/.test(watching.output.stdout));
@@ -67,7 +70,11 @@ it('top does without the count of faults on a gateway that has none', async () =
   // To the gateway, the renamed fields are as unknown as they are to an older one.
   const older = createServer(async (request, response) => {
     const body = (await text(request)).replace(/health(Summary|Issues)\(/g, 'unknown(');
-    const answer = await fetch(`${url}/graphql`, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    const answer = await fetch(`${url}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
     response.writeHead(answer.status).end(await answer.text());
   });
   await once(older.listen(0, '127.0.0.1'), 'listening');
@@ -75,7 +82,10 @@ it('top does without the count of faults on a gateway that has none', async () =
   const top = (subject) => run(['top', subject, '--url', `http://127.0.0.1:${older.address().port}`]);
   const nodes = await top('nodes');
   expect([nodes.code, nodes.stdout.includes('h100-02'), nodes.stderr.includes('fault')]).toEqual([0, true, false]);
-  expect(await top('issues')).toMatchObject({ code: 1, stderr: expect.stringMatching(/may be older than this command/) });
+  expect(await top('issues')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/may be older than this command/),
+  });
 });
 
 it('an issue keeps to one line, and gives what room there is to its advice and jobs', () => {

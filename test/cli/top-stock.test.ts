@@ -68,6 +68,7 @@ repair   Repair             ░░░░░░░░░░   0%    0/2      2   
 gpugraph: NVIDIA H100: 2 of 9 cards allocated, 6 empty, 1 unhealthy.
 gpugraph: NVIDIA A100: 1 of 2 cards allocated, 1 empty, 0 unhealthy.
 gpugraph: 6 nodes: 3 of 11 cards allocated, 7 empty (4 on tainted nodes), 1 unhealthy.
+gpugraph: 1 fault. See "top issues".
 `,
   });
   const csv = (await top('-o', 'csv')).stdout.trimEnd().split('\n');

@@ -45,7 +45,8 @@ NODE   STATUS             ALLOCATED         CARDS  EMPTY    GiB  FAMILY
 alpha  Ready,1 unhealthy  █░░░░░░░░░  13%  0.25/2      0  10/80  NVIDIA A40
 beta   Cordoned           ██████████ 100%     1/1      0  40/40  NVIDIA A40
 `,
-      stderr: 'gpugraph: 2 nodes: 1.25 of 3 cards allocated, 0 empty, 1 unhealthy.\n',
+      stderr:
+        'gpugraph: 2 nodes: 1.25 of 3 cards allocated, 0 empty, 1 unhealthy.\ngpugraph: 1 fault. See "top issues".\n',
     });
     expect((await run(['top', 'gpus', ...source])).stdout).toBe(`\
 NODE   #  STATUS           ALLOCATED          GiB  FAMILY      SLOTS  UUID
@@ -120,7 +121,7 @@ snapshot,vision,train,Running,beta,NVIDIA A40,1,40960,,,NVIDIA,NVIDIA A40,0,,,
   });
 
   it.each([
-    [['racks'], 'nodes, devices, pods, jobs or queues'],
+    [['racks'], 'nodes, devices, pods, jobs, queues or issues'],
     [['nodes', '-n', 'vision'], 'Only pods, jobs and queues have a namespace'],
     [['-n', ''], 'needs a name'],
     [['--family', 'h100,'], 'needs a name'],
@@ -192,7 +193,7 @@ describe('top --watch', () => {
     expect(frame.includes(`${ESCAPE}[32m`)).toBe(colored);
     expect(frame.replace(new RegExp(`${ESCAPE}\\[\\d*[A-Za-z]`, 'g'), '').split('\r\n')).toEqual([
       expect.stringMatching(/^\d\d:\d\d:\d\d {2}first 2 of 3 devices:$/),
-      '1.25 of 3 cards allocated, 0 empty, 1 unhealthy',
+      '1.25 of 3 cards allocated, 0 empty, 1 unhealthy, 1 fault',
       'NODE   #  STATUS           ALLOCATED  FAMILY',
       'beta   0  NodeUnavailable  100%       NVIDIA A40',
       'alpha  0  Held              25%       NVIDIA A40',

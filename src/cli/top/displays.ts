@@ -3,7 +3,7 @@ import { printMessage, printResult } from '../terminal.js';
 import type { TopOptions } from './options.js';
 import { csvLine, table } from './formats.js';
 import type { Reading } from './reader.js';
-import { familyTotals, faultLines, summary } from './summary.js';
+import { familyTotals, faultLines, faultsOf, summary } from './summary.js';
 import { textLines, type Style } from './table.js';
 import type { View } from './view.js';
 import { caveats, outages } from './warnings.js';
@@ -118,11 +118,7 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const time = new Date(at).toTimeString().slice(0, 8);
       const notes = [
         ...(fault === undefined ? [] : [`NOT UPDATING since ${time}. ${fault}`]),
-        ...new Set([
-          ...outages(reading),
-          ...faultLines(view, reading).map((line) => `${line}.`),
-          ...caveats(view, reading),
-        ]),
+        ...new Set([...outages(reading), ...caveats(view, reading)]),
       ];
       if (notes.length > MAX_WARNING_LINES)
         notes.splice(
@@ -136,7 +132,7 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const listed = view.arrange ? new Set(rows.map(({ id }) => id)).size : rows.length;
       const shown = listed < reading.totalCount ? `first ${listed} of ` : '';
       const simulated = reading.clusters.some((cluster) => cluster.simulated) ? 'simulated  ' : '';
-      const totals = `${time}  ${simulated}${shown}${summary(view, reading)}`;
+      const totals = `${time}  ${simulated}${shown}${summary(view, reading)}${faultsOf(view, reading)}`;
       const [heading = '', ...rest] = textLines(totals.split(/(?<=[:,]) /), 2, style);
       const lines = [
         heading,

@@ -6,7 +6,10 @@ import { defineView, distinct } from './view.js';
 
 type JobHit = Selected<GpuJob, 'namespace' | 'name' | 'owner'>;
 
-interface IssueItem extends Selected<HealthIssue, 'id' | 'kind' | 'severity' | 'cards' | 'code' | 'summary' | 'advice' | 'stillSchedulable'> {
+interface IssueItem extends Selected<
+  HealthIssue,
+  'id' | 'kind' | 'severity' | 'cards' | 'code' | 'summary' | 'advice' | 'stillSchedulable'
+> {
   cluster: { name: string };
   node: { name: string };
   device: Selected<Device, 'index' | 'uuid'> | null;

@@ -43,7 +43,7 @@ export class Reader {
     private readonly standingWarnings: () => readonly string[] = () => [],
   ) {
     const [isTable, fullTotals] = [options.output === 'table', options.output === 'table' && !options.watch];
-    const withFaults = isTable && isOfCards(view);
+    const withFaults = isTable && isOfCards(view) && !options.family && !options.selector;
     this.document = documentOf(view, options, fullTotals, withFaults);
     if (withFaults) this.plainer = documentOf(view, options, fullTotals);
   }

@@ -30,11 +30,16 @@ function noIssues({ clusters, staleClusters, staleFeatures, errors, narrowing }:
   return (narrowing.severity ?? narrowing.kind ?? narrowing.node) ? 'No issue matches' : 'No issues';
 }
 
-/** Beside nodes or cards, a line for the faults of the whole fleet, which their counts may not show. */
+/** Beside nodes or cards, a line for the faults, which their counts may not show. */
 export function faultLines(view: View, { health }: Reading): string[] {
   if (!health?.faults || !isOfCards(view)) return [];
   const open = health.schedulableFaults > 0 ? `, of which ${health.schedulableFaults} can still be given work` : '';
-  return [`${counted(health.faults, 'fault')} in all${open}. See "top issues"`];
+  return [`${counted(health.faults, 'fault')}${open}. See "top issues"`];
+}
+
+/** The same in a few words, to end the summary on a screen. */
+export function faultsOf(view: View, { health }: Reading): string {
+  return health?.faults && isOfCards(view) ? `, ${counted(health.faults, 'fault')}` : '';
 }
 
 /** A line for each of the largest families. A single family would only repeat the summary. */

@@ -78,11 +78,12 @@ export class HealthView {
   }
 
   /** As for a job, but only of the pod's own node, and not of cards that it is known not to hold. */
-  severityOfPod({ record, jobId, allocations }: Pod): HealthSeverity | null {
+  severityOfPod({ record, jobId, allocations, charges }: Pod): HealthSeverity | null {
+    if (charges.length === 0) return null;
+    const mayHold = (ids: readonly string[]): boolean =>
+      allocations.length === 0 || allocations.some(({ deviceId }) => deviceId === null || ids.includes(deviceId));
     const issues = (this.indexOf(record.cluster)?.on(record.nodeName ?? '') ?? NONE).filter(
-      ({ jobIds, deviceIds }) =>
-        jobIds.includes(jobId ?? '') &&
-        allocations.some(({ deviceId }) => deviceId === null || (deviceIds?.includes(deviceId) ?? true)),
+      ({ jobIds, deviceIds }) => jobIds.includes(jobId ?? '') && (deviceIds === null || mayHold(deviceIds)),
     );
     return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
   }

@@ -126,6 +126,8 @@ export interface ClusterTelemetry {
   readonly sensors: Sensors;
   readonly ledger: Ledger;
   readonly past: Past;
+  /** False while Prometheus is not known to have an exporter that reports errors. A simulation has no need of it. */
+  readonly readsErrors?: () => boolean;
 }
 
 /** One cluster's present records, which series are joined with. They are not narrowed to any caller's view. */

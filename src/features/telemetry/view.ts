@@ -54,7 +54,8 @@ export class TelemetryView {
   }
 
   readsErrorsIn(cluster: string): boolean {
-    return this.telemetry.clusters.has(cluster);
+    const source = this.telemetry.clusters.get(cluster);
+    return source !== undefined && (source.readsErrors?.() ?? true);
   }
 
   /** Never fails, and waits only in the gateway's first moment. */

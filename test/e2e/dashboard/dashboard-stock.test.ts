@@ -90,7 +90,8 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a GPU Operator 
     await expect
       .poll(() => families.locator('td:first-child').allInnerTexts())
       .toEqual(['NVIDIA H100', 'NVIDIA A100', 'NVIDIA L4']);
-    await expect.poll(() => text('region', 'Problems')).toMatch(/Node h100-02 .*8 are missing.*Node h100-05/);
+    await expect.poll(() => text('region', 'Health')).toMatch(/Not ready a100-03 .*Missing cards h100-05 .*h100-02/);
+    expect(await text('region', 'Problems')).toBe('');
     await screenshot('dashboard-operator-overview');
 
     const figures = await page
@@ -144,7 +145,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a GPU Operator 
     expect(await page.getByRole('region', { name: 'Cards' }).getByRole('link').count()).toBe(0);
 
     for (const [fragment, role, says] of [
-      ['node/test/h100-02', 'note', /nvidia\.com\/gpu/],
+      ['node/test/h100-02', 'main', /Fault: Missing cards h100-02, 8 cards .* To do Check the node's driver/],
       ['node/test/h100-06', 'note', /^Tainted for repair: example.com\/repair:NoSchedule\. Only pods that tolerate/],
       ['node/test/h100-07', 'main', /^h100-07 Leaving.*Empty 8 but leaving/],
       [

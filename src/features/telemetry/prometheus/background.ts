@@ -13,6 +13,8 @@ const IDLE_MS = 2_000;
 export interface BackgroundReads {
   /** Resolves once the exporters have been read, or could not be. Call it when the cluster has synced. */
   firstRead(): Promise<void>;
+  /** Whether the last read found an exporter that reports errors. */
+  readsErrors(): boolean;
   stop(): void;
 }
 
@@ -51,6 +53,7 @@ export function readExporters(source: SeriesSource, cardSink: CardSink, errorSin
       await running;
       if (!hasAsked) await refresh();
     },
+    readsErrors: () => errors.isExported,
     stop() {
       stopped = true;
       cancel();

@@ -10,7 +10,7 @@ import { LABEL } from './queries.js';
 export const COMMON_XIDS = [13, 31, 43, 45, 68];
 
 /** What a series of an answer tells: one of these, or else the position of an `ErrorMetric`. */
-type Part = 'time' | 'xid' | 'stopped' | 'pulse' | 'codes' | 'passed' | 'counted';
+type Part = 'time' | 'exported' | 'xid' | 'stopped' | 'pulse' | 'codes' | 'passed' | 'counted';
 
 /** Matchers, one of which a series must pass. Null for the whole fleet. */
 type Narrowing = readonly string[] | null;
@@ -21,7 +21,7 @@ export interface SeriesCard {
   readonly host: string | undefined;
 }
 
-/** Asks for the errors of one vendor's cards. On a sound fleet, `suspects` has only the time and `stopped` has nothing. */
+/** Asks for the errors of one vendor's cards. On a sound fleet, `suspects` has no card and `stopped` has nothing. */
 export class ErrorQueries {
   readonly vendor: Vendor;
   readonly naming: NamingSeries;
@@ -40,7 +40,7 @@ export class ErrorQueries {
     this.labels = [...naming.card, naming.index, ...NODE_LABELS, 'namespace'];
   }
 
-  /** The cards that may have an error, and Prometheus' time. On `failedNodes`, any XID may have overwritten the cause. */
+  /** The cards that may have an error, Prometheus' time, and whether any card is measured. On `failedNodes`, any XID may have overwritten the cause. */
   suspects(failedNodes: readonly string[]): string {
     const { xids, metrics } = this.errors;
     const parts = metrics.map((metric, at) => this.part(at, (metric.screen ?? metric.test)(this.terms(metric, null))));
@@ -53,7 +53,8 @@ export class ErrorQueries {
       ];
       parts.push(this.part('xid', firstOf(uncommon)));
     }
-    return firstOf([tagged('vector(time())', LABEL.source, 'time'), ...parts]);
+    const exported = tagged(`count(${this.pulses(this.errors.pulse, null)})`, LABEL.source, 'exported');
+    return firstOf([tagged('vector(time())', LABEL.source, 'time'), exported, ...parts]);
   }
 
   /** The cards that were measured one of `offsets` ago and are not now, on hosts where others are. */

@@ -37,6 +37,10 @@ export class ErrorReader {
     return errors.sort(compareErrors);
   }
 
+  get isExported(): boolean {
+    return [...this.found.values()].some(({ isExported }) => isExported);
+  }
+
   stop(): void {
     this.stopped = true;
   }

@@ -59,6 +59,8 @@ interface NodeErrors {
 export interface ErrorsFound {
   readonly byNode: ReadonlyMap<string, NodeErrors>;
   readonly unread: number;
+  /** Some card of the vendor has series, so that an error would be seen. */
+  readonly isExported: boolean;
 }
 
 /**
@@ -79,7 +81,7 @@ export class Suspects {
     const { client, clock, records } = this.source;
     for (const [key, { nodeName, nodeUid }] of this.suspects)
       if (records.node(nodeName)?.record.uid !== nodeUid) this.suspects.delete(key);
-    if (nodes.length === 0) return { byNode: new Map(), unread: 0 };
+    if (nodes.length === 0) return { byNode: new Map(), unread: 0, isExported: false };
 
     const failed = nodes.filter(({ capacity }) => capacity.unhealthyCards > 0).slice(0, MAX_FAILED_NODES);
     const offsets = STOPPED_OFFSETS[clock.now() - this.readAt < STEADY_WITHIN_MS ? 'steady' : 'first'];
@@ -101,7 +103,8 @@ export class Suspects {
     const byNode = new Map<string, NodeErrors>();
     for (const [name, cards] of groupBy(this.suspects.values(), ({ nodeName }) => nodeName))
       byNode.set(name, { uid: cards[0].nodeUid, errors: cards.flatMap(({ key }) => errors.get(key) ?? []) });
-    return { byNode, unread: [...named.keys()].filter((key) => !this.suspects.has(key)).length };
+    const isExported = flagged.some((series) => partOf(series) === 'exported');
+    return { byNode, isExported, unread: [...named.keys()].filter((key) => !this.suspects.has(key)).length };
   }
 
   private follow({ node: { record }, ...place }: Place): void {

@@ -28,7 +28,7 @@ export function IssueList<Issue extends IssueRowFragment>({ issues, actions }: I
             <Place of={issue} />
             <span className="muted">
               {issue.since === null ? (
-                'Since when is not known'
+                'Start not known'
               ) : (
                 <>
                   For <Age since={issue.since} />
@@ -114,7 +114,7 @@ function Details({ of: issue }: { readonly of: IssueRowFragment }): ReactElement
           {stillSchedulable ? (
             <Status tone={SEVERITIES[severity].tone}>Would still put work here</Status>
           ) : (
-            'Puts no new work on it'
+            'Keeps new work off what is broken'
           )}
         </dd>
         <dt>Jobs hit</dt>

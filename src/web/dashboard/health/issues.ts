@@ -47,14 +47,17 @@ export function cardStateWith(state: State, issues: readonly IssueMarkFragment[]
 }
 
 /** A node's own counts and conditions already tell of these. */
-const TOLD_BY_NODE: readonly HealthIssueKind[] = ['CARD_UNHEALTHY', 'CARDS_MISSING', 'NODE_NOT_READY'];
+export function isToldByNode({ kind }: IssueMarkFragment): boolean {
+  return kind === 'CARD_UNHEALTHY' || kind === 'CARDS_MISSING' || kind === 'NODE_NOT_READY';
+}
+
 const TONES: readonly Tone[] = ['bad', 'warn', 'plain', 'good'];
 
 /** A node's troubles with those that only its issues tell, worst first. */
 export function withIssues(troubles: readonly State[], issues: readonly IssueMarkFragment[]): State[] {
   const isTold = troubles.some(([tone]) => tone === 'bad');
   const news = gravestFirst(issues)
-    .filter(({ kind }) => !isTold || !TOLD_BY_NODE.includes(kind))
+    .filter((issue) => !isTold || !isToldByNode(issue))
     .map((issue): State => [SEVERITIES[issue.severity].tone, titleOf(issue)]);
   // Planned work comes first, since it is why the cards are gone.
   const isPlanned = issues.length > 0 && issues.every(({ severity }) => severity === 'PLANNED');

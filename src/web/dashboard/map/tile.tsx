@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import { amount, cardName, distinct, isPlaceholder, meanOf, percent } from '../format.js';
 import type { CardFaceFragment, TileFragment } from '../generated/operations.js';
-import { cardStateWith, withIssues } from '../health/issues.js';
+import { cardStateWith, isToldByNode, withIssues } from '../health/issues.js';
 import { Link } from '../navigation.js';
 import type { Path } from '../routes.js';
 import { cardStateOf, troublesOf, withdrawalOf } from '../states.js';
@@ -41,7 +41,9 @@ export const Tile = memo(function Tile({
   const totals = node && others === 0 ? node.capacity : totalsOf(cards);
   const families = distinct(cards.map(({ family }) => family ?? 'Unknown model')).join(', ');
   const kinds = others > 0 ? `${families}, and ${amount(others)} not shown` : families;
-  const troubles = node ? withIssues(troublesOf(node, totals), issues) : [];
+  const isOfShown = (issue: MapIssue): boolean =>
+    issue.device ? cards.some(({ id }) => id === issue.device?.id) : !isToldByNode(issue);
+  const troubles = node ? withIssues(troublesOf(node, totals), others === 0 ? issues : issues.filter(isOfShown)) : [];
   const troubleText = troubles.map(([, text]) => text).join(', ');
   const withdrawal = node ? withdrawalOf(node) : null;
   const page = ['node', cluster, name];
@@ -148,7 +150,7 @@ const LEGEND: readonly [text: string, mark: Mark | null, share: number | null][]
   ['Not known', null, null],
   ['Arriving, leaving or in repair', 'withdrawn', 0],
   ['Out of service', 'unusable', 0],
-  ['Reports an error', 'erring', 0],
+  ['Error', 'erring', 0],
   ['Unhealthy', 'unhealthy', 0],
   ['Missing', 'missing', 0],
 ];
