@@ -192,8 +192,8 @@ describe('top --watch', () => {
     const frame = await terminal.until(() => terminal.output.stdout.split(`${ESCAPE}[H`).slice(2, -1)[0]);
     expect(frame.includes(`${ESCAPE}[32m`)).toBe(colored);
     expect(frame.replace(new RegExp(`${ESCAPE}\\[\\d*[A-Za-z]`, 'g'), '').split('\r\n')).toEqual([
-      expect.stringMatching(/^\d\d:\d\d:\d\d {2}first 2 of 3 devices:$/),
-      '1.25 of 3 cards allocated, 0 empty, 1 unhealthy, 1 fault',
+      expect.stringMatching(/^\d\d:\d\d:\d\d {2}1 fault {2}first 2 of 3 devices:$/),
+      '1.25 of 3 cards allocated, 0 empty, 1 unhealthy',
       'NODE   #  STATUS           ALLOCATED  FAMILY',
       'beta   0  NodeUnavailable  100%       NVIDIA A40',
       'alpha  0  Held              25%       NVIDIA A40',

@@ -132,7 +132,7 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const listed = view.arrange ? new Set(rows.map(({ id }) => id)).size : rows.length;
       const shown = listed < reading.totalCount ? `first ${listed} of ` : '';
       const simulated = reading.clusters.some((cluster) => cluster.simulated) ? 'simulated  ' : '';
-      const totals = `${time}  ${simulated}${shown}${summary(view, reading)}${faultsOf(view, reading)}`;
+      const totals = `${time}  ${simulated}${faultsOf(view, reading)}${shown}${summary(view, reading)}`;
       const [heading = '', ...rest] = textLines(totals.split(/(?<=[:,]) /), 2, style);
       const lines = [
         heading,

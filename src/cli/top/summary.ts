@@ -37,9 +37,9 @@ export function faultLines(view: View, { health }: Reading): string[] {
   return [`${counted(health.faults, 'fault')}${open}. See "top issues"`];
 }
 
-/** The same in a few words, to end the summary on a screen. */
+/** The same in a few words, to start the summary on a screen, whose end can be cut. */
 export function faultsOf(view: View, { health }: Reading): string {
-  return health?.faults && isOfCards(view) ? `, ${counted(health.faults, 'fault')}` : '';
+  return health?.faults && isOfCards(view) ? `${counted(health.faults, 'fault')}  ` : '';
 }
 
 /** A line for each of the largest families. A single family would only repeat the summary. */

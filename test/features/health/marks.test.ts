@@ -26,7 +26,7 @@ it('a pod is marked for the card that it holds, and not for the others of its jo
   const owner = { apiVersion: 'batch/v1', kind: 'Job', name: 'train', uid: 'train', controller: true };
   const pods = ['hit', 'beside', 'elsewhere'].map((name) => holder(name, 1, { on: name === 'elsewhere' ? 'm' : 'n' }));
   for (const { metadata } of pods) metadata.ownerReferences = [owner];
-  const graph = await startHealth([operatorNode('n'), operatorNode('m'), ...pods], [xid(0, 79)]);
+  const graph = await startHealth([operatorNode('n'), operatorNode('m'), ...pods], [xid(79, 0)]);
   graph.exportCards(['hit', 'beside', null, null]);
   const tenant = callerWith({ seesNodes: false, namespaces: ['default'] });
   const { data } = await graph.request('{ pods { items { name healthSeverity } } }', {}, undefined, tenant);

@@ -284,12 +284,20 @@ describe.runIf(hasPrometheus)('with the past in a real Prometheus', { timeout: 1
     expect(JSON.parse(stdout).data.healthIssues.items).toEqual([{ code: 79 }]);
   });
 
-  it('a sound fleet takes two instant queries, which return only the time', async () => {
+  it('a sound fleet takes two instant queries, which return only the time and a count', async () => {
     const graph = await start([hami('lone')], prometheus, { matchers: { site: 'sound' } });
     graph.front.requests.length = 0;
     await graph.refresh();
     const answers = await Promise.all(graph.front.requests.map(({ query }) => prometheus.query(query)));
-    expect(answers.map(({ length }) => length).sort()).toEqual([0, 1]);
+    expect(answers.map(({ length }) => length).sort()).toEqual([0, 2]);
+  });
+
+  it('the summary says when Prometheus has no exporter of a cluster', async () => {
+    const unread = async (site) => {
+      const graph = await start([hami('lone')], prometheus, { matchers: { site } });
+      return (await graph.query('{ healthSummary { withoutExporter } }')).healthSummary.withoutExporter;
+    };
+    expect([await unread('sound'), await unread('bare')]).toEqual([[], ['test']]);
   });
 
   it("other vendors' health gauges are faults", async () => {
