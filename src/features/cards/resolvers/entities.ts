@@ -18,7 +18,16 @@ import { taintKindOf } from '../model/taints.js';
 type Own<Fields> = Required<
   Omit<
     Fields,
-    'places' | 'runtime' | 'pending' | 'job' | 'drainPlan' | 'cordonRefusal' | 'healthIssues' | 'healthSeverity' | 'usage' | 'history'
+    | 'places'
+    | 'runtime'
+    | 'pending'
+    | 'job'
+    | 'drainPlan'
+    | 'cordonRefusal'
+    | 'healthIssues'
+    | 'healthSeverity'
+    | 'usage'
+    | 'history'
   >
 >;
 

@@ -22,10 +22,11 @@ interface PastOptions {
   readonly gateway: OwnSource;
 }
 
-/** A selector, and how many samples it has in the period. */
+/** A selector, and how many samples it has in a period. */
 interface Read {
   readonly client: PrometheusClient;
   readonly selector: string;
+  readonly period: Period;
   readonly samples: number;
 }
 
@@ -47,31 +48,34 @@ export class PrometheusPast implements Past {
     // The scrapes on either side show who was there at the very start and end.
     const period = widened(asked, MAX_SILENCE_MS);
     const [found, series] = await Promise.all([this.exportersOf(nodeName, period), ownSeries(gateway, period)]);
-    // Samples can be asked for only of a plain selector, so each of the alternatives is read by itself.
-    const own = (metric: string): string[] => {
-      const selectors: string[] = [];
-      series.select(metric, [`gpu_node=${literal(nodeName)}`], (one) => (selectors.push(one), one));
-      return selectors;
+    const own = async (metric: string): Promise<Read[]> => {
+      const reads = series.replicas.map(({ select, until }) =>
+        counted(gateway.client, [select(metric, [`gpu_node=${literal(nodeName)}`])], {
+          ...period,
+          to: Math.min(period.to, until),
+        }),
+      );
+      return (await Promise.all(reads)).flat();
     };
     const [ofExporters, ofJobs, ofTotals] = await Promise.all([
       counted(exporters.client, [...found.keys()], period),
-      counted(gateway.client, own(JOBS_ON_NODES), period),
-      counted(gateway.client, own(OWN_METRICS.byNode), period),
+      own(JOBS_ON_NODES),
+      own(OWN_METRICS.byNode),
     ]);
     admit(sum([...ofExporters, ...ofJobs, ...ofTotals].map(({ samples }) => samples)));
 
     const pods: PodRun[][] = [];
     const exported: Trace[][] = [];
     for (const read of ofExporters) {
-      const traces = await tracesOf([read], period, false);
+      const traces = await tracesOf([read], false);
       exported.push(traces);
       pods.push(await this.podsIn(found.get(read.selector) as HolderSource, traces, period));
     }
     const past = pastOf({
       pods: pods.flat(),
       exported: exported.flat().flatMap(({ runs }) => runs),
-      jobs: (await tracesOf(ofJobs, period, true)).flatMap(jobRunsOf),
-      totals: (await tracesOf(ofTotals, period, true)).flatMap(({ runs }) => runs),
+      jobs: (await tracesOf(ofJobs, true)).flatMap(jobRunsOf),
+      totals: (await tracesOf(ofTotals, true)).flatMap(({ runs }) => runs),
     });
     return { ...past, warnings: series.warnings };
   }
@@ -129,18 +133,18 @@ function over(series: string, period: Period): string {
 
 /** Those of some selectors that have samples. */
 async function counted(client: PrometheusClient, selectors: readonly string[], period: Period): Promise<Read[]> {
-  if (selectors.length === 0) return [];
+  if (selectors.length === 0 || lengthOf(period) <= 0) return [];
   const counts = selectors.map((one) => `sum(count_over_time(${over(one, period)}))`);
   return (await client.query(sources(counts), period.to)).flatMap(({ labels, values }) => {
     const one = selectors[Number(labels[LABEL.source])];
-    return one === undefined ? [] : { client, selector: one, samples: values[0] ?? 0 };
+    return one === undefined ? [] : { client, selector: one, period, samples: values[0] ?? 0 };
   });
 }
 
 /** The period is read in pieces, one after another, so that only one piece's samples are in memory. */
-async function tracesOf(reads: readonly Read[], period: Period, byValue: boolean): Promise<Trace[]> {
+async function tracesOf(reads: readonly Read[], byValue: boolean): Promise<Trace[]> {
   const traces: Trace[][] = [];
-  for (const { client, selector: series, samples } of reads) {
+  for (const { client, selector: series, period, samples } of reads) {
     const length = Math.ceil(lengthOf(period) / Math.ceil(Math.max(1, samples) / SAMPLES_PER_QUERY));
     for (let from = period.from; from < period.to; from += length) {
       // The pieces overlap, so that a run that crosses from one into the next has no gap.

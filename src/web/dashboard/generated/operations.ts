@@ -495,7 +495,7 @@ export type UsageFragment = { readonly utilizationPercent: number | null, readon
 
 export type RequestedFragment = { readonly allocatable: number | null, readonly requested: number };
 
-export type NodeDetailsFragment = { readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
+export type NodeDetailsFragment = { readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } };
 
 export type LiveNodeSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -504,7 +504,7 @@ export type LiveNodeSubscriptionVariables = Exact<{
 }>;
 
 
-export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
+export type LiveNodeSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly internalIp: string | null, readonly cordonReason: string | null, readonly joined: boolean, readonly createdAt: string | null, readonly pool: string | null, readonly spot: boolean | null, readonly id: string, readonly name: string, readonly problems: ReadonlyArray<string>, readonly ready: boolean, readonly schedulable: boolean, readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly places: ReadonlyArray<{ readonly level: string, readonly value: string | null }>, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly taints: ReadonlyArray<{ readonly key: string, readonly value: string | null, readonly effect: string, readonly kind: TaintKind }>, readonly system: { readonly osImage: string | null, readonly architecture: string | null, readonly kernelVersion: string | null, readonly containerRuntimeVersion: string | null, readonly kubeletVersion: string | null }, readonly resources: { readonly cpuCores: { readonly allocatable: number | null, readonly requested: number }, readonly memoryBytes: { readonly allocatable: number | null, readonly requested: number }, readonly pods: { readonly allocatable: number | null, readonly requested: number } }, readonly capacity: { readonly cards: number, readonly allocatedCards: number, readonly unhealthyCards: number, readonly missingCards: number, readonly nodes: number, readonly emptyNodes: number, readonly usableCards: number, readonly emptyCards: number, readonly memoryMiB: number | null, readonly freeMemoryMiB: number | null }, readonly devices: ReadonlyArray<{ readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly allocations?: ReadonlyArray<{ readonly id: string }> | null, readonly allocated: { readonly cards: number, readonly slots: number } | null }>, readonly cluster: { readonly name: string } }> } };
 
 export type NodePodsSubscriptionVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -513,7 +513,7 @@ export type NodePodsSubscriptionVariables = Exact<{
 }>;
 
 
-export type NodePodsSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly allocations: ReadonlyArray<{ readonly device: { readonly id: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
+export type NodePodsSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly allocations: ReadonlyArray<{ readonly device: { readonly id: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
 
 export type NodeUseQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -531,6 +531,18 @@ export type NodeHistoryQueryVariables = Exact<{
 
 
 export type NodeHistoryQuery = { readonly clusterNode: { readonly allocated: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly power: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null } | null };
+
+export type PastHoldersQueryVariables = Exact<{
+  cluster: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  from: Scalars['DateTime']['input'];
+  to: Scalars['DateTime']['input'];
+  namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type PastHoldersQuery = { readonly pastHolders: ReadonlyArray<{ readonly namespace: string, readonly kind: string, readonly name: string, readonly from: string, readonly to: string, readonly cards: number | null }> | null };
 
 export type NodeAgentQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -551,7 +563,7 @@ export type CardQueryVariables = Exact<{
 }>;
 
 
-export type CardQuery = { readonly device: { readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly cordonReason: string | null, readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly cards: number, readonly slots: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> } } | null, readonly named?: { readonly totalCount: number } };
+export type CardQuery = { readonly device: { readonly model: string | null, readonly identifiedBy: CardIdentitySource | null, readonly cordonReason: string | null, readonly aliasId: string | null, readonly vendor: DeviceVendor, readonly allocator: DeviceAllocator, readonly mode: string | null, readonly numaNode: number | null, readonly corePercent: number | null, readonly slots: number | null, readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly summary: string, readonly since: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly allocated: { readonly memoryMiB: number | null, readonly corePercent: number | null, readonly cards: number, readonly slots: number } | null, readonly allocations: ReadonlyArray<{ readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly pod: { readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly container: { readonly name: string } | null }> | null, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> } } | null, readonly named?: { readonly totalCount: number } };
 
 export type CardUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -579,7 +591,7 @@ export type PodQueryVariables = Exact<{
 }>;
 
 
-export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly role: string | null, readonly rank: number | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly job: { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } | null, readonly node: { readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
+export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly role: string | null, readonly rank: number | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly job: { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } | null, readonly node: { readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
 
 export type PodUseQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -600,9 +612,46 @@ export type PodHistoryQueryVariables = Exact<{
 
 export type PodHistoryQuery = { readonly pod: { readonly allocations: ReadonlyArray<{ readonly container: { readonly name: string } | null, readonly device: { readonly index: number | null, readonly uuid: string | null } | null, readonly utilization: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null, readonly memory: ReadonlyArray<{ readonly at: string, readonly value: number | null }> | null }> } | null };
 
+export type HealthCountsQueryVariables = Exact<{
+  clusters: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+}>;
+
+
+export type HealthCountsQuery = { readonly healthSummary: { readonly faults: number, readonly warnings: number, readonly planned: number, readonly schedulableFaults: number, readonly withoutExporter: ReadonlyArray<string> } };
+
+export type IssueMarkFragment = { readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null };
+
+export type IssueBriefFragment = { readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } };
+
+export type IssueRowFragment = { readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } };
+
+export type HealthIssuesQueryVariables = Exact<{
+  filter: HealthIssueFilter;
+  first: Scalars['Int']['input'];
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type HealthIssuesQuery = { readonly healthIssues: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly schedulable: boolean, readonly id: string, readonly name: string, readonly capacity: { readonly cards: number, readonly usableCards: number }, readonly cluster: { readonly name: string } }, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } };
+
+export type GravestIssuesQueryVariables = Exact<{
+  clusters: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+}>;
+
+
+export type GravestIssuesQuery = { readonly healthIssues: { readonly items: ReadonlyArray<{ readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }> } };
+
+export type MapIssuesSubscriptionVariables = Exact<{
+  names: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
+  clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type MapIssuesSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly id: string }, readonly device: { readonly id: string } | null }> } };
+
 export type JobNameFragment = { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } };
 
-export type JobRowFragment = { readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } };
+export type JobRowFragment = { readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } };
 
 export type JobWaitFragment = { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null };
 
@@ -616,7 +665,7 @@ export type JobsQueryVariables = Exact<{
 }>;
 
 
-export type JobsQuery = { readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } }> } };
+export type JobsQuery = { readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } }> } };
 
 export type WaitingJobsQueryVariables = Exact<{
   filter: GpuJobFilter;
@@ -629,12 +678,13 @@ export type WaitingJobsQuery = { readonly gpuDemand: { readonly waitingCards: nu
 export type JobQueryVariables = Exact<{
   id: Scalars['ID']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
+  seesNodes: Scalars['Boolean']['input'];
   namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input']>;
   isNamed: Scalars['Boolean']['input'];
 }>;
 
 
-export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly spread: ReadonlyArray<{ readonly level: string, readonly domains: number, readonly nodesOutside: number }>, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
+export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly healthIssues?: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly spread: ReadonlyArray<{ readonly level: string, readonly domains: number, readonly nodesOutside: number }>, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
 
 export type JobUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -655,11 +705,11 @@ export type JobRoomQueryVariables = Exact<{
 
 export type JobRoomQuery = { readonly gpuJob: { readonly waiting: { readonly fit: { readonly fits: boolean, readonly makeRoomGaveUp?: boolean | null, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null } | null } | null } | null, readonly named?: { readonly totalCount: number } };
 
-export type PodRowFragment = { readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } };
+export type PodRowFragment = { readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } };
 
 export type CardFaceFragment = { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null };
 
-export type CardRowFragment = { readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null };
+export type CardRowFragment = { readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null };
 
 export type PagingFragment = { readonly hasNextPage: boolean, readonly endCursor: string | null };
 
@@ -671,7 +721,7 @@ export type PodsQueryVariables = Exact<{
 }>;
 
 
-export type PodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
+export type PodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
 
 export type CardsQueryVariables = Exact<{
   filter: DeviceFilter;
@@ -681,7 +731,7 @@ export type CardsQueryVariables = Exact<{
 }>;
 
 
-export type CardsQuery = { readonly devices: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null }> } };
+export type CardsQuery = { readonly devices: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null }> } };
 
 export type NodesQueryVariables = Exact<{
   filter: NodeFilter;
@@ -1062,6 +1112,100 @@ export const NodeTroubleFragmentDoc = new TypedDocumentString(`
     kind
   }
 }`, {"fragmentName":"NodeTrouble"}) as unknown as TypedDocumentString<NodeTroubleFragment, unknown>;
+export const IssueMarkFragmentDoc = new TypedDocumentString(`
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+    `, {"fragmentName":"IssueMark"}) as unknown as TypedDocumentString<IssueMarkFragment, unknown>;
+export const IssueBriefFragmentDoc = new TypedDocumentString(`
+    fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"IssueBrief"}) as unknown as TypedDocumentString<IssueBriefFragment, unknown>;
+export const JobNameFragmentDoc = new TypedDocumentString(`
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+    `, {"fragmentName":"JobName"}) as unknown as TypedDocumentString<JobNameFragment, unknown>;
+export const IssueRowFragmentDoc = new TypedDocumentString(`
+    fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}`, {"fragmentName":"IssueRow"}) as unknown as TypedDocumentString<IssueRowFragment, unknown>;
 export const RequestedFragmentDoc = new TypedDocumentString(`
     fragment Requested on ResourceAmount {
   allocatable
@@ -1108,6 +1252,9 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
   internalIp
   ...NodeTrouble
   cordonReason
+  healthIssues {
+    ...IssueRow
+  }
   joined
   createdAt
   pool
@@ -1151,6 +1298,9 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
     ...CardFace
     model
     identifiedBy
+    healthIssues {
+      ...IssueMark
+    }
     free {
       memoryMiB
     }
@@ -1162,6 +1312,51 @@ export const NodeDetailsFragmentDoc = new TypedDocumentString(`
     fragment Requested on ResourceAmount {
   allocatable
   requested
+}
+fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
 }
 fragment CardFace on Device {
   id
@@ -1238,17 +1433,6 @@ export const HeldUseFragmentDoc = new TypedDocumentString(`
   }
 }
     `, {"fragmentName":"HeldUse"}) as unknown as TypedDocumentString<HeldUseFragment, unknown>;
-export const JobNameFragmentDoc = new TypedDocumentString(`
-    fragment JobName on GpuJob {
-  id
-  namespace
-  kind
-  name
-  cluster {
-    name
-  }
-}
-    `, {"fragmentName":"JobName"}) as unknown as TypedDocumentString<JobNameFragment, unknown>;
 export const QueueNameFragmentDoc = new TypedDocumentString(`
     fragment QueueName on GpuQueue {
   id
@@ -1262,6 +1446,7 @@ export const JobRowFragmentDoc = new TypedDocumentString(`
     fragment JobRow on GpuJob {
   ...JobName
   state
+  healthSeverity
   owner
   team
   cards
@@ -1365,6 +1550,7 @@ export const PodStateFragmentDoc = new TypedDocumentString(`
 export const PodRowFragmentDoc = new TypedDocumentString(`
     fragment PodRow on Pod {
   ...PodState
+  healthSeverity
   cards
   waitingCards
   createdAt
@@ -1391,6 +1577,9 @@ fragment PodState on Pod {
 export const CardRowFragmentDoc = new TypedDocumentString(`
     fragment CardRow on Device {
   ...CardFace
+  healthIssues {
+    ...IssueMark
+  }
   memoryMiB
   free {
     memoryMiB
@@ -1400,7 +1589,13 @@ export const CardRowFragmentDoc = new TypedDocumentString(`
     ...NodeState
   }
 }
-    fragment CardFace on Device {
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment CardFace on Device {
   id
   index
   uuid
@@ -1675,6 +1870,9 @@ fragment NodeDetails on ClusterNode {
   internalIp
   ...NodeTrouble
   cordonReason
+  healthIssues {
+    ...IssueRow
+  }
   joined
   createdAt
   pool
@@ -1718,12 +1916,60 @@ fragment NodeDetails on ClusterNode {
     ...CardFace
     model
     identifiedBy
+    healthIssues {
+      ...IssueMark
+    }
     free {
       memoryMiB
     }
     allocations @include(if: $seesAllPods) {
       id
     }
+  }
+}
+fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
   }
 }
 fragment CardFace on Device {
@@ -1800,6 +2046,7 @@ export const NodePodsDocument = new TypedDocumentString(`
 }
     fragment PodRow on Pod {
   ...PodState
+  healthSeverity
   cards
   waitingCards
   createdAt
@@ -1866,6 +2113,25 @@ export const NodeHistoryDocument = new TypedDocumentString(`
   at
   value
 }`) as unknown as TypedDocumentString<NodeHistoryQuery, NodeHistoryQueryVariables>;
+export const PastHoldersDocument = new TypedDocumentString(`
+    query PastHolders($cluster: String!, $name: String!, $from: DateTime!, $to: DateTime!, $namespaces: [String!], $first: Int!) {
+  pastHolders(
+    cluster: $cluster
+    nodeName: $name
+    from: $from
+    to: $to
+    namespaces: $namespaces
+    first: $first
+  ) {
+    namespace
+    kind
+    name
+    from
+    to
+    cards
+  }
+}
+    `) as unknown as TypedDocumentString<PastHoldersQuery, PastHoldersQueryVariables>;
 export const NodeAgentDocument = new TypedDocumentString(`
     query NodeAgent($cluster: String!, $name: String!, $namespaces: [String!], $isNamed: Boolean!) {
   ...NamedNamespace
@@ -1892,6 +2158,9 @@ export const CardDocument = new TypedDocumentString(`
   ...NamedNamespace
   device(id: $id) {
     ...CardRow
+    healthIssues {
+      ...IssueRow
+    }
     model
     identifiedBy
     cordonReason
@@ -1924,6 +2193,51 @@ export const CardDocument = new TypedDocumentString(`
     name
   }
 }
+fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
 fragment CardFace on Device {
   id
   index
@@ -1944,6 +2258,9 @@ fragment CardFace on Device {
 }
 fragment CardRow on Device {
   ...CardFace
+  healthIssues {
+    ...IssueMark
+  }
   memoryMiB
   free {
     memoryMiB
@@ -2046,6 +2363,9 @@ export const PodDocument = new TypedDocumentString(`
     role
     rank
     node {
+      healthIssues {
+        ...IssueRow
+      }
       capacity {
         cards
         unhealthyCards
@@ -2087,6 +2407,42 @@ export const PodDocument = new TypedDocumentString(`
     name
   }
 }
+fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
 fragment JobName on GpuJob {
   id
   namespace
@@ -2098,6 +2454,7 @@ fragment JobName on GpuJob {
 }
 fragment PodRow on Pod {
   ...PodState
+  healthSeverity
   cards
   waitingCards
   createdAt
@@ -2147,6 +2504,13 @@ fragment Waiting on Pod {
         nodeCount
       }
     }
+  }
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
   }
 }
 fragment PodName on Pod {
@@ -2203,6 +2567,147 @@ export const PodHistoryDocument = new TypedDocumentString(`
   at
   value
 }`) as unknown as TypedDocumentString<PodHistoryQuery, PodHistoryQueryVariables>;
+export const HealthCountsDocument = new TypedDocumentString(`
+    query HealthCounts($clusters: [String!]!) {
+  healthSummary(filter: {clusters: $clusters}) {
+    faults
+    warnings
+    planned
+    schedulableFaults
+    withoutExporter
+  }
+}
+    `) as unknown as TypedDocumentString<HealthCountsQuery, HealthCountsQueryVariables>;
+export const HealthIssuesDocument = new TypedDocumentString(`
+    query HealthIssues($filter: HealthIssueFilter!, $first: Int!, $after: String) {
+  healthIssues(filter: $filter, first: $first, after: $after) {
+    totalCount
+    pageInfo {
+      ...Paging
+    }
+    items {
+      ...IssueRow
+      node {
+        schedulable
+        capacity {
+          cards
+          usableCards
+        }
+      }
+    }
+  }
+}
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<HealthIssuesQuery, HealthIssuesQueryVariables>;
+export const GravestIssuesDocument = new TypedDocumentString(`
+    query GravestIssues($clusters: [String!]!) {
+  healthIssues(filter: {clusters: $clusters}, first: 3) {
+    items {
+      ...IssueBrief
+    }
+  }
+}
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment NodeName on ClusterNode {
+  id
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<GravestIssuesQuery, GravestIssuesQueryVariables>;
+export const MapIssuesDocument = new TypedDocumentString(`
+    subscription MapIssues($names: [String!]!, $clusters: [String!]) {
+  batch: liveHealthIssues(
+    filter: {nodeNames: $names, clusters: $clusters}
+    throttleMs: 1000
+  ) {
+    reset
+    synced
+    removedIds
+    upserted {
+      ...IssueMark
+      node {
+        id
+      }
+      device {
+        id
+      }
+    }
+  }
+}
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}`) as unknown as TypedDocumentString<MapIssuesSubscription, MapIssuesSubscriptionVariables>;
 export const JobsDocument = new TypedDocumentString(`
     query Jobs($filter: GpuJobFilter!, $orderBy: GpuJobOrder!, $first: Int!, $after: String) {
   gpuJobs(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
@@ -2227,6 +2732,7 @@ export const JobsDocument = new TypedDocumentString(`
 fragment JobRow on GpuJob {
   ...JobName
   state
+  healthSeverity
   owner
   team
   cards
@@ -2305,10 +2811,13 @@ fragment QueueName on GpuQueue {
   name
 }`) as unknown as TypedDocumentString<WaitingJobsQuery, WaitingJobsQueryVariables>;
 export const JobDocument = new TypedDocumentString(`
-    query Job($id: ID!, $after: String, $namespaces: [String!], $isNamed: Boolean!) {
+    query Job($id: ID!, $after: String, $seesNodes: Boolean!, $namespaces: [String!], $isNamed: Boolean!) {
   ...NamedNamespace
   gpuJob(id: $id) {
     ...JobRow
+    healthIssues @include(if: $seesNodes) {
+      ...IssueRow
+    }
     apiGroup
     startedAt
     priority
@@ -2341,6 +2850,7 @@ export const JobDocument = new TypedDocumentString(`
       }
       items {
         ...PodState
+        healthSeverity
         cards
         waitingCards
         role
@@ -2349,7 +2859,43 @@ export const JobDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment JobName on GpuJob {
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment IssueBrief on HealthIssue {
+  ...IssueMark
+  summary
+  since
+  node {
+    ...NodeName
+  }
+}
+fragment IssueRow on HealthIssue {
+  ...IssueBrief
+  cards
+  advice
+  stillSchedulable
+  device {
+    id
+    index
+    uuid
+  }
+  signals {
+    source
+    message
+    since
+  }
+  jobs {
+    ...JobName
+    owner
+    team
+    cards
+  }
+}
+fragment JobName on GpuJob {
   id
   namespace
   kind
@@ -2361,6 +2907,7 @@ export const JobDocument = new TypedDocumentString(`
 fragment JobRow on GpuJob {
   ...JobName
   state
+  healthSeverity
   owner
   team
   cards
@@ -2544,6 +3091,7 @@ export const PodsDocument = new TypedDocumentString(`
 }
     fragment PodRow on Pod {
   ...PodState
+  healthSeverity
   cards
   waitingCards
   createdAt
@@ -2583,7 +3131,13 @@ export const CardsDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment CardFace on Device {
+    fragment IssueMark on HealthIssue {
+  id
+  severity
+  kind
+  code
+}
+fragment CardFace on Device {
   id
   index
   uuid
@@ -2603,6 +3157,9 @@ export const CardsDocument = new TypedDocumentString(`
 }
 fragment CardRow on Device {
   ...CardFace
+  healthIssues {
+    ...IssueMark
+  }
   memoryMiB
   free {
     memoryMiB
