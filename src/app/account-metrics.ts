@@ -66,7 +66,10 @@ export function startMeters(
   );
   return {
     useOf: (pod) => meters.get(pod.record.cluster)?.useOf(pod),
-    stop: () => Promise.resolve(meters.forEach((meter) => meter.stop())),
+    stop() {
+      for (const meter of meters.values()) meter.stop();
+      return Promise.resolve();
+    },
   };
 }
 

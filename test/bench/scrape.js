@@ -26,7 +26,7 @@ const [gauges, everything] = [new Registry(), new Registry()];
 registerGauges(fleet, gauges);
 registerGauges(fleet, everything);
 registerFleetMetrics(fleet, everything);
-registerAllocationMetrics(fleet, {}, everything);
+registerAllocationMetrics(fleet, {}, everything, () => ({ measured: 1, used: 0.5 }));
 
 let changes = 0;
 async function costOf(registry) {

@@ -55,7 +55,7 @@ export interface Balance extends PodUse {
 
 export type JobBalance = Balance & { readonly job: JobName };
 
-/** What one pod is charged. The names are replaced when it falls outside a limit. */
+/** What a pod or a job is charged. The names are replaced when it falls outside a limit. */
 interface Holding extends PodUse {
   namespace: string;
   model: string;
@@ -73,26 +73,19 @@ export function balancesOf(
   teamLabel: string | undefined,
   useOf: (pod: Pod) => PodUse | undefined = () => undefined,
 ): { accounts: Balance[]; jobs: JobBalance[] } {
-  const holdings = charged(pods, teamLabel, useOf);
+  // This is part of every scrape, so the pods are added up first, and nothing is sorted that is within its limit.
+  const holdings = merged(charged(pods, teamLabel, useOf), jobKeyOf);
   for (const held of groupBy(holdings, ({ namespace }) => namespace).values())
-    rename(largestFirst(held, ({ team }) => team).slice(MAX_TEAMS_PER_NAMESPACE), { team: OTHER });
-  const rest = { namespace: OTHER, model: OTHER, team: OTHER, jobId: OTHER };
-  rename(largestFirst(holdings, accountKeyOf).slice(MAX_ACCOUNTS), rest);
-  // Namespaces take turns, so that one with thousands of jobs does not cost the others their names.
-  const inTurn = [...groupBy(holdings, ({ namespace }) => namespace)]
-    .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, held]) => largestFirst(held, jobKeyOf).map((members, turn) => ({ members, turn })))
-    .sort((a, b) => a.turn - b.turn);
-  rename(
-    inTurn.slice(MAX_JOBS).map(({ members }) => members),
-    { jobId: OTHER },
-  );
+    rename(
+      beyond(MAX_TEAMS_PER_NAMESPACE, held, ({ team }) => team),
+      { team: OTHER },
+    );
+  rename(beyond(MAX_ACCOUNTS, holdings, accountKeyOf), { namespace: OTHER, model: OTHER, team: OTHER, jobId: OTHER });
+  rename(jobsBeyond(MAX_JOBS, holdings), { jobId: OTHER });
+  const jobs = merged(holdings, jobKeyOf);
   return {
-    accounts: [...groupBy(holdings, accountKeyOf).values()].map(balanceOf),
-    jobs: [...groupBy(holdings, jobKeyOf).values()].map((same) => ({
-      ...balanceOf(same),
-      job: jobNameOf(same[0].jobId),
-    })),
+    accounts: merged(jobs, accountKeyOf).map(balanceOf),
+    jobs: jobs.map((holding) => Object.assign(balanceOf(holding), { job: jobNameOf(holding.jobId) })),
   };
 }
 
@@ -134,16 +127,33 @@ function charged(
     });
 }
 
-/** In an order that every replica agrees on. */
-function largestFirst(holdings: readonly Holding[], groupOf: (holding: Holding) => string): Holding[][] {
-  return [...groupBy(holdings, groupOf)]
+/** The holdings outside the `limit` largest groups. Every replica agrees on which they are. */
+function beyond(limit: number, holdings: readonly Holding[], groupOf: (holding: Holding) => string): Holding[] {
+  const groups = holdings.length > limit ? [...groupBy(holdings, groupOf)] : [];
+  if (groups.length <= limit) return [];
+  return groups
     .map(([name, members]) => ({ name, members, cards: sumFractions(members, ({ cards }) => cards) }))
     .sort((a, b) => b.cards - a.cards || compareText(a.name, b.name))
-    .map(({ members }) => members);
+    .slice(limit)
+    .flatMap(({ members }) => members);
 }
 
-function rename(groups: readonly Holding[][], names: Partial<Holding>): void {
-  for (const holding of groups.flat()) Object.assign(holding, names);
+/** Namespaces have equal shares of the limit, and pass on what they do not need, so that none can use it up. */
+function jobsBeyond(limit: number, holdings: readonly Holding[]): Holding[] {
+  if (holdings.length <= limit) return [];
+  const namespaces = [...groupBy(holdings, ({ namespace }) => namespace)].sort(
+    ([a, ofA], [b, ofB]) => ofA.length - ofB.length || compareText(a, b),
+  );
+  let room = limit;
+  return namespaces.flatMap(([, held], position) => {
+    const share = Math.min(held.length, Math.floor(room / (namespaces.length - position)));
+    room -= share;
+    return beyond(share, held, jobKeyOf);
+  });
+}
+
+function rename(holdings: readonly Holding[], names: Partial<Holding>): void {
+  for (const holding of holdings) Object.assign(holding, names);
 }
 
 function accountKeyOf({ namespace, model, team }: Holding): string {
@@ -154,8 +164,14 @@ function jobKeyOf(holding: Holding): string {
   return `${accountKeyOf(holding)}\n${holding.jobId}`;
 }
 
-function balanceOf(same: readonly [Holding, ...Holding[]]): Balance {
-  const [{ namespace, model, team }] = same;
-  const added = (amount: 'cards' | keyof PodUse): number => sumFractions(same, (holding) => holding[amount]);
-  return { namespace, model, team, cards: added('cards'), measured: added('measured'), used: added('used') };
+function merged(holdings: readonly Holding[], keyOf: (holding: Holding) => string): Holding[] {
+  return [...groupBy(holdings, keyOf).values()].map((same) => {
+    if (same.length === 1) return same[0];
+    const added = (amount: 'cards' | keyof PodUse): number => sumFractions(same, (holding) => holding[amount]);
+    return { ...same[0], cards: added('cards'), measured: added('measured'), used: added('used') };
+  });
+}
+
+function balanceOf({ namespace, model, team, cards, measured, used }: Holding): Balance {
+  return { namespace, model, team, cards, measured, used };
 }

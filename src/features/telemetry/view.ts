@@ -15,7 +15,6 @@ import { groupMatcher } from '../cards/filters.js';
 import { Refusal } from '../../base/refusal.js';
 import type { CardView } from '../cards/view.js';
 import { COSTS, type Budget } from '../../query/budget.js';
-import { InputError } from '../../base/errors.js';
 import type { Device, Node } from '../cards/model/node.js';
 import type { Hold } from '../cards/model/pod.js';
 import { compareText, groupBy } from '../../base/values.js';

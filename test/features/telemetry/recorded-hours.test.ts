@@ -1,6 +1,12 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { execFile } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
+import { groupBy } from '../../../src/base/values.js';
 import { cardHours, hour, kubeSystem, labelled, replica } from '../../support/gauges.js';
-import { RULE_GROUPS } from '../../support/monitoring.js';
+import { MONITORING, RULE_GROUPS } from '../../support/monitoring.js';
+import { scratchFolder } from '../../support/servers/processes.js';
 import { hasPrometheus, startPrometheus } from '../../support/servers/prometheus.js';
 import { iso, startFront, startTelemetry, tenant } from '../../support/telemetry.js';
 
@@ -202,6 +208,36 @@ describe.runIf(hasPrometheus)('the bill, with and without the recording rule', (
     expect(interval).toBe('1h');
     const { rows } = await cardHours(await start(store.url, { site: 'only recorded' }), [23.25, 33.25], BY_JOB);
     expect(rows[0]).toEqual(['research', 'Job', 'train', 80, 80, 40, 1]);
+  });
+
+  it.runIf(inject('promtool'))('reads the hours that promtool has backfilled', async () => {
+    const promtool = async (...args) =>
+      (await promisify(execFile)(inject('promtool'), ['tsdb', ...args], { maxBuffer: 2 ** 26 })).stdout;
+    const { path } = scratchFolder();
+    const span = ['--start', iso(hour(23)), '--end', iso(hour(35))];
+    await promtool(
+      'create-blocks-from',
+      'rules',
+      '--url',
+      raw.url,
+      ...span,
+      '--output-dir',
+      path,
+      join(MONITORING, 'card-hours.rules.yaml'),
+    );
+    mkdirSync(join(path, 'wal'));
+    const lines = [...(await promtool('dump', path)).matchAll(/^{__name__="(.*?)", (.*)} (\S+) (\d+)$/gm)];
+    const backfill = [...groupBy(lines, ([, , labels]) => labels)].map(([labels, same]) => ({
+      name: same[0][1],
+      labels: JSON.parse(`{${labels.replace(/(\w+)="/g, '"$1":"')}}`),
+      samples: same.map(([, , , value, at]) => [Number(at), Number(value)]),
+    }));
+    const backfilled = await startPrometheus({ backfill });
+    onTestFinished(() => backfilled.stop());
+    // The ruler's minute depends on the file's path, so nine or ten of its hours lie within these ten.
+    const [[, , , hours, , used, coverage]] = (await cardHours(await start(backfilled.url), [23, 33], BY_JOB)).rows;
+    expect(coverage).toBeGreaterThanOrEqual(0.9);
+    expect([hours, used]).toEqual([expect.closeTo(80 * coverage, 6), expect.closeTo(40 * coverage, 6)]);
   });
 
   it('fails only the use, and once, when that cannot be read', async () => {

@@ -9,7 +9,7 @@ import type { HoldPeak, Peak, Period, Sensors, Statement, Subject, Total, Values
 import { highest, HOUR_MS, instantsOf, merge, overCards, placedOver, sum, whileHeld } from '../values.js';
 import { cardReading, holdReading, presence } from './curves.js';
 import { SimulatedPast } from './past.js';
-import { Timeline, type Scene } from './timeline.js';
+import { Timeline } from './timeline.js';
 
 /** How often a window or a period is looked at. */
 const PROBES = 120;
