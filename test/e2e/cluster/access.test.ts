@@ -146,7 +146,8 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
 
     // Each argument that is required, and each that can point at the other tenant's objects.
     const aims = {
-      id: [ids.id, gpuJob.id, queueIds[1], 'device/test/oak/NVIDIA/GPU-a'].map((id) => `"${id}"`),
+      // Mutations take the first.
+      id: ['device/test/oak/NVIDIA/GPU-a', ids.id, gpuJob.id, queueIds[1]].map((id) => `"${id}"`),
       uid: [`"${uid}"`],
       podUid: [`"${uid}"`],
       name: ['"oak"', '"main"', '"twin"', '"secret-pod"', '"waiter"', '"secret-waiter"'],
