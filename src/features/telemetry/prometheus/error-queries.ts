@@ -7,7 +7,7 @@ import { aggregate, anyOf, byValue, equalities, firstOf, selector, tagged, type 
 import { LABEL } from './queries.js';
 
 /** Many cards of a sound fleet have one of these XIDs from a job that failed or was killed, so they make no card a suspect. */
-export const COMMON_XIDS = [13, 31, 43, 45, 68];
+export const COMMON_XIDS = [13, 31, 43, 45];
 
 /** What a series of an answer tells: one of these, or else the position of an `ErrorMetric`. */
 type Part = 'time' | 'exported' | 'xid' | 'stopped' | 'pulse' | 'codes' | 'passed' | 'counted';
