@@ -60,6 +60,17 @@ describe.runIf(hasChromium)('the pages of jobs and queues', { timeout: 120_000 }
     }
   });
 
+  it('list the idle jobs, or say why they cannot', async () => {
+    const { page, click, shows, screenshot } = await open(`${(await serve(['--demo'])).url}/#/jobs`);
+    await click('link', 'Idle jobs');
+    await shows(/cards? in \d+ jobs? Job Kind .*Cards Peak Held for \S+\/\S+ /, 'Idle jobs');
+    await screenshot('dashboard-idle-jobs');
+    await page.getByLabel('Team').fill('nobody');
+    await shows('No job is known to have held its cards', 'Idle jobs');
+    await page.goto(`${(await serveCases('jobset')).url}/#/jobs?state=idle`);
+    await shows('The gateway has no Prometheus for snapshot', 'Idle jobs');
+  });
+
   it('show the queues of all four systems as trees, and each with its line', async () => {
     const { url } = await serveCases('kueue-cohort-tree', 'kai-queues', 'volcano-gang', 'resource-quotas');
     const { page, click, shows, screenshot } = await open(`${url}/#/queues`);

@@ -649,6 +649,16 @@ export type MapIssuesSubscriptionVariables = Exact<{
 
 export type MapIssuesSubscription = { readonly batch: { readonly reset: boolean, readonly synced: boolean, readonly removedIds: ReadonlyArray<string>, readonly upserted: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly id: string }, readonly device: { readonly id: string } | null }> } };
 
+export type IdleJobsQueryVariables = Exact<{
+  filter: GpuJobFilter;
+  belowPercent: Scalars['Float']['input'];
+  windowSeconds: Scalars['Int']['input'];
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type IdleJobsQuery = { readonly idleJobs: ReadonlyArray<{ readonly peakUtilizationPercent: number, readonly heldSince: string, readonly job: { readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly families: ReadonlyArray<string>, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } }> | null };
+
 export type JobNameFragment = { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } };
 
 export type JobRowFragment = { readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } };
@@ -2708,6 +2718,34 @@ export const MapIssuesDocument = new TypedDocumentString(`
   kind
   code
 }`) as unknown as TypedDocumentString<MapIssuesSubscription, MapIssuesSubscriptionVariables>;
+export const IdleJobsDocument = new TypedDocumentString(`
+    query IdleJobs($filter: GpuJobFilter!, $belowPercent: Float!, $windowSeconds: Int!, $first: Int!) {
+  idleJobs(
+    filter: $filter
+    belowPercent: $belowPercent
+    windowSeconds: $windowSeconds
+    first: $first
+  ) {
+    peakUtilizationPercent
+    heldSince
+    job {
+      ...JobName
+      owner
+      team
+      cards
+      families
+    }
+  }
+}
+    fragment JobName on GpuJob {
+  id
+  namespace
+  kind
+  name
+  cluster {
+    name
+  }
+}`) as unknown as TypedDocumentString<IdleJobsQuery, IdleJobsQueryVariables>;
 export const JobsDocument = new TypedDocumentString(`
     query Jobs($filter: GpuJobFilter!, $orderBy: GpuJobOrder!, $first: Int!, $after: String) {
   gpuJobs(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
