@@ -1,19 +1,17 @@
 import { z } from 'zod';
+import { parseDuration } from '../base/duration.js';
 import { isRecord } from '../base/json.js';
 import { parseSelector } from '../kube/selector.js';
 import { httpUrl, integer, listOf, parsed, text } from './config-values.js';
 
 const NODE_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
-const MS_PER_UNIT: Readonly<Record<string, number>> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
 const DAY_MS = 86_400_000;
 
 /** A duration in milliseconds. It is written as Go writes one, such as `1m30s`, or as a number of seconds. */
 function duration(minMs: number): z.ZodType<number> {
-  const part = /(\d+(?:\.\d+)?)(ms|s|m|h|$)/g;
   const parse = (input: string): number | null => {
-    const parts = [...input.matchAll(part)];
-    const ms = parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (MS_PER_UNIT[unit] ?? 1_000), 0);
-    return parts.length > 0 && input.replace(part, '') === '' && ms >= minMs && ms <= DAY_MS ? ms : null;
+    const ms = parseDuration(input);
+    return ms !== null && ms >= minMs && ms <= DAY_MS ? ms : null;
   };
   const asText = (input: unknown): unknown => (typeof input === 'number' ? String(input) : input);
   return z.preprocess(asText, parsed(`a duration from ${minMs}ms to 24h, such as 5s`, parse));

@@ -121,8 +121,11 @@ snapshot,vision,train,Running,beta,NVIDIA A40,1,40960,,,NVIDIA,NVIDIA A40,0,,,
   });
 
   it.each([
-    [['racks'], 'nodes, devices, pods, jobs, queues or issues'],
-    [['nodes', '-n', 'vision'], 'Only pods, jobs and queues have a namespace'],
+    [['racks'], 'nodes, devices, pods, jobs, queues, issues or idle'],
+    [['nodes', '-n', 'vision'], 'Only pods, jobs, queues and idle jobs have a namespace'],
+    [['jobs', '--window', '1h'], 'Only idle jobs have a window'],
+    [['idle', '--window', '5'], 'from 1m to 31d'],
+    [['idle', '--below', '0'], 'above 0'],
     [['-n', ''], 'needs a name'],
     [['--family', 'h100,'], 'needs a name'],
     [['devices', '--phase', 'failed'], 'Only pods have a phase'],

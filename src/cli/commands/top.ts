@@ -12,6 +12,7 @@ import { FinalFailure } from '../responses.js';
 import { TenantScope } from '../tenant-scope.js';
 import { DEVICES } from '../top/devices.js';
 import { displayFor, type Display } from '../top/displays.js';
+import { idleView } from '../top/idle.js';
 import { ISSUES } from '../top/issues.js';
 import { JOBS } from '../top/jobs.js';
 import { NODES } from '../top/nodes.js';
@@ -25,16 +26,19 @@ const NEEDS: Partial<Record<Subject, readonly Need[]>> = {
   jobs: ['jobs', 'topology'],
   queues: ['jobs'],
   issues: ['jobs'],
+  idle: ['jobs'],
 };
 /** The subjects that each flag can narrow, and what those have. */
 const NARROWS: readonly (readonly [keyof TopOptions, string, readonly [Subject, ...Subject[]]])[] = [
-  ['namespace', 'a namespace', ['pods', 'jobs', 'queues']],
+  ['namespace', 'a namespace', ['pods', 'jobs', 'queues', 'idle']],
   ['phase', 'a phase', ['pods']],
   ['state', 'a state', ['jobs']],
   ['severity', 'a severity', ['issues']],
   ['kind', 'a kind to choose by', ['issues']],
   ['node', 'a node to choose by', ['issues']],
-  ['family', 'cards', ['nodes', 'devices', 'pods', 'jobs']],
+  ['family', 'cards', ['nodes', 'devices', 'pods', 'jobs', 'idle']],
+  ['window', 'a window', ['idle']],
+  ['below', 'a threshold', ['idle']],
   ['selector', 'labels to select by', ['nodes', 'devices', 'pods']],
 ];
 /** An update that takes longer than this is reported, since what is on the screen is getting old. */
@@ -49,8 +53,9 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
   const config = await loadConfig(invocation);
   const messages = new Messages();
   const surroundings = { stdout: process.stdout, stderr: process.stderr, env: invocation.env, messages };
-  const display = displayFor(VIEWS[subject], options, surroundings);
-  const isOfJobs = subject === 'jobs' || subject === 'queues';
+  const view = subject === 'idle' ? idleView(options) : VIEWS[subject];
+  const display = displayFor(view, options, surroundings);
+  const isOfJobs = subject === 'jobs' || subject === 'queues' || subject === 'idle';
   const scope =
     isOfJobs || subject === 'pods'
       ? new TenantScope(isOfJobs ? 'jobs' : 'pods', options.namespace, options.watch ?? false)
@@ -62,7 +67,7 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
     onNotice: messages.notice,
   });
   try {
-    const reader = new Reader(connection, VIEWS[subject], options, scope?.sentences);
+    const reader = new Reader(connection, view, options, scope?.sentences);
     const reading = await reader.read(display.room());
     if (options.watch) {
       const signal = interruption();
@@ -76,7 +81,8 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
   }
 }
 
-function subjectOf({ state, sort, namespace, phase, severity, kind }: TopOptions): Subject {
+function subjectOf({ state, sort, namespace, phase, severity, kind, window, below }: TopOptions): Subject {
+  if (window ?? below) return 'idle';
   if (severity ?? kind) return 'issues';
   if (state || sort === 'waiting') return 'jobs';
   return namespace || phase ? 'pods' : 'nodes';
@@ -85,7 +91,8 @@ function subjectOf({ state, sort, namespace, phase, severity, kind }: TopOptions
 function checkFlags(subject: Subject, options: TopOptions): void {
   for (const [flag, what, subjects] of NARROWS) {
     if (options[flag] === undefined || subjects.includes(subject)) continue;
-    const which = subjects.join(', ').replace(/, (?=\w+$)/, ' and ');
+    const nouns = subjects.map((one) => (one === 'idle' ? 'idle jobs' : one));
+    const which = nouns.join(', ').replace(/, (?=[^,]+$)/, ' and ');
     throw new InputError(`Only ${which} have ${what}. Leave out --${flag}, or use "top ${subjects[0]}".`);
   }
   if (options.sort !== 'name' && subject === 'issues')

@@ -56,14 +56,20 @@ interface Beside {
 
 /** `fullTotals` adds those that are too costly to ask for every few seconds, or too long for a screen. `withFaults` adds those to cards. */
 export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean, withFaults = false): TopDocument {
-  const { typePrefix, field, selection, selectorKey = '', orders } = view;
+  const { typePrefix, field, selection, selectorKey = '', orders, plainListArguments } = view;
   const { namespace: namespaces, selector, family: families, phase: phases, state: states } = narrowing;
   const { severity: severities, kind: kinds, node: nodeNames } = narrowing;
   const filter = given({ namespaces, families, phases, states, severities, kinds, nodeNames, [selectorKey]: selector });
   const besides = [...besidesOf(field, filter, narrowing, fullTotals), ...(withFaults ? [besideIssues({})] : [])];
   const declared = besides.map(({ alias, filterType }) => `, $${alias}: ${filterType}!`).join('');
+  const list =
+    plainListArguments === undefined
+      ? `${field}(filter: $filter, ${orders ? 'orderBy: $order,' : ''} first: $first, after: $after) {
+        totalCount @include(if: $opening) pageInfo { hasNextPage endCursor } items { ${selection} }
+      }`
+      : `${field}(filter: $filter, ${plainListArguments}, first: $first) { ${selection} }`;
   return {
-    query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} $first: Int!, $after: String, $opening: Boolean!, $few: Int!${declared}) {
+    query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} $first: Int!, ${plainListArguments === undefined ? '$after: String,' : ''} $opening: Boolean!, $few: Int!${declared}) {
       ... @include(if: $opening) {
         clusters {
           name simulated state stateMessage access { seesNodes seesAllPods }
@@ -71,9 +77,7 @@ export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean
         }
         ${besides.map((beside) => `${beside.alias}: ${beside.field}`).join('\n')}
       }
-      list: ${field}(filter: $filter, ${orders ? 'orderBy: $order,' : ''} first: $first, after: $after) {
-        totalCount @include(if: $opening) pageInfo { hasNextPage endCursor } items { ${selection} }
-      }
+      list: ${list}
     }`,
     filters: { filter, ...Object.fromEntries(besides.map((beside) => [beside.alias, beside.filter])) },
   };
@@ -89,6 +93,7 @@ function besidesOf(field: string, filter: object, narrowing: Narrowing, fullTota
     case 'healthIssues':
       return [besideIssues(filter)];
     case 'gpuQueues':
+    case 'idleJobs':
       return [];
     default:
       return besideCards(narrowing, fullTotals);

@@ -1,4 +1,4 @@
-export type Subject = 'nodes' | 'devices' | 'pods' | 'jobs' | 'queues' | 'issues';
+export type Subject = 'nodes' | 'devices' | 'pods' | 'jobs' | 'queues' | 'issues' | 'idle';
 
 export interface TopOptions {
   readonly watch?: true;
@@ -12,6 +12,9 @@ export interface TopOptions {
   readonly severity?: readonly string[];
   readonly kind?: readonly string[];
   readonly node?: readonly string[];
+  /** In seconds. */
+  readonly window?: number;
+  readonly below?: number;
   readonly sort: 'name' | 'allocated' | 'waiting';
   readonly output: 'table' | 'json' | 'csv';
 }

@@ -22,6 +22,10 @@ interface Page extends Partial<Opening> {
   readonly list: { items: unknown[]; totalCount?: number; pageInfo: { hasNextPage: boolean; endCursor: string } };
 }
 
+interface PlainList extends Partial<Opening> {
+  readonly list: unknown[] | null;
+}
+
 /** The most that a gateway allows by default, since each page costs it a pass over the whole list. */
 const FIRST_PAGE_SIZE = 1_000;
 /** How many problems of each cluster, and how many failed pods, are looked at. */
@@ -51,7 +55,7 @@ export class Reader {
   /** Every row, or only the first `limit`, which is cheap however large the fleet is. */
   async read(limit = Infinity): Promise<Reading> {
     const { view, options } = this;
-    if (view.arrange) limit = Infinity;
+    if (view.arrange !== undefined || view.plainListArguments !== undefined) limit = Infinity;
     const [items, errors, stale] = [[] as unknown[], new Set<string>(), new Set<string>()];
     const [warnings, features] = [new Set<string>(), new Map<string, StaleFeature>()];
     let opening: Page | undefined;
@@ -104,11 +108,25 @@ export class Reader {
     };
   }
 
-  private askForPage(order: string | undefined, first: number, after: string | null): Promise<Response<Page>> {
+  private async askForPage(order: string | undefined, first: number, after: string | null): Promise<Response<Page>> {
     const { query, filters } = this.document;
     const variables = { ...filters, order, first, after, opening: after === null, few: Math.min(FEW, this.pageSize) };
-    return ask(this.connection, query, variables);
+    if (this.view.plainListArguments === undefined) return ask(this.connection, query, variables);
+    return asPage(await ask(this.connection, query, variables), first, this.view.noun);
   }
+}
+
+/** A list without pages as its one page. Where it is null, an error or a warning says why, and there is nothing to show. */
+function asPage({ data, ...response }: Response<PlainList>, first: number, noun: string): Response<Page> {
+  const { errors, extensions: { warnings = [] } = {} } = response;
+  if (!data?.list) return { errors: errors ?? [{ message: warnings.join(' ') }] };
+  const cut =
+    data.list.length < first ? [] : [`Only the first ${first} ${noun}s are listed. Narrow the list for the rest.`];
+  return {
+    ...response,
+    data: { ...data, list: { items: data.list, pageInfo: { hasNextPage: false, endCursor: '' } } },
+    extensions: { ...response.extensions, warnings: [...warnings, ...cut] },
+  };
 }
 
 /** A caller may be allowed the rows and not the totals, which are then left out. */

@@ -18,6 +18,8 @@ export interface View<Item = unknown, R extends Row = Row> {
   readonly typePrefix: string;
   /** A list that has none comes in its one order, or is read whole and put in order by `arrange`. */
   readonly orders?: Readonly<Partial<Record<TopOptions['sort'], string>>>;
+  /** Set for a list that has no pages: its arguments beside `filter` and `first`. */
+  readonly plainListArguments?: string;
   readonly selectorKey?: 'selector' | 'nodeSelector';
   readonly selection: string;
   /** Each key of a row, in the order in which they are printed. Scripts rely on it, so a new key goes last. */

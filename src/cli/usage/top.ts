@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseDuration } from '../../base/duration.js';
 import { GRAPH_FLAGS, URL_FLAG } from '../flags.js';
 import type { Subject } from '../top/options.js';
 import { addAction, choiceOf, examples, listOf } from './common.js';
@@ -11,6 +12,7 @@ const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
   jobs: /^jobs?$/i,
   queues: /^(queue|quota)s?$/i,
   issues: /^(issues?|health)$/i,
+  idle: /^idle(-?jobs?)?$/i,
 };
 
 const PHASES = ['PENDING', 'RUNNING', 'SUCCEEDED', 'FAILED', 'UNKNOWN'];
@@ -30,10 +32,12 @@ const WAITING_STATES = ['QUEUED', 'PENDING', 'PARTIAL'];
 export function addTopCommand(program: Command): void {
   const top = program
     .command('top')
-    .description('show a table of nodes, devices, pods, jobs or queues, with what is allocated, or of health issues')
+    .description(
+      'show a table of nodes, devices, pods, jobs or queues, with what is allocated, or of health issues or idle jobs',
+    )
     .argument(
       '[subject]',
-      'nodes, devices, pods, jobs, queues or issues (default: nodes, or pods with --namespace or --phase)',
+      'nodes, devices, pods, jobs, queues, issues or idle (default: nodes, or pods with --namespace or --phase)',
       parseSubject,
     )
     .option('-w, --watch', 'keep it up to date until interrupted')
@@ -60,6 +64,8 @@ export function addTopCommand(program: Command): void {
     )
     .option<string[]>('--kind <kind>', 'issues of this kind, such as card_error; repeatable', choiceOf('kind', KINDS))
     .option<string[]>('--node <name>', 'only issues on this node; repeatable', listOf('node'))
+    .option('--window <duration>', 'how long jobs must have been idle, such as 30m or 1d (default: 1h)', parseWindow)
+    .option('--below <percent>', 'the utilisation that idle jobs stayed below (default: 5)', parsePercent)
     .option<string[]>('--family <name>', 'only cards of this chip, such as h100; repeatable', listOf('family'))
     .option('-l, --selector <selector>', "by label, as for kubectl; devices go by their node's labels")
     .addOption(
@@ -75,6 +81,7 @@ export function addTopCommand(program: Command): void {
         'top jobs --state waiting --sort waiting',
         'top queues',
         'top issues --severity fault --watch',
+        'top idle --window 6h --below 2',
         'top pods -n vision -o csv --url http://127.0.0.1:4000',
       ),
     );
@@ -85,7 +92,7 @@ export function addTopCommand(program: Command): void {
 
 function parseSubject(text: string): Subject {
   const subject = (Object.keys(SPELLINGS) as Subject[]).find((name) => SPELLINGS[name].test(text));
-  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs, queues or issues.');
+  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs, queues, issues or idle.');
   return subject;
 }
 
@@ -93,4 +100,18 @@ function parseInterval(text: string): number {
   const seconds = Number(text.replace(/s$/, ''));
   if (!(seconds >= 0.1 && seconds <= 3600)) throw new InvalidArgumentError('It must be from 0.1 to 3600 seconds.');
   return seconds;
+}
+
+/** In seconds. */
+function parseWindow(text: string): number {
+  const seconds = Math.round((parseDuration(text) ?? 0) / 1000);
+  if (!(seconds >= 60 && seconds <= 31 * 86_400))
+    throw new InvalidArgumentError('It must be from 1m to 31d, such as 6h.');
+  return seconds;
+}
+
+function parsePercent(text: string): number {
+  const percent = Number(text.replace(/%$/, ''));
+  if (!(percent > 0 && percent <= 100)) throw new InvalidArgumentError('It must be above 0 and at most 100.');
+  return percent;
 }

@@ -43,8 +43,8 @@ const ended = (minutesAgo) => ({
 
 const STOCK = [
   counted('stock', 12),
-  asking('wide-0', 'stock', 2, { labels: { team: 'vision' } }),
-  asking('wide-1', 'stock', 1, { minutesAgo: 90, labels: { team: 'vision' } }),
+  asking('wide-0', 'stock', 2, { labels: { team: 'vision', owner: 'ada' } }),
+  asking('wide-1', 'stock', 1, { minutesAgo: 90, labels: { team: 'vision', owner: 'ada' } }),
   asking('notebook', 'stock', 1, { namespace: 'lab' }),
   asking('half-busy', 'stock', 2),
   asking('young', 'stock', 1, { minutesAgo: 10 }),
@@ -205,6 +205,36 @@ describe.runIf(hasPrometheus)('against a real Prometheus', { timeout: 120_000 },
     expect([await idle(graph), asked()]).toEqual([first, 2]);
     graph.clock.stall(1_000);
     expect([await idle(graph), asked()]).toEqual([first, 4]);
+  });
+
+  it('top idle lists them in each format, and fails with the cause when it cannot', async () => {
+    const snapshot = scratchFolder().write('cluster.json', { kind: 'List', items: STOCK });
+    const top = (...args) => run(['top', 'idle', '--snapshot', snapshot, ...args]);
+    const table = await top('--prometheus', prometheus.url);
+    expect(table.stdout.split('\n').slice(0, 2)).toEqual([
+      expect.stringMatching(/^NAMESPACE +JOB +KIND +OWNER +TEAM +CARDS +PEAK +HELD +FAMILY$/),
+      expect.stringMatching(/^default +wide +Job +ada +vision +█+ +3 +2% +9\dm +NVIDIA H100$/),
+    ]);
+    expect(table.stderr).toMatch(/3 idle jobs: 5 cards below 5% for 1 hour\.\n.*1 job is not listed/s);
+    expect((await top('--prometheus', prometheus.url, '--window', '80m', '--below', '4%', '-o', 'csv')).stdout).toBe(
+      'cluster,namespace,kind,name,owner,team,queue,cards,family,peakUtilizationPercent,heldSince\n' +
+        `snapshot,default,Job,wide,ada,vision,,3,NVIDIA H100,2,${iso(NOW - 90 * MINUTE)}\n`,
+    );
+    const json = await top('--prometheus', prometheus.url, '-n', 'lab', '-o', 'json');
+    expect(JSON.parse(json.stdout).items).toMatchObject([{ name: 'notebook', peakUtilizationPercent: 4 }]);
+
+    expect(await top()).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('has no Prometheus for snapshot'),
+    });
+    const front = await startFront();
+    front.answer = (response) => response.destroy();
+    expect(await top('--prometheus', front.url)).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('The Prometheus of snapshot cannot be reached'),
+    });
   });
 
   it('an idle card says since when it is held, and can be left out until that is the whole window', async () => {
