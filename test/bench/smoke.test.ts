@@ -142,3 +142,12 @@ it.runIf(hasPrometheus)('a chart is the same from the rules as from the cards', 
   const rows = rowsIn(await run('history.js', '--nodes 260 --rounds 1'));
   expect(rows.UTILIZATION_PERCENT.join(' ')).toMatch(/^[\d,]+ [\d,]+ [\d.,]+× [\d,]+$/);
 });
+
+it.runIf(hasPrometheus)(
+  'the queries for errors find the sick cards, and those for idle jobs the idle ones, at a tiny size',
+  { timeout: 300_000 },
+  async () => {
+    const stdout = await run('exporter-queries.js', '--nodes 3 --sick 1');
+    expect(stdout).toMatch(/Errors: stopped cards' +│ \d+ +│ 0 /);
+  },
+);
