@@ -126,6 +126,10 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     const sdl =
       'type Pod @key(fields: "id") { id: ID! name: String! @external echo: String @requires(fields: "name") }';
     const remote = await startSubgraph('echo', sdl, { Pod: { echo: ({ name }) => name } });
+    // A health issue that hits both tenants' jobs.
+    const oak = gpuNode('oak', ['GPU-a']);
+    await kube.patchStatus(oak, { conditions: [...oak.status.conditions, { type: 'KernelDeadlock', status: 'True' }] });
+    onTestFinished(() => kube.patchStatus(oak, oak.status));
     const gateway = await start(
       {
         allowMutations: true,
@@ -242,6 +246,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       expect(/.{0,200}secret.{0,50}/.exec(text)?.[0]).toBeUndefined();
       expect(text).not.toContain(uid);
     }
+    expect(restricted.map(({ answers }) => JSON.stringify(answers).includes('KernelDeadlock'))).toEqual([false, true]);
 
     expect(remote.calls.map(({ headers }) => headers['x-user'])).toContain(tenant.user);
     for (const token of [tenant.token, kube.tokens.admin, kube.tokens.nobody])
