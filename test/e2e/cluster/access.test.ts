@@ -195,7 +195,8 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
       const answers = [await subgraph.request(entities), await sockets[1].request(entities)];
       for (const query of requests) {
         const routes = query.includes('echo') ? [graph, sockets[0]] : [graph, subgraph, ...sockets];
-        answers.push(...(await Promise.all(routes.map((route) => route.request(query)))));
+        // One at a time: on a loaded machine, four such documents are a backlog for which new sockets are refused.
+        for (const route of routes) answers.push(await route.request(query));
       }
       const streams = [];
       for (const query of subscriptions)
