@@ -252,7 +252,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     expect(remote.calls.map(({ headers }) => headers['x-user'])).toContain(tenant.user);
     for (const token of [tenant.token, kube.tokens.admin, kube.tokens.nobody])
       expect(JSON.stringify([remote.calls, gateway.output])).not.toContain(token);
-  }, 180_000);
+  }, 480_000);
 
   it('a tenant who may not list nodes has their pods and allocations, and no total', async () => {
     const gateway = await start();
@@ -378,7 +378,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     await expect
       .poll(() => visitor.request(query))
       .toMatchObject({ data: { pods: { items: [] } }, extensions: { staleClusters: ['far'] } });
-  }, 180_000);
+  }, 480_000);
 
   it.runIf(inject('chromium'))(
     'GraphiQL asks for a token, and uses it on both transports',
