@@ -1,10 +1,9 @@
 import { GraphQLScalarType, Kind, type GraphQLScalarTypeConfig } from 'graphql';
 import type { Revision } from '../store/change-log.js';
 import { InputError, quote } from '../base/errors.js';
+import { instantIn } from '../base/instant.js';
 import { parseSelector, type Selector } from '../kube/selector.js';
 import { codedError } from './errors.js';
-
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/i;
 
 /** Parsing for a scalar that is written as a string. `parse` throws an `InputError` to refuse one. */
 function fromString<T>(
@@ -36,11 +35,11 @@ export const WatchRevision = new GraphQLScalarType<Revision, string>({
 });
 
 function parseInstant(text: string): number {
-  const day = RFC_3339.exec(text)?.[1];
-  const instant = Date.parse(text.toUpperCase().replace(' ', 'T'));
-  // Date.parse takes 30 February for a day in March.
-  if (day !== undefined && instant >= 0 && new Date(day).toISOString().startsWith(day)) return instant;
-  throw new InputError(`${quote(text)} is not an instant since 1970, such as 2026-03-01T00:00:00Z.`);
+  const instant = instantIn(text);
+  if (instant !== null) return instant;
+  throw new InputError(
+    `${quote(text)} is not an instant since 1970. Write a date such as 2026-03-01, which is midnight UTC, or a time with its zone, such as 2026-03-01T09:30:00+01:00.`,
+  );
 }
 
 function parseRevision(text: string): Revision {

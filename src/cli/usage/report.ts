@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { instantIn } from '../../base/instant.js';
 import { GRAPH_FLAGS, URL_FLAG } from '../flags.js';
 import { addAction, choiceOf, examples, listOf } from './common.js';
 
 const KEYS = ['NAMESPACE', 'TEAM', 'JOB', 'FAMILY', 'MODEL', 'CLUSTER'];
-const INSTANT = /^(\d{4}-\d\d)(?:(-\d\d)(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?$/;
 
 export function addReportCommand(program: Command): void {
   const report = program
@@ -33,10 +33,8 @@ export function addReportCommand(program: Command): void {
 }
 
 function parseInstant(text: string): number {
-  const [, month, day = '-01', time = 'T00:00Z'] = INSTANT.exec(text.trim()) ?? [];
-  const at = month === undefined ? NaN : Date.parse(month + day + time);
-  // JavaScript takes 30 February for a day in March.
-  if (Number.isNaN(at) || !new Date(`${month}${day}`).toISOString().startsWith(`${month}${day}`))
+  const at = instantIn(text.trim());
+  if (at === null)
     throw new InvalidArgumentError(
       'It must be a date such as 2026-11-01, which is midnight UTC, or a time with its zone, such as 2026-11-01T00:00+01:00.',
     );

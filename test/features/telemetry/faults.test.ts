@@ -158,7 +158,7 @@ describe('bad input is refused before anything is asked', () => {
     [hours(iso(NOW), iso(NOW - DAY)), 'reversed'],
     [hours(iso(NOW), iso(NOW)), 'at least a second'],
     [hours(iso(NOW - 367 * DAY), iso(NOW)), 'at most 366 days'],
-    ...['2026-02-30T00:00:00Z', '2026-13-01T00:00:00Z', '2026-02-01', '2026-02-01T00:00:00', 'yesterday'].map(
+    ...['2026-02-30T00:00:00Z', '2026-13-01T00:00:00Z', '2026-02-30', '2026-02-01T00:00:00', 'yesterday'].map(
       (from) => [hours(from, iso(NOW)), `"${from}" is not an instant`],
     ),
     [hours(17, iso(NOW)), 'is written as a string'],
