@@ -86,7 +86,9 @@ export class Reader {
       for (const name of extensions?.staleClusters ?? []) stale.add(name);
       for (const feature of extensions?.staleFeatures ?? [])
         features.set(`${feature.cluster}/${feature.name}`, feature);
-      for (const warning of extensions?.warnings ?? []) warnings.add(warning);
+      // Nobody asked for the use in particular, and most of a table stands without it.
+      for (const warning of extensions?.warnings ?? [])
+        if (!warning.startsWith('Usage and history are not known')) warnings.add(warning);
       for (const error of response.errors ?? []) if (!isOfTotals(error)) errors.add(error.message);
       if (!data.list.pageInfo.hasNextPage) break;
       if (sortHere) limit = Infinity;

@@ -11,7 +11,7 @@ import { withTraits } from '../../query/traits.js';
 
 const measured = {
   usage: <T extends Subject>(subject: T, _: unknown, { telemetry }: Context) =>
-    telemetry.covers(subject) ? subject : null,
+    telemetry.coversOrWarns(subject) ? subject : null,
   history: (subject: Subject, { metric, range }: Required<DeviceHistoryArgs>, { telemetry }: Context) =>
     telemetry.history(subject, metric, range),
 };
@@ -84,7 +84,7 @@ export const telemetryResolvers: Resolvers = {
     async usage(job, _, { jobs, telemetry, budget }) {
       const pods = job.cards > 0 ? await budget.run(jobs.podsOf(job)) : [];
       const holds = pods.flatMap((pod) => pod.allocations.map((allocation) => ({ pod, allocation })));
-      return holds.some((hold) => telemetry.covers(hold)) ? { holds } : null;
+      return holds.some((hold) => telemetry.coversOrWarns(hold)) ? { holds } : null;
     },
   },
   AllocationUsage: {

@@ -41,15 +41,24 @@ export class TelemetryView {
   private loaders: Map<string, Loader> | undefined;
   /** One present for the whole operation, so that its histories line up and share their queries. */
   private now: number | undefined;
+  private hasWarned = false;
 
   constructor(
     private readonly telemetry: Telemetry,
     private readonly view: CardView,
     private readonly budget: Budget,
+    private readonly warnings: Set<string>,
   ) {}
 
   covers(subject: Subject): boolean {
     return this.telemetry.clusters.has(clusterOf(subject));
+  }
+
+  /** As `covers`, for a field that is null otherwise. A warning then gives the reason. */
+  coversOrWarns(subject: Subject): boolean {
+    if (this.covers(subject)) return true;
+    this.warnOfUnmeasured();
+    return false;
   }
 
   readsErrorsIn(cluster: string): boolean {
@@ -101,7 +110,7 @@ export class TelemetryView {
 
   history(subject: Subject, metric: DeviceMetric, range: MetricRange): Samples | Promise<Samples> {
     const grid = this.gridOf(range);
-    if (!grid || !this.covers(subject)) return null;
+    if (!this.coversOrWarns(subject) || !grid) return null;
     this.budget.charge(grid.count * COSTS.sample * ('devices' in subject ? subject.devices.length : 1));
     if (metric === 'ALLOCATED_CARDS' && 'allocation' in subject) {
       const constant = instantsOf(grid).map(() => subject.allocation.cards);
@@ -116,7 +125,9 @@ export class TelemetryView {
 
   async capacityHistory(metric: DeviceMetric, filter: CapacityFilter, range: MetricRange): Promise<Samples> {
     const grid = this.gridOf(range);
-    if (!grid || !this.coversAny(filter.clusters)) return null;
+    const isCovered = this.coversAny(filter.clusters);
+    if (!isCovered) this.warnOfUnmeasured();
+    if (!grid || !isCovered) return null;
     // The history is refused to whoever may not have today's total.
     this.view.requireTotals(filter.clusters);
     const { nodeSelector, vendors = null, models, families } = filter;
@@ -220,6 +231,18 @@ export class TelemetryView {
     }
     await Promise.all(namespaces.map((namespace) => whenSettled(caller, { cluster, namespace }, () => null)));
     this.view.requireEveryNamespace([cluster]);
+  }
+
+  /** One sentence serves every field of the answer. `top` and the dashboard know it by its first words. */
+  private warnOfUnmeasured(): void {
+    if (this.hasWarned) return;
+    this.hasWarned = true;
+    const names = this.view.namesAmong(null).filter((name) => !this.telemetry.clusters.has(name));
+    if (names.length > 0) {
+      this.warnings.add(
+        `Usage and history are not known: the gateway has no Prometheus for ${names.join(', ')}. Give it --prometheus.`,
+      );
+    }
   }
 
   private coversAny(clusters: readonly string[] | null | undefined): boolean {

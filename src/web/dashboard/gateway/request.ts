@@ -50,7 +50,9 @@ export function listen<Data, Variables>(
     },
     {
       next({ data, errors = [], extensions }) {
-        if (!stopped) listener.next({ ...extensions, data: data ?? null, errors });
+        // The charts and the map say this themselves, and other panels stand without the use.
+        const warnings = extensions?.warnings?.filter((it) => !it.startsWith('Usage and history are not known'));
+        if (!stopped) listener.next({ ...extensions, warnings, data: data ?? null, errors });
       },
       error(cause) {
         if (stopped) return;
