@@ -5,7 +5,7 @@ import type { Feature } from '../features/feature.js';
 import { FEATURES } from '../features/registry.js';
 import { chargeForResults } from '../query/budget.js';
 import { DateTime, LabelSelector, WatchRevision } from './scalars.js';
-import { subgraphDocument } from './sdl.js';
+import { writtenDocument } from './sdl.js';
 
 /** By type and field, a resolver, or an object with one and the field's extensions. */
 type FieldResolvers = Record<string, Record<string, { extensions?: GraphQLFieldExtensions<unknown, unknown> }>>;
@@ -14,7 +14,7 @@ export const SCALARS = { DateTime, LabelSelector, WatchRevision };
 
 /** Every command builds this, so it is a test that validates it. The federation directives are then simply ignored. */
 export function buildClientSchema(features = FEATURES): GraphQLSchema {
-  const schema = buildASTSchema(subgraphDocument(features), { assumeValid: true });
+  const schema = buildASTSchema(writtenDocument(features), { assumeValid: true });
   for (const { name, serialize, parseValue, parseLiteral } of Object.values(SCALARS))
     Object.assign(assertScalarType(schema.getType(name)), { serialize, parseValue, parseLiteral });
   for (const [type, resolvers] of Object.entries(resolversOfAll(features))) {

@@ -9,7 +9,10 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean; }
   Int: { input: number; output: number; }
   Float: { input: number; output: number; }
-  /** An RFC 3339 instant. It is given in UTC, and accepted with any offset. */
+  /**
+   * An RFC 3339 instant, from 1970 on. It is given in UTC, and accepted with any offset. A plain date, such as `2026-12-01`,
+   * or a month is taken as its first midnight in UTC.
+   */
   DateTime: { input: number; output: number; }
   /** A Kubernetes label selector, such as `gpu=on,zone in (a,b)`. */
   LabelSelector: { input: Selector; output: Selector; }
@@ -17,12 +20,14 @@ export type Scalars = {
   WatchRevision: { input: Revision; output: Revision; }
 };
 
+/** What a holder uses of what it holds, from an exporter through Prometheus. A field is null when there is no sample. */
 export type AllocationUsage = {
   readonly __typename?: 'AllocationUsage';
   readonly memoryUsedMiB?: Maybe<Scalars['Float']['output']>;
   readonly utilizationPercent?: Maybe<Scalars['Float']['output']>;
 };
 
+/** Devices of one resource, as the kubelet counts them: cards, replicas or slices. */
 export type AssignedDevices = {
   readonly __typename?: 'AssignedDevices';
   /** As the kubelet gives them, so a replica keeps its suffix. A DRA device is `pool/device`. */
@@ -32,23 +37,31 @@ export type AssignedDevices = {
   readonly resource: Scalars['String']['output'];
 };
 
+/** A block of memory that is pinned to NUMA nodes. */
 export type AssignedMemory = {
   readonly __typename?: 'AssignedMemory';
   readonly bytes: Scalars['Float']['output'];
   readonly numaNodes: ReadonlyArray<Scalars['Int']['output']>;
+  /** `memory`, or a size of huge pages such as `hugepages-1Gi`. */
   readonly type: Scalars['String']['output'];
 };
 
+/** Devices, CPUs and memory, as the kubelet hands them out. */
 export type AssignedResources = {
   readonly __typename?: 'AssignedResources';
   /** Exclusive CPUs. */
   readonly cpuIds: ReadonlyArray<Scalars['Int']['output']>;
   readonly devices: ReadonlyArray<AssignedDevices>;
+  /** What the kubelet's memory manager pins to NUMA nodes. */
   readonly memory: ReadonlyArray<AssignedMemory>;
   /** All of the above as amounts per NUMA node. What spans several is divided evenly. */
   readonly topology: ReadonlyArray<NumaAmount>;
 };
 
+/**
+ * Picks the cards that a total counts. Every field given must match. A list matches any of its values, so an empty list
+ * matches nothing.
+ */
 export type CapacityFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** As in `Device.family`, in any letter case, with or without the vendor: `h100` is `NVIDIA H100`. */
@@ -59,28 +72,38 @@ export type CapacityFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** The totals of the cards that have one value of a key. */
 export type CapacityGroup = {
   readonly __typename?: 'CapacityGroup';
   readonly capacity: GpuCapacity;
+  /** That value. Null for the cards that have none. */
   readonly key?: Maybe<Scalars['String']['output']>;
 };
 
+/** What `capacityBy` groups cards by. */
 export type CapacityKey =
   | 'CLUSTER'
+  /** As `Device.family`, so one chip is one group however it is spelt. */
   | 'FAMILY'
+  /** As `Device.model`, so each spelling is a group. */
   | 'MODEL'
   /** Needs `labelKey`. */
   | 'NODE_LABEL'
   | 'VENDOR';
 
+/** The latest totals, which replace those before. */
 export type CapacityUpdate = {
   readonly __typename?: 'CapacityUpdate';
   readonly capacity: GpuCapacity;
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
 };
 
-/** Of the fields before `hours`, those that were not grouped by are null. */
+/**
+ * One row of the bill: a card held for an hour is one hour. Of the fields before `hours`, those that were not grouped by
+ * are null.
+ */
 export type CardHours = {
   readonly __typename?: 'CardHours';
   readonly cluster?: Maybe<Scalars['String']['output']>;
@@ -102,6 +125,7 @@ export type CardHours = {
   readonly usedHours?: Maybe<Scalars['Float']['output']>;
 };
 
+/** What `cardHours` groups hours by. */
 export type CardHoursKey =
   | 'CLUSTER'
   /** As `Device.family`, so that one chip is one row however its model was spelt. */
@@ -115,12 +139,16 @@ export type CardHoursKey =
 
 /** Where a card's name was learnt, best first. */
 export type CardIdentitySource =
+  /** The gpugraph agent on the node, which asks the kubelet. */
   | 'AGENT'
+  /** The allocator's own records in the API server, as under HAMi or DRA. */
   | 'ALLOCATOR'
-  /** As fresh as the last scrape. */
+  /** An exporter such as dcgm-exporter, read through Prometheus. It is as fresh as the last scrape. */
   | 'EXPORTER'
+  /** The status of the pod that holds it. */
   | 'POD_STATUS';
 
+/** One Kubernetes cluster that the gateway reads, and how fresh its data is. */
 export type Cluster = {
   readonly __typename?: 'Cluster';
   readonly access: ClusterAccess;
@@ -130,6 +158,7 @@ export type Cluster = {
   readonly kubernetesVersion?: Maybe<Scalars['String']['output']>;
   /** When the API server was last heard from. While gpugraph is behind, the time up to which it has heard. */
   readonly lastContactAt?: Maybe<Scalars['DateTime']['output']>;
+  /** The gateway's name for it, which filters and `cluster` arguments take. */
   readonly name: Scalars['String']['output'];
   /** Objects that could only partly be read, and optional resources or inputs, such as Prometheus, that could not be. Each goes away when its cause does. */
   readonly problems: ReadonlyArray<ClusterProblem>;
@@ -137,6 +166,7 @@ export type Cluster = {
   readonly simulated: Scalars['Boolean']['output'];
   /** Features whose data may be old although the cluster is LIVE, because an optional kind that they watch is failing or behind. */
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** Whether its objects are current, as last known, or left out. */
   readonly state: ClusterState;
   /** Why the state is not LIVE. */
   readonly stateMessage?: Maybe<Scalars['String']['output']>;
@@ -148,6 +178,7 @@ export type Cluster = {
 };
 
 
+/** One Kubernetes cluster that the gateway reads, and how fresh its data is. */
 export type ClusterProblemsArgs = {
   first?: Scalars['Int']['input'];
 };
@@ -155,6 +186,7 @@ export type ClusterProblemsArgs = {
 /** What the caller may do in a cluster. */
 export type ClusterAccess = {
   readonly __typename?: 'ClusterAccess';
+  /** The caller may patch nodes, and the gateway takes mutations for this cluster. */
   readonly changesNodes: Scalars['Boolean']['output'];
   /** The caller may also list and evict the pods of every namespace. */
   readonly drainsNodes: Scalars['Boolean']['output'];
@@ -165,13 +197,18 @@ export type ClusterAccess = {
   readonly namespaces?: Maybe<ReadonlyArray<Scalars['String']['output']>>;
   /** The caller's namespaces are still being looked for, so answers may lack the pods of some. */
   readonly searching: Scalars['Boolean']['output'];
+  /** The caller may list pods in every namespace. */
   readonly seesAllPods: Scalars['Boolean']['output'];
+  /** The caller may list nodes, and so sees cards, totals and health. */
   readonly seesNodes: Scalars['Boolean']['output'];
+  /** As the gateway knows the caller. Null when it asks nobody to sign in. */
   readonly user?: Maybe<Scalars['String']['output']>;
 };
 
+/** A Kubernetes node, with its cards and what is held of them. */
 export type ClusterNode = {
   readonly __typename?: 'ClusterNode';
+  /** Totals over its own cards. */
   readonly capacity: GpuCapacity;
   readonly cluster: Cluster;
   /**
@@ -180,16 +217,19 @@ export type ClusterNode = {
    */
   readonly cordonReason?: Maybe<Scalars['String']['output']>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  /** All of its cards, missing and unhealthy ones included. */
   readonly devices: ReadonlyArray<Device>;
   /** What a drain would evict, and whether each pod would fit elsewhere. Needs sight of all pods. */
   readonly drainPlan?: Maybe<DrainPlan>;
   /** Its own and its cards', gravest first. */
   readonly healthIssues: ReadonlyArray<HealthIssue>;
+  /** Over the node's cards, as in `capacityHistory`. Null without a sample, and with a warning without Prometheus. */
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
   readonly internalIp?: Maybe<Scalars['String']['output']>;
   /** Carries the join label, `gpu=on` by default. */
   readonly joined: Scalars['Boolean']['output'];
+  /** The value of one label, or null if it has none of that key. */
   readonly label?: Maybe<Scalars['String']['output']>;
   readonly labels: ReadonlyArray<KubeLabel>;
   readonly name: Scalars['String']['output'];
@@ -201,7 +241,9 @@ export type ClusterNode = {
   readonly pool?: Maybe<Scalars['String']['output']>;
   /** Its own entries in `Cluster.problems`. */
   readonly problems: ReadonlyArray<Scalars['String']['output']>;
+  /** Its Ready condition is true. */
   readonly ready: Scalars['Boolean']['output'];
+  /** CPU, memory and the like. Cards are in `capacity`. */
   readonly resources: NodeResources;
   /** Null without an agent on the node. An agent that does not answer adds an error. */
   readonly runtime?: Maybe<NodeRuntime>;
@@ -211,41 +253,50 @@ export type ClusterNode = {
   readonly spot?: Maybe<Scalars['Boolean']['output']>;
   readonly system: NodeSystem;
   readonly taints: ReadonlyArray<NodeTaint>;
+  /** Its `metadata.uid` in Kubernetes. */
   readonly uid: Scalars['String']['output'];
-  /** Over the node's cards, as in `capacityHistory`. */
+  /** Now, over the node's cards, as in `capacityHistory`. Null, with a warning, without Prometheus. */
   readonly usage?: Maybe<DeviceUsage>;
 };
 
 
+/** A Kubernetes node, with its cards and what is held of them. */
 export type ClusterNodeDrainPlanArgs = {
   options?: DrainOptions;
 };
 
 
+/** A Kubernetes node, with its cards and what is held of them. */
 export type ClusterNodeHistoryArgs = {
   metric: DeviceMetric;
   range?: MetricRange;
 };
 
 
+/** A Kubernetes node, with its cards and what is held of them. */
 export type ClusterNodeLabelArgs = {
   key: Scalars['String']['input'];
 };
 
 
+/** A Kubernetes node, with its cards and what is held of them. */
 export type ClusterNodePodsArgs = {
   filter?: PodFilter;
 };
 
+/** Something that could not be read in full, so that answers may lack a part of it. */
 export type ClusterProblem = {
   readonly __typename?: 'ClusterProblem';
+  /** Of the object or input, such as `Node` or `Pod`. */
   readonly kind: Scalars['String']['output'];
   readonly message: Scalars['String']['output'];
   readonly name: Scalars['String']['output'];
   readonly namespace?: Maybe<Scalars['String']['output']>;
 };
 
+/** How fresh a cluster's data is. */
 export type ClusterState =
+  /** Nodes and pods are being watched, and keep up. */
   | 'LIVE'
   /** Read from a file. */
   | 'SNAPSHOT'
@@ -256,6 +307,7 @@ export type ClusterState =
   /** The first list has failed and is being retried. */
   | 'UNREACHABLE';
 
+/** One container of a pod: its spec, its status and its cards. */
 export type Container = {
   readonly __typename?: 'Container';
   readonly allocations: ReadonlyArray<DeviceAllocation>;
@@ -272,41 +324,54 @@ export type Container = {
   readonly requestedMemoryBytes: Scalars['Float']['output'];
   readonly restarts: Scalars['Int']['output'];
   readonly role: ContainerRole;
+  /** The container runtime's id for it. Null until it has been created. */
   readonly runtimeId?: Maybe<Scalars['String']['output']>;
   readonly state: ContainerState;
   /** Such as `CrashLoopBackOff` or `OOMKilled`. */
   readonly stateReason?: Maybe<Scalars['String']['output']>;
 };
 
+/** A page of containers. `items` has them plainly, and `edges` with their cursors. */
 export type ContainerConnection = {
   readonly __typename?: 'ContainerConnection';
   readonly edges: ReadonlyArray<ContainerEdge>;
   readonly items: ReadonlyArray<Container>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** A container, and the cursor after which the next page starts. */
 export type ContainerEdge = {
   readonly __typename?: 'ContainerEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: Container;
 };
 
+/** When a container runs in the life of its pod. */
 export type ContainerRole =
+  /** One of the spec's `containers`. */
   | 'APP'
+  /** It runs to its end before the app containers start. */
   | 'INIT'
+  /** An init container that goes on running beside them. */
   | 'SIDECAR';
 
+/** As the pod's status reports it. */
 export type ContainerState =
   | 'RUNNING'
   | 'TERMINATED'
+  /** The status does not tell, as before the pod has a node. */
   | 'UNKNOWN'
   | 'WAITING';
 
+/** Why an event is DELETED. */
 export type DeletionReason =
-  /** The pod succeeded or failed. */
+  /** The pod succeeded or failed, or the job finished. */
   | 'FINISHED'
+  /** It is still there, and no longer matches. */
   | 'LEFT_FILTER'
+  /** The object is gone. */
   | 'REMOVED';
 
 /**
@@ -352,6 +417,7 @@ export type Device = {
   readonly healthIssues: ReadonlyArray<HealthIssue>;
   /** Where a count says that cards have failed and nothing says which, placeholders stand for them. */
   readonly healthy?: Maybe<Scalars['Boolean']['output']>;
+  /** What the card has been doing. Null without a sample, and with a warning without Prometheus. */
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   /**
    * Opaque, unique across nodes and clusters, and the same on every replica. A card that is only counted has a
@@ -360,7 +426,9 @@ export type Device = {
   readonly id: Scalars['ID']['output'];
   /** Where `uuid`, and which pod holds the card, were learnt. Null for a card that is only counted. */
   readonly identifiedBy?: Maybe<CardIdentitySource>;
+  /** Its number on the node, as its source gives it. */
   readonly index?: Maybe<Scalars['Int']['output']>;
+  /** All that it has. What is left is in `free`. */
   readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
   /** The node should have it and does not offer it. It is not healthy. */
   readonly missing: Scalars['Boolean']['output'];
@@ -374,6 +442,7 @@ export type Device = {
   readonly slots?: Maybe<Scalars['Int']['output']>;
   /** Healthy, not cordoned, and on a ready, schedulable node. */
   readonly usable?: Maybe<Scalars['Boolean']['output']>;
+  /** What the card is doing now. Null, with a warning, without Prometheus. */
   readonly usage?: Maybe<DeviceUsage>;
   /** The vendor's identifier, which can repeat across nodes. Null for a card that a device plugin only counts. */
   readonly uuid?: Maybe<Scalars['String']['output']>;
@@ -396,17 +465,21 @@ export type DeviceHistoryArgs = {
 export type DeviceAllocation = {
   readonly __typename?: 'DeviceAllocation';
   readonly allocator: DeviceAllocator;
+  /** Its size in whole cards, so 0.5 for half of one. */
   readonly cards: Scalars['Float']['output'];
   /** Null when a claim belongs to the pod as a whole. */
   readonly container?: Maybe<Container>;
+  /** The compute that it reserves, where 100 is a whole card. */
   readonly corePercent?: Maybe<Scalars['Float']['output']>;
   /** Null when the card is not known, is gone, or may not be seen by the caller. */
   readonly device?: Maybe<Device>;
   /** As the allocator knows it: the card's `uuid`, or its `aliasId` where only Prometheus knows the UUID. */
   readonly deviceUuid?: Maybe<Scalars['String']['output']>;
   readonly family?: Maybe<Scalars['String']['output']>;
+  /** This container's own use while it has held the card. Null without a sample, and with a warning without Prometheus. */
   readonly history?: Maybe<ReadonlyArray<MetricSample>>;
   readonly id: Scalars['ID']['output'];
+  /** What it reserves. What it uses is in `usage`. */
   readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
   /** Known from the node even where `device` is not. */
   readonly model?: Maybe<Scalars['String']['output']>;
@@ -417,7 +490,7 @@ export type DeviceAllocation = {
   readonly profile?: Maybe<Scalars['String']['output']>;
   /**
    * This container's own use, where an exporter can tell holders apart. Where the exporter's names for a container's cards
-   * cannot be matched with the device plugin's, each allocation has their mean.
+   * cannot be matched with the device plugin's, each allocation has their mean. Null, with a warning, without Prometheus.
    */
   readonly usage?: Maybe<AllocationUsage>;
   readonly vendor: DeviceVendor;
@@ -432,45 +505,62 @@ export type DeviceAllocationHistoryArgs = {
 
 /** What hands a device out. */
 export type DeviceAllocator =
+  /** The kubelet, from a device plugin's count, as under the NVIDIA GPU Operator. */
   | 'DEVICE_PLUGIN'
+  /** Dynamic Resource Allocation, by ResourceSlices and ResourceClaims. */
   | 'DRA'
+  /** HAMi, which shares a card by memory and compute, and records who has what in annotations. */
   | 'HAMI'
+  /** Volcano's sharing of cards. */
   | 'VOLCANO';
 
+/** One step of a live list of cards, as `PodBatch` is of pods. */
 export type DeviceBatch = {
   readonly __typename?: 'DeviceBatch';
   readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
   readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<Device>;
 };
 
+/** A page of cards. `items` has them plainly, and `edges` with their cursors. */
 export type DeviceConnection = {
   readonly __typename?: 'DeviceConnection';
   readonly edges: ReadonlyArray<DeviceEdge>;
   readonly items: ReadonlyArray<Device>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** A card, and the cursor after which the next page starts. */
 export type DeviceEdge = {
   readonly __typename?: 'DeviceEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: Device;
 };
 
+/** One change to a card, as `PodEvent` is to a pod. */
 export type DeviceEvent = {
   readonly __typename?: 'DeviceEvent';
   readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
   readonly device: Device;
+  /** When the gateway learnt of it. */
   readonly observedAt: Scalars['DateTime']['output'];
+  /** Set for DELETED. */
   readonly reason?: Maybe<DeletionReason>;
+  /** Subscribe `after` it to go on from here. */
   readonly revision: Scalars['WatchRevision']['output'];
   readonly type: WatchEventType;
 };
 
+/** Picks cards. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type DeviceFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Usable, and held by nobody. */
@@ -478,6 +568,7 @@ export type DeviceFilter = {
   /** As in `Device.family`, in any letter case, with or without the vendor: `h100` is `NVIDIA H100`. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly healthy?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Cards whose `free.memoryMiB` is known, and at least this. Add `usable` to leave out those that cannot be given. */
   readonly minFreeMemoryMiB?: InputMaybe<Scalars['Int']['input']>;
   readonly missing?: InputMaybe<Scalars['Boolean']['input']>;
   /** As in `Device.model`, whatever the letter case and separators. */
@@ -490,6 +581,7 @@ export type DeviceFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** What a history measures. */
 export type DeviceMetric =
   /** From gpugraph's own metrics. */
   | 'ALLOCATED_CARDS'
@@ -498,9 +590,11 @@ export type DeviceMetric =
   | 'TEMPERATURE_CELSIUS'
   | 'UTILIZATION_PERCENT';
 
+/** How a list of cards is sorted. */
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
   | 'MOST_FREE'
+  /** By the node's name, then the card's index. */
   | 'NODE';
 
 /** The result of cordoning or uncordoning a card. */
@@ -513,6 +607,7 @@ export type DevicePayload = {
   readonly warnings: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** A part of one card. */
 export type DeviceShare = {
   readonly __typename?: 'DeviceShare';
   /**
@@ -520,11 +615,14 @@ export type DeviceShare = {
    * card less what is allocated.
    */
   readonly cards: Scalars['Float']['output'];
+  /** Of the card's compute, where 100 is a whole card. */
   readonly corePercent?: Maybe<Scalars['Float']['output']>;
   readonly memoryMiB?: Maybe<Scalars['Int']['output']>;
+  /** Places for holders, of which each takes one. */
   readonly slots: Scalars['Int']['output'];
 };
 
+/** What a card, or a node's cards, are doing, from an exporter through Prometheus. A field is null when there is no sample. */
 export type DeviceUsage = {
   readonly __typename?: 'DeviceUsage';
   /**
@@ -540,12 +638,16 @@ export type DeviceUsage = {
   readonly utilizationPercent?: Maybe<Scalars['Float']['output']>;
 };
 
+/** Who makes a card. */
 export type DeviceVendor =
   | 'AMD'
+  /** Huawei's NPUs. */
   | 'ASCEND'
+  /** Trainium and Inferentia. */
   | 'AWS'
   | 'CAMBRICON'
   | 'ENFLAME'
+  /** TPUs. */
   | 'GOOGLE'
   | 'HYGON'
   | 'ILUVATAR'
@@ -556,6 +658,7 @@ export type DeviceVendor =
   | 'NVIDIA'
   | 'OTHER';
 
+/** The room that one topology domain has for a request. */
 export type DomainFit = {
   readonly __typename?: 'DomainFit';
   /** How many such pods it has room for. For a job whose pods differ, how many of its own. */
@@ -563,6 +666,7 @@ export type DomainFit = {
   readonly domain: TopologyDomain;
 };
 
+/** Why a pod keeps a drain from evicting any. */
 export type DrainBlocker =
   /** `force` allows it. */
   | 'DAEMON_SET_GONE'
@@ -573,34 +677,46 @@ export type DrainBlocker =
   /** `force` allows it. */
   | 'NO_CONTROLLER';
 
+/** What a drain may evict, much as the flags of `kubectl drain` say it. */
 export type DrainOptions = {
+  /** Evict pods that have an `emptyDir` volume, whose data is lost. */
   readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
   /** Evict pods that no controller would recreate. */
   readonly force?: Scalars['Boolean']['input'];
   /** Leave pods without cards where they are. */
   readonly gpuPodsOnly?: Scalars['Boolean']['input'];
+  /** How long each pod has to stop, from 0. By default, the pod's own time. */
   readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** The UIDs of the pods that were agreed to, 20,000 at most. The drain is BLOCKED if it would have to evict another. */
   readonly onlyPodUids?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
+/** What becomes of a pod in a drain. */
 export type DrainOutcome =
+  /** It has an `emptyDir` volume. `deleteEmptyDirData` allows it. */
   | 'BLOCKS_LOCAL_DATA'
+  /** It is not in `onlyPodUids`. */
   | 'BLOCKS_NOT_AGREED'
+  /** Nothing would recreate it. `force` allows it. */
   | 'BLOCKS_UNMANAGED'
   /** The API server did not or would not evict it, as when it has several disruption budgets. */
   | 'FAILED'
+  /** It has left the node. */
   | 'GONE'
-  /** The drain asks again for as long as it lasts. */
+  /** A disruption budget allows no eviction now. The drain asks again for as long as it lasts. */
   | 'REFUSED_BY_BUDGET'
+  /** It stays, since its DaemonSet would put it back. */
   | 'SKIPPED_DAEMON_SET'
+  /** It stays, since it is a static pod of the kubelet's. */
   | 'SKIPPED_MIRROR'
+  /** It stays, because of `gpuPodsOnly`. */
   | 'SKIPPED_NO_CARDS'
   /** It has been evicted or deleted, and the drain waits for it to stop. */
   | 'TERMINATING'
   /** Not evicted yet: a plan or a dry run, another pod blocks the drain, or the drain was stopped. */
   | 'TO_EVICT';
 
+/** How far the drain of one node has come. */
 export type DrainPayload = {
   readonly __typename?: 'DrainPayload';
   /** The API server has confirmed that every pod that had to go is gone, and that the node is still cordoned. */
@@ -613,6 +729,7 @@ export type DrainPayload = {
   readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
+/** What a drain would do now. Asking changes nothing. */
 export type DrainPlan = {
   readonly __typename?: 'DrainPlan';
   /** Some pod has `blockers`, so the drain would evict none. A disruption budget holds up only its own pods. */
@@ -637,17 +754,21 @@ export type DrainPlan = {
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** What a drain did with one pod. */
 export type DrainedPod = {
   readonly __typename?: 'DrainedPod';
   /** Every reason why it blocks the drain. */
   readonly blockers: ReadonlyArray<DrainBlocker>;
+  /** Why it blocks the drain, or was not evicted. */
   readonly message?: Maybe<Scalars['String']['output']>;
   readonly outcome: DrainOutcome;
   readonly pod: Pod;
 };
 
+/** A node that has room for a request. */
 export type FitCandidate = {
   readonly __typename?: 'FitCandidate';
+  /** How many such pods it has room for. */
   readonly copies: Scalars['Int']['output'];
   /** The cards the first copy could take. Empty where cards are only counted. */
   readonly devices: ReadonlyArray<Device>;
@@ -656,55 +777,72 @@ export type FitCandidate = {
   readonly units: ReadonlyArray<FitUnits>;
 };
 
+/** The room that there is for a request on one family of cards. */
 export type FitFamily = {
   readonly __typename?: 'FitFamily';
+  /** How many such pods its nodes have room for. */
   readonly copies: Scalars['Int']['output'];
   /** Null for cards of unknown model, and for a pod that asks for none. */
   readonly family?: Maybe<Scalars['String']['output']>;
   readonly nodeCount: Scalars['Int']['output'];
 };
 
+/** The nodes that a request does not fit for one reason. */
 export type FitObstacle = {
   readonly __typename?: 'FitObstacle';
   readonly nodeCount: Scalars['Int']['output'];
+  /** Some of the `nodeCount` nodes, as examples. */
   readonly nodes: ReadonlyArray<ClusterNode>;
   readonly reason: FitObstacleReason;
 };
 
 
+/** The nodes that a request does not fit for one reason. */
 export type FitObstacleNodesArgs = {
   first?: Scalars['Int']['input'];
 };
 
+/** Why a node has no room for a request, in the order in which it is tested. */
 export type FitObstacleReason =
+  /** Too few cards have that much compute free. */
   | 'CARD_CORES'
+  /** Too few cards are left without those that others hold. */
   | 'CARD_IN_USE'
+  /** Too few cards have that much memory free. */
   | 'CARD_MEMORY'
   /** It has no cards of that vendor or model, or does not offer them in the form asked for. */
   | 'CARD_MODEL'
+  /** Too few cards can take another holder. */
   | 'CARD_SLOTS'
-  /** Or cordoned. */
+  /** Too few cards are left without those that are unhealthy, missing or cordoned. */
   | 'CARD_UNHEALTHY'
   | 'HOST_CPU'
   | 'HOST_MEMORY'
+  /** It runs as many pods as it may. */
   | 'HOST_PODS'
   /** It has too little of another resource, such as `rdma/ib`, huge pages or ephemeral storage. */
   | 'HOST_RESOURCE'
   | 'NODE_CORDONED'
   | 'NODE_NOT_READY'
+  /** Its labels do not match the selector or the required affinity. */
   | 'NODE_SELECTOR'
+  /** It has a taint that the pod does not tolerate. */
   | 'TAINT'
+  /** It would have too few such cards even if it were empty. */
   | 'TOO_FEW_CARDS';
 
+/** What one pod, or each of several like pods, asks for. */
 export type FitRequest = {
   /** Cards on one node. */
   readonly cards?: Scalars['Int']['input'];
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Per card, from 1 to 100. Without `memoryMiB`, all of a card's memory is asked for, as HAMi has it. */
   readonly corePercent?: InputMaybe<Scalars['Int']['input']>;
+  /** The CPU that each pod requests. */
   readonly cpuCores?: InputMaybe<Scalars['Float']['input']>;
   /** As in `Device.family`, in any letter case, with or without the vendor. One that no card has is refused in the same way. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** The node's memory that each pod requests, as against the cards'. */
   readonly hostMemoryBytes?: InputMaybe<Scalars['Float']['input']>;
   /** Per card. With neither this nor `corePercent`, whole empty cards are asked for. */
   readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
@@ -712,6 +850,7 @@ export type FitRequest = {
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Checks this namespace's ResourceQuotas, and is where a LocalQueue is looked for. */
   readonly namespace?: InputMaybe<Scalars['String']['input']>;
+  /** On the labels of the nodes that it may run on. */
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** How many such pods must start together, in one cluster. At most 150,000. */
   readonly pods?: Scalars['Int']['input'];
@@ -729,6 +868,7 @@ export type FitRequest = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** An amount of a resource, other than cards, CPU and memory, that each pod requests. */
 export type FitResourceInput = {
   /** In units, or in bytes. */
   readonly quantity: Scalars['Float']['input'];
@@ -758,7 +898,9 @@ export type GpuCapacity = {
   /** What holders reserve. Null when that is not known of any, as with time-sliced replicas. */
   readonly allocatedMemoryMiB?: Maybe<Scalars['Float']['output']>;
   readonly allocatedSlots?: Maybe<Scalars['Int']['output']>;
+  /** Physical cards, whatever their state and however they are sliced. */
   readonly cards: Scalars['Int']['output'];
+  /** Compute that can be handed out, at 100 a card or more when oversubscribed. */
   readonly corePercent?: Maybe<Scalars['Float']['output']>;
   /** Usable cards that nobody holds. */
   readonly emptyCards: Scalars['Int']['output'];
@@ -772,11 +914,14 @@ export type GpuCapacity = {
   readonly missingCards: Scalars['Int']['output'];
   /** Those that have at least one of the cards. */
   readonly nodes: Scalars['Int']['output'];
+  /** How many holders the cards can have at once. */
   readonly slots?: Maybe<Scalars['Int']['output']>;
   readonly unhealthyCards: Scalars['Int']['output'];
+  /** Healthy, not cordoned, and on a ready, schedulable node, whether held or not. */
   readonly usableCards: Scalars['Int']['output'];
 };
 
+/** What a set of jobs holds and asks for. */
 export type GpuDemand = {
   readonly __typename?: 'GpuDemand';
   /** Held now, in whole cards. */
@@ -790,7 +935,10 @@ export type GpuDemand = {
   readonly waitingJobs: Scalars['Int']['output'];
 };
 
-/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
+/**
+ * Whether a request has room now, and where, or else why not. With `namespace` or `queue`, all fields are of one cluster
+ * and flavor: the first that has quota and room, or else the nearest.
+ */
 export type GpuFit = {
   readonly __typename?: 'GpuFit';
   /** Tightest fit first. */
@@ -809,6 +957,7 @@ export type GpuFit = {
   readonly makeRoom?: Maybe<RoomPlan>;
   /** `makeRoom` is null because its search reached its bound, so a plan may exist. The answer then has a warning too. */
   readonly makeRoomGaveUp?: Maybe<Scalars['Boolean']['output']>;
+  /** How many nodes have room for at least one such pod. */
   readonly nodeCount: Scalars['Int']['output'];
   /** Each GPU node that does not fit counts once, under its first obstacle. Most common first. */
   readonly obstacles: ReadonlyArray<FitObstacle>;
@@ -825,24 +974,32 @@ export type GpuFit = {
 };
 
 
-/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
+/**
+ * Whether a request has room now, and where, or else why not. With `namespace` or `queue`, all fields are of one cluster
+ * and flavor: the first that has quota and room, or else the nearest.
+ */
 export type GpuFitCandidatesArgs = {
   first?: Scalars['Int']['input'];
 };
 
 
-/** With `namespace` or `queue`, all fields are of one cluster and flavor: the first that has quota and room, or else the nearest. */
+/**
+ * Whether a request has room now, and where, or else why not. With `namespace` or `queue`, all fields are of one cluster
+ * and flavor: the first that has quota and room, or else the nearest.
+ */
 export type GpuFitDomainsArgs = {
   first?: Scalars['Int']['input'];
 };
 
-/** Of the first six fields, those that were not grouped by are null. */
+/** What one group of pods holds and waits for. Of the first six fields, those that were not grouped by are null. */
 export type GpuHolding = {
   readonly __typename?: 'GpuHolding';
+  /** What its pods are charged, in whole cards. */
   readonly cards: Scalars['Float']['output'];
   readonly cluster?: Maybe<Scalars['String']['output']>;
   readonly family?: Maybe<Scalars['String']['output']>;
   readonly labelValue?: Maybe<Scalars['String']['output']>;
+  /** The card memory that they reserve. */
   readonly memoryMiB?: Maybe<Scalars['Float']['output']>;
   readonly namespace?: Maybe<Scalars['String']['output']>;
   readonly nodeName?: Maybe<Scalars['String']['output']>;
@@ -874,6 +1031,7 @@ export type GpuJob = {
   readonly healthSeverity?: Maybe<HealthSeverity>;
   /** The same on every replica, and whether it is queued, running or suspended. */
   readonly id: Scalars['ID']['output'];
+  /** Such as `PyTorchJob` or `Deployment`. */
   readonly kind: Scalars['String']['output'];
   /** For a gang, the fewest pods with which it can start. */
   readonly minPods?: Maybe<Scalars['Int']['output']>;
@@ -895,8 +1053,9 @@ export type GpuJob = {
   /** When its first pod was placed. */
   readonly startedAt?: Maybe<Scalars['DateTime']['output']>;
   readonly state: GpuJobState;
+  /** As `owner` is, from the configured labels and annotations. */
   readonly team?: Maybe<Scalars['String']['output']>;
-  /** Over its allocations: utilisation is averaged by share, and memory summed. */
+  /** Over its allocations: utilisation is averaged by share, and memory summed. Null while it holds none, and with a warning without Prometheus. */
   readonly usage?: Maybe<AllocationUsage>;
   /** Set while any of it waits. */
   readonly waiting?: Maybe<GpuJobWaiting>;
@@ -924,62 +1083,82 @@ export type GpuJobPodsArgs = {
   first?: Scalars['Int']['input'];
 };
 
+/** One step of a live list of jobs, as `PodBatch` is of pods. */
 export type GpuJobBatch = {
   readonly __typename?: 'GpuJobBatch';
   readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
   readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<GpuJob>;
 };
 
+/** A page of jobs. `items` has them plainly, and `edges` with their cursors. */
 export type GpuJobConnection = {
   readonly __typename?: 'GpuJobConnection';
   readonly edges: ReadonlyArray<GpuJobEdge>;
   readonly items: ReadonlyArray<GpuJob>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** A job, and the cursor after which the next page starts. */
 export type GpuJobEdge = {
   readonly __typename?: 'GpuJobEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: GpuJob;
 };
 
+/** One change to a job, as `PodEvent` is to a pod. */
 export type GpuJobEvent = {
   readonly __typename?: 'GpuJobEvent';
   readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
   readonly job: GpuJob;
+  /** When the gateway learnt of it. */
   readonly observedAt: Scalars['DateTime']['output'];
+  /** Set for DELETED. */
   readonly reason?: Maybe<DeletionReason>;
+  /** Subscribe `after` it to go on from here. */
   readonly revision: Scalars['WatchRevision']['output'];
   readonly type: WatchEventType;
 };
 
+/** Picks jobs. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type GpuJobFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Jobs that hold a card of one of these, spelt as for `NodeFilter.families`. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** As `GpuJob.kind`, such as `PyTorchJob`. */
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Jobs that have a pod on one of these. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
   readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   /** Part of `namespace/name`, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** By default, finished jobs are left out. */
   readonly states?: ReadonlyArray<GpuJobState>;
   readonly teams?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
+/** How a list of jobs is sorted. */
 export type GpuJobOrder =
+  /** By `waiting.since`, with the jobs that do not wait last. */
   | 'LONGEST_WAITING'
+  /** By the cards that it holds, then by those that it waits for. */
   | 'MOST_CARDS'
   | 'NAME'
   | 'NEWEST';
 
+/** How far a job has come. */
 export type GpuJobState =
   | 'FINISHED'
   /** Some of its pods have a node while others wait. */
@@ -988,12 +1167,14 @@ export type GpuJobState =
   | 'PENDING'
   /** A queue or a quota has not let it in, for whichever reason. */
   | 'QUEUED'
+  /** Its pods have nodes, and none waits for one. */
   | 'RUNNING'
   /** Held by its owner, and in no line. */
   | 'SUSPENDED';
 
-/** Where several hold, the one that would still hold if the line were empty. */
+/** Why a job waits. Where several hold, it is the one that would still hold if the line were empty. */
 export type GpuJobWaitReason =
+  /** It has its quota, and awaits one of Kueue's admission checks. */
   | 'ADMISSION_CHECK'
   /** It would fit the quota, and an earlier job blocks the line. */
   | 'BEHIND_OTHERS'
@@ -1001,15 +1182,17 @@ export type GpuJobWaitReason =
   | 'NO_ROOM'
   /** The queue is missing, stopped or does not take this job. */
   | 'QUEUE_UNAVAILABLE'
-  /** Waiting can help. */
+  /** Others hold the quota that it needs, so waiting can help. */
   | 'QUOTA_IN_USE'
   /** It asks for more than its queue could ever have. */
   | 'QUOTA_TOO_SMALL'
+  /** Its owner holds it back. */
   | 'SUSPENDED'
   /** There is room, but not in one domain. */
   | 'TOPOLOGY'
   | 'UNKNOWN';
 
+/** Why a job, or a part of it, has no cards yet. */
 export type GpuJobWaiting = {
   readonly __typename?: 'GpuJobWaiting';
   /** What those before it ask for. */
@@ -1033,7 +1216,9 @@ export type GpuJobWaiting = {
 /** A Kueue Cohort, ClusterQueue or LocalQueue, a Volcano or KAI Queue, or a ResourceQuota. A cohort needs no object to be one. */
 export type GpuQueue = {
   readonly __typename?: 'GpuQueue';
+  /** It lets jobs in. One that is stopped, closed or broken does not. */
   readonly active: Scalars['Boolean']['output'];
+  /** The queues directly below it, of those that the caller may see. */
   readonly children: ReadonlyArray<GpuQueue>;
   readonly cluster: Cluster;
   readonly id: Scalars['ID']['output'];
@@ -1061,52 +1246,70 @@ export type GpuQueueWaitingJobsArgs = {
   first?: Scalars['Int']['input'];
 };
 
+/** One step of a live list of queues, as `PodBatch` is of pods. */
 export type GpuQueueBatch = {
   readonly __typename?: 'GpuQueueBatch';
   readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
   readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<GpuQueue>;
 };
 
+/** A page of queues. `items` has them plainly, and `edges` with their cursors. */
 export type GpuQueueConnection = {
   readonly __typename?: 'GpuQueueConnection';
   readonly edges: ReadonlyArray<GpuQueueEdge>;
   readonly items: ReadonlyArray<GpuQueue>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** A queue, and the cursor after which the next page starts. */
 export type GpuQueueEdge = {
   readonly __typename?: 'GpuQueueEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: GpuQueue;
 };
 
+/** Picks queues. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type GpuQueueFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** As `GpuQueue.kind`, such as `ClusterQueue`. */
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly systems?: InputMaybe<ReadonlyArray<GpuQueueSystem>>;
 };
 
+/** What enforces a queue's quota. */
 export type GpuQueueSystem =
+  /** NVIDIA's KAI Scheduler. */
   | 'KAI'
   | 'KUEUE'
+  /** The API server itself, which refuses pods and keeps no line. */
   | 'RESOURCE_QUOTA'
   | 'VOLCANO';
 
-/** In the resource's own units, which are cards only where a unit is a whole card. */
+/**
+ * A queue's limit on one resource. Amounts are in the resource's own units, which are cards only where a unit is a whole
+ * card.
+ */
 export type GpuQuota = {
   readonly __typename?: 'GpuQuota';
   /** What a job at the head of the line could be given now without preempting, after every limit above it. 0 when it is not active. Null when nothing limits it, or a limit cannot be read. */
   readonly available?: Maybe<Scalars['Float']['output']>;
+  /** The part of `used` that is above its own share. */
   readonly borrowed?: Maybe<Scalars['Float']['output']>;
   /** What one unit comes to in whole cards. Null for an amount of memory or compute. */
   readonly cardsPerUnit?: Maybe<Scalars['Float']['output']>;
+  /** Kueue's ResourceFlavor. Null under other systems. */
   readonly flavor?: Maybe<Scalars['String']['output']>;
   /** Its own ceiling, with borrowing. Null where it sets none. Those above it may allow less. */
   readonly limit?: Maybe<Scalars['Float']['output']>;
@@ -1114,14 +1317,18 @@ export type GpuQuota = {
   readonly nominal?: Maybe<Scalars['Float']['output']>;
   /** Without `requests.` or `limits.`. */
   readonly resource: Scalars['String']['output'];
+  /** What is charged to the queue, whether or not the cards are busy. */
   readonly used: Scalars['Float']['output'];
 };
 
+/** The part of a `GpuDemand` whose jobs are in one state. */
 export type GpuStateDemand = {
   readonly __typename?: 'GpuStateDemand';
+  /** Held now, in whole cards. */
   readonly cards: Scalars['Float']['output'];
   readonly jobs: Scalars['Int']['output'];
   readonly state: GpuJobState;
+  /** Asked for and not held. */
   readonly waitingCards: Scalars['Float']['output'];
 };
 
@@ -1159,20 +1366,25 @@ export type HealthIssue = {
 export type HealthIssueBatch = {
   readonly __typename?: 'HealthIssueBatch';
   readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
   readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   /** It has `card errors` while the exporters' errors are old or could not be read. */
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<HealthIssue>;
 };
 
-/** A page of issues. */
+/** A page of issues. `items` has them plainly, and `edges` with their cursors. */
 export type HealthIssueConnection = {
   readonly __typename?: 'HealthIssueConnection';
   readonly edges: ReadonlyArray<HealthIssueEdge>;
   readonly items: ReadonlyArray<HealthIssue>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
@@ -1188,13 +1400,16 @@ export type HealthIssueEvent = {
   readonly __typename?: 'HealthIssueEvent';
   readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
   readonly issue: HealthIssue;
+  /** When the gateway learnt of it. */
   readonly observedAt: Scalars['DateTime']['output'];
+  /** Set for DELETED. */
   readonly reason?: Maybe<DeletionReason>;
+  /** Subscribe `after` it to go on from here. */
   readonly revision: Scalars['WatchRevision']['output'];
   readonly type: WatchEventType;
 };
 
-/** An issue must match every field that is given. */
+/** Picks issues. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type HealthIssueFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly kinds?: InputMaybe<ReadonlyArray<HealthIssueKind>>;
@@ -1242,6 +1457,7 @@ export type HealthSignal = {
 export type HealthSummary = {
   readonly __typename?: 'HealthSummary';
   readonly faults: Scalars['Int']['output'];
+  /** Those that are somebody's work, and should end by themselves. */
   readonly planned: Scalars['Int']['output'];
   /** The faults on which the scheduler would still put work. */
   readonly schedulableFaults: Scalars['Int']['output'];
@@ -1250,22 +1466,26 @@ export type HealthSummary = {
   readonly withoutExporter: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** What `holdings` groups pods by. */
 export type HoldingKey =
   | 'CLUSTER'
   /** A pod counts under each family that it holds, and under null while it holds none. */
   | 'FAMILY'
   | 'NAMESPACE'
+  /** By name alone. Add CLUSTER to tell apart nodes of one name. */
   | 'NODE'
   /** Needs `labelKey`. */
   | 'POD_LABEL'
   /** Implies CLUSTER and NAMESPACE. */
   | 'WORKLOAD';
 
+/** A card that is held and not used. */
 export type IdleDevice = {
   readonly __typename?: 'IdleDevice';
   readonly device: Device;
   /** Since when one of its present holders has had it. That can be less than the window. */
   readonly heldSince?: Maybe<Scalars['DateTime']['output']>;
+  /** The most that it did within the window. */
   readonly peakUtilizationPercent: Scalars['Float']['output'];
   /** Its holders, of those that the caller may see. Where cards are only counted, those that the exporter names. */
   readonly pods: ReadonlyArray<Pod>;
@@ -1283,6 +1503,7 @@ export type IdleJob = {
   readonly peakUtilizationPercent: Scalars['Float']['output'];
 };
 
+/** What a drain would stop of one job. */
 export type JobInterruption = {
   readonly __typename?: 'JobInterruption';
   /** The cards that those pods hold. */
@@ -1298,34 +1519,45 @@ export type JobInterruption = {
   readonly stopsGang: Scalars['Boolean']['output'];
 };
 
+/** One label or annotation of a Kubernetes object. */
 export type KubeLabel = {
   readonly __typename?: 'KubeLabel';
   readonly key: Scalars['String']['output'];
   readonly value: Scalars['String']['output'];
 };
 
+/** How widely a job's pods lie at one level. */
 export type LevelSpread = {
   readonly __typename?: 'LevelSpread';
+  /** How many have one of its placed pods. */
   readonly domains: Scalars['Int']['output'];
   readonly level: Scalars['String']['output'];
   /** Those of its nodes that are in no domain of this level. They may be anywhere. */
   readonly nodesOutside: Scalars['Int']['output'];
 };
 
-/** By default the last hour, at a step that gives about 120 samples. */
+/** The instants of a history. By default the last hour, at a step that gives about 120 samples. */
 export type MetricRange = {
+  /** By default an hour before `to`, and at most 366 days before it. */
   readonly from?: InputMaybe<Scalars['DateTime']['input']>;
+  /** The time between samples, from 1. A range has at most 11,000 steps. */
   readonly stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** By default now. */
   readonly to?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
+/** One point of a history. */
 export type MetricSample = {
   readonly __typename?: 'MetricSample';
   readonly at: Scalars['DateTime']['output'];
+  /** Null in a gap, when nothing was measured. */
   readonly value?: Maybe<Scalars['Float']['output']>;
 };
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type Mutation = {
   readonly __typename?: 'Mutation';
   /**
@@ -1335,23 +1567,31 @@ export type Mutation = {
   readonly deviceCordon: DevicePayload;
   /** Puts a card back. It is BLOCKED when the driver's taint or somebody else's DeviceTaintRule still holds the card. */
   readonly deviceUncordon: DevicePayload;
+  /** Marks a node unschedulable. Its pods stay. */
   readonly nodeCordon: NodePayload;
   /**
    * Cordons the node and evicts its pods, honouring disruption budgets, until they are gone or `timeoutSeconds` pass.
    * Call it again to go on. Follow it with `livePods`.
    */
   readonly nodeDrain: DrainPayload;
-  /** Also removes the reason. Try it as a dry run first: `warnings` says when it would override a quarantine. */
+  /**
+   * Makes a node schedulable, and removes the reason. Try it as a dry run first: `warnings` says when it would override a
+   * quarantine.
+   */
   readonly nodeUncordon: NodePayload;
   /** The same for up to 1,000 nodes of one cluster. All of them are cordoned before a pod is evicted from any. */
   readonly nodesDrain: NodesDrainPayload;
   /** Sets the join label. One node's failure does not stop the others. */
   readonly nodesJoin: NodesPayload;
+  /** Removes the join label, and evicts nothing. One node's failure does not stop the others. */
   readonly nodesLeave: NodesPayload;
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationDeviceCordonArgs = {
   dryRun?: Scalars['Boolean']['input'];
   id: Scalars['ID']['input'];
@@ -1359,14 +1599,20 @@ export type MutationDeviceCordonArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationDeviceUncordonArgs = {
   dryRun?: Scalars['Boolean']['input'];
   id: Scalars['ID']['input'];
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodeCordonArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -1375,7 +1621,10 @@ export type MutationNodeCordonArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodeDrainArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -1386,7 +1635,10 @@ export type MutationNodeDrainArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodeUncordonArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -1394,7 +1646,10 @@ export type MutationNodeUncordonArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodesDrainArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -1406,7 +1661,10 @@ export type MutationNodesDrainArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodesJoinArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
@@ -1414,66 +1672,90 @@ export type MutationNodesJoinArgs = {
 };
 
 
-/** A payload shows the node as it is after the change. Expected refusals come back in `userErrors`. */
+/**
+ * Changes to nodes and cards, each safe to repeat. A payload shows the object as it is after the change. Expected refusals
+ * come back in `userErrors`, and not in `errors`.
+ */
 export type MutationNodesLeaveArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   dryRun?: Scalars['Boolean']['input'];
   names: ReadonlyArray<Scalars['String']['input']>;
 };
 
+/** Why a change to a node or a card was refused, or did not finish. */
 export type NodeActionError = {
   readonly __typename?: 'NodeActionError';
   readonly code: NodeActionErrorCode;
   readonly message: Scalars['String']['output'];
+  /** The node that it is about, where it is about one. */
   readonly nodeName?: Maybe<Scalars['String']['output']>;
 };
 
+/** The kind of a refusal, for a program to act on. */
 export type NodeActionErrorCode =
+  /** Several clusters have a node of that name. Give `cluster`. */
   | 'AMBIGUOUS'
+  /** A pod blocks the drain, somebody else's taint holds the card, or the API server calls the change invalid. */
   | 'BLOCKED'
+  /** The API server denies the change to the caller. */
   | 'FORBIDDEN'
   | 'NOT_FOUND'
+  /** The gateway makes no changes in this cluster. The message says why. */
   | 'READ_ONLY'
+  /** The cluster could not be read, or its API server failed. The change may still have been made. */
   | 'UNAVAILABLE'
   /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
   | 'UNCORDONED'
   /** The card's allocator cannot take it out by itself. The message says what to do instead. */
   | 'UNSUPPORTED';
 
+/** One step of a live list of nodes, as `PodBatch` is of pods. */
 export type NodeBatch = {
   readonly __typename?: 'NodeBatch';
   readonly removedIds: ReadonlyArray<Scalars['ID']['output']>;
+  /** Forget everything held so far before applying this batch. */
   readonly reset: Scalars['Boolean']['output'];
+  /** Clusters that are not live, whose part is old or left out. */
   readonly staleClusters: ReadonlyArray<Scalars['String']['output']>;
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
+  /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<ClusterNode>;
 };
 
+/** A page of nodes. `items` has them plainly, and `edges` with their cursors. */
 export type NodeConnection = {
   readonly __typename?: 'NodeConnection';
   readonly edges: ReadonlyArray<NodeEdge>;
   readonly items: ReadonlyArray<ClusterNode>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** A node, and the cursor after which the next page starts. */
 export type NodeEdge = {
   readonly __typename?: 'NodeEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: ClusterNode;
 };
 
+/** One change to a node, as `PodEvent` is to a pod. */
 export type NodeEvent = {
   readonly __typename?: 'NodeEvent';
   readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
   readonly node: ClusterNode;
+  /** When the gateway learnt of it. */
   readonly observedAt: Scalars['DateTime']['output'];
+  /** Set for DELETED. */
   readonly reason?: Maybe<DeletionReason>;
+  /** Subscribe `after` it to go on from here. */
   readonly revision: Scalars['WatchRevision']['output'];
   readonly type: WatchEventType;
 };
 
+/** Picks nodes. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type NodeFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** One of `emptyNodes`, going by the cards of the vendors, models and families that the filter names. */
@@ -1484,6 +1766,7 @@ export type NodeFilter = {
   readonly gpuOnly?: Scalars['Boolean']['input'];
   /** Among the cards of the vendors, models and families that the filter names. */
   readonly hasUnhealthyCards?: InputMaybe<Scalars['Boolean']['input']>;
+  /** As `ClusterNode.joined`: it carries the join label. */
   readonly joined?: InputMaybe<Scalars['Boolean']['input']>;
   /** Nodes with at least this many empty, usable cards, of the vendors, models and families that the filter names. */
   readonly minEmptyCards?: InputMaybe<Scalars['Int']['input']>;
@@ -1494,10 +1777,12 @@ export type NodeFilter = {
   readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
   /** Part of the name or address, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** On the node's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** The nodes of one domain in a `NodeGrouping`. */
 export type NodeGroup = {
   readonly __typename?: 'NodeGroup';
   /** The cards of the filter's vendors, models and families on all of the domain's nodes, whether or not they match. */
@@ -1510,6 +1795,7 @@ export type NodeGroup = {
   readonly nodes: ReadonlyArray<ClusterNode>;
 };
 
+/** A stretch of a list of nodes that is grouped by domain. */
 export type NodeGrouping = {
   readonly __typename?: 'NodeGrouping';
   /** Those that have any of the nodes that were asked for. */
@@ -1518,20 +1804,25 @@ export type NodeGrouping = {
   readonly sizes: ReadonlyArray<Scalars['Int']['output']>;
 };
 
+/** How a list of nodes is sorted. */
 export type NodeOrder =
+  /** By `capacity.allocatedCards`. */
   | 'MOST_ALLOCATED'
   /** By what is left on usable cards, in whole cards. */
   | 'MOST_FREE'
   | 'NAME';
 
+/** The result of cordoning or uncordoning a node. */
 export type NodePayload = {
   readonly __typename?: 'NodePayload';
+  /** As it is after the change. Null when the change was refused. */
   readonly node?: Maybe<ClusterNode>;
   readonly userErrors: ReadonlyArray<NodeActionError>;
   /** What to know about the change, such as that it overrides a quarantine. A dry run has them too. */
   readonly warnings: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** Where a node sits at one level, such as its rack. */
 export type NodePlace = {
   readonly __typename?: 'NodePlace';
   readonly level: Scalars['String']['output'];
@@ -1539,15 +1830,20 @@ export type NodePlace = {
   readonly value?: Maybe<Scalars['String']['output']>;
 };
 
+/** What a node has besides cards, and how much of it pods ask for. */
 export type NodeResources = {
   readonly __typename?: 'NodeResources';
   readonly cpuCores: ResourceAmount;
   readonly ephemeralStorageBytes: ResourceAmount;
   readonly memoryBytes: ResourceAmount;
+  /** Places for pods, of which each takes one. */
   readonly pods: ResourceAmount;
 };
 
-/** A part that the agent cannot read just now is null, with an error that says why. */
+/**
+ * What a node says for itself, through its agent. A part that the agent cannot read just now is null, with an error that
+ * says why.
+ */
 export type NodeRuntime = {
   readonly __typename?: 'NodeRuntime';
   /** What can be handed out, in use or not. Unhealthy devices are left out. */
@@ -1555,7 +1851,7 @@ export type NodeRuntime = {
   /** Where the node and the API server have disagreed for longer than a start or stop explains. Null when the agent has neither CRI nor cgroups. */
   readonly drift?: Maybe<ReadonlyArray<RuntimeDrift>>;
   readonly observedAt: Scalars['DateTime']['output'];
-  /** With `all`, stopped sandboxes and exited containers too. */
+  /** The pods that the node itself has, whatever the API server says. */
   readonly pods?: Maybe<ReadonlyArray<RuntimePod>>;
   /** Null when the agent has no CRI socket. */
   readonly runtimeName?: Maybe<Scalars['String']['output']>;
@@ -1563,11 +1859,15 @@ export type NodeRuntime = {
 };
 
 
-/** A part that the agent cannot read just now is null, with an error that says why. */
+/**
+ * What a node says for itself, through its agent. A part that the agent cannot read just now is null, with an error that
+ * says why.
+ */
 export type NodeRuntimePodsArgs = {
   all?: Scalars['Boolean']['input'];
 };
 
+/** The software that a node runs, as its kubelet reports it. */
 export type NodeSystem = {
   readonly __typename?: 'NodeSystem';
   readonly architecture?: Maybe<Scalars['String']['output']>;
@@ -1579,8 +1879,10 @@ export type NodeSystem = {
   readonly osImage?: Maybe<Scalars['String']['output']>;
 };
 
+/** A mark on a node that keeps off the pods that do not tolerate it. */
 export type NodeTaint = {
   readonly __typename?: 'NodeTaint';
+  /** `NoSchedule`, `PreferNoSchedule` or `NoExecute`. */
   readonly effect: Scalars['String']['output'];
   readonly key: Scalars['String']['output'];
   /** What it says about the node. Whether it keeps pods off is a matter of `effect`. */
@@ -1588,6 +1890,7 @@ export type NodeTaint = {
   readonly value?: Maybe<Scalars['String']['output']>;
 };
 
+/** How far the drain of several nodes has come. */
 export type NodesDrainPayload = {
   readonly __typename?: 'NodesDrainPayload';
   /** The API server has confirmed that every pod that had to go is gone, and that the nodes are still cordoned. */
@@ -1600,24 +1903,35 @@ export type NodesDrainPayload = {
   readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
+/** The result of a change to several nodes, each of which can fail alone. */
 export type NodesPayload = {
   readonly __typename?: 'NodesPayload';
+  /** Those for which it succeeded, as they are after it. */
   readonly nodes: ReadonlyArray<ClusterNode>;
   readonly userErrors: ReadonlyArray<NodeActionError>;
 };
 
+/** How much of one resource is on one NUMA node. */
 export type NumaAmount = {
   readonly __typename?: 'NumaAmount';
+  /** Null for what the kubelet places on none. */
   readonly numaNode?: Maybe<Scalars['Int']['output']>;
   readonly quantity: Scalars['Float']['output'];
   readonly resource: Scalars['String']['output'];
 };
 
+/**
+ * Where a page lies in its list. A cursor belongs to one field and one order. It holds a sort key, so it outlives its
+ * object and works on any replica. In an order by amount, an item whose amount changes between two pages can be skipped or
+ * repeated.
+ */
 export type PageInfo = {
   readonly __typename?: 'PageInfo';
+  /** Pass it as `after` for the next page. Null for an empty page. */
   readonly endCursor?: Maybe<Scalars['String']['output']>;
   readonly hasNextPage: Scalars['Boolean']['output'];
   readonly hasPreviousPage: Scalars['Boolean']['output'];
+  /** Null for an empty page. */
   readonly startCursor?: Maybe<Scalars['String']['output']>;
 };
 
@@ -1638,12 +1952,16 @@ export type PastHolder = {
   readonly to: Scalars['DateTime']['output'];
 };
 
+/** What the scheduler has made of a pod that waits. */
 export type PendingReason =
+  /** A scheduling gate keeps it from trying. */
   | 'GATED'
   /** No scheduler has given a verdict. */
   | 'UNKNOWN'
+  /** It tried, and found no node. */
   | 'UNSCHEDULABLE';
 
+/** What a plan would do with one pod, and where its replacement would fit. */
 export type PlannedEviction = {
   readonly __typename?: 'PlannedEviction';
   /** Every reason why it blocks the drain. */
@@ -1667,6 +1985,7 @@ export type PlannedEviction = {
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** A Kubernetes pod, with the cards that it holds or waits for. */
 export type Pod = {
   readonly __typename?: 'Pod';
   /** Empty once the pod has finished. */
@@ -1679,6 +1998,7 @@ export type Pod = {
   /** Init containers first, in the order of the spec. */
   readonly containers: ReadonlyArray<Container>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
+  /** When the last container of a finished pod exited. */
   readonly finishedAt?: Maybe<Scalars['DateTime']['output']>;
   /**
    * That of the gravest issue of a card that it holds or may hold, or null if there is none. It takes no right to nodes.
@@ -1686,9 +2006,11 @@ export type Pod = {
    */
   readonly healthSeverity?: Maybe<HealthSeverity>;
   readonly id: Scalars['ID']['output'];
+  /** When its Initialized condition became true. */
   readonly initializedAt?: Maybe<Scalars['DateTime']['output']>;
   /** Null for a pod whose job has nothing to do with cards. `workload` stays the nearest controller. */
   readonly job?: Maybe<GpuJob>;
+  /** The value of one label, or null if it has none of that key. */
   readonly label?: Maybe<Scalars['String']['output']>;
   readonly labels: ReadonlyArray<KubeLabel>;
   readonly name: Scalars['String']['output'];
@@ -1706,13 +2028,16 @@ export type Pod = {
   readonly role?: Maybe<Scalars['String']['output']>;
   /** With its stopped sandboxes and exited containers. Null without an agent, or when the node does not have the pod. */
   readonly runtime?: Maybe<RuntimePod>;
+  /** When its PodScheduled condition became true. */
   readonly scheduledAt?: Maybe<Scalars['DateTime']['output']>;
   readonly statusMessage?: Maybe<Scalars['String']['output']>;
   /** From the pod's status, such as `UnexpectedAdmissionError`. */
   readonly statusReason?: Maybe<Scalars['String']['output']>;
   /** The value of the task label, `tpi-id` by default. */
   readonly taskId?: Maybe<Scalars['String']['output']>;
+  /** It has been deleted, and has not yet gone. */
   readonly terminating: Scalars['Boolean']['output'];
+  /** Its `metadata.uid` in Kubernetes. */
   readonly uid: Scalars['String']['output'];
   /** What it asks for and has not been given, in whole cards. A share of a card of unknown size counts as one. */
   readonly waitingCards: Scalars['Float']['output'];
@@ -1721,10 +2046,12 @@ export type Pod = {
 };
 
 
+/** A Kubernetes pod, with the cards that it holds or waits for. */
 export type PodLabelArgs = {
   key: Scalars['String']['input'];
 };
 
+/** One step of a live list of pods. Keep the rows by `id`: empty them if `reset`, drop `removedIds`, then store `upserted`. */
 export type PodBatch = {
   readonly __typename?: 'PodBatch';
   /** Only ids that were sent before. */
@@ -1736,42 +2063,51 @@ export type PodBatch = {
   readonly staleFeatures: ReadonlyArray<StaleFeature>;
   /** False while the opening state is still arriving in pieces. */
   readonly synced: Scalars['Boolean']['output'];
+  /** New and changed rows, each of them whole. */
   readonly upserted: ReadonlyArray<Pod>;
 };
 
+/** A page of pods. `items` has them plainly, and `edges` with their cursors. */
 export type PodConnection = {
   readonly __typename?: 'PodConnection';
   readonly edges: ReadonlyArray<PodEdge>;
   readonly items: ReadonlyArray<Pod>;
   readonly pageInfo: PageInfo;
+  /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
 };
 
+/** The bounds of a number of pods that cannot be told exactly. */
 export type PodCountRange = {
   readonly __typename?: 'PodCountRange';
   readonly fewest: Scalars['Int']['output'];
   readonly most: Scalars['Int']['output'];
 };
 
+/** A pod, and the cursor after which the next page starts. */
 export type PodEdge = {
   readonly __typename?: 'PodEdge';
   readonly cursor: Scalars['String']['output'];
   readonly node: Pod;
 };
 
+/** One change to a pod. */
 export type PodEvent = {
   readonly __typename?: 'PodEvent';
   /** The names of the fields of `pod` that changed. Empty when it was created or removed. */
   readonly changedFields: ReadonlyArray<Scalars['String']['output']>;
+  /** When the gateway learnt of it. */
   readonly observedAt: Scalars['DateTime']['output'];
   /** Its own fields as of this event; after a deletion, as last known. Links lead to the current state. */
   readonly pod: Pod;
   /** Set for DELETED. */
   readonly reason?: Maybe<DeletionReason>;
+  /** Subscribe `after` it to go on from here. */
   readonly revision: Scalars['WatchRevision']['output'];
   readonly type: WatchEventType;
 };
 
+/** Picks pods. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type PodFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Pods that hold one of these. */
@@ -1785,21 +2121,26 @@ export type PodFilter = {
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** The node that a pod is bound to, or until then the assigned one. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** By default, finished pods are left out. */
   readonly phases?: ReadonlyArray<PodPhase>;
   /** Part of the name, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** On the pod's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** Pods that ask for or were given cards of one of these. */
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** How a list of pods is sorted. */
 export type PodOrder =
+  /** By the cards that it holds. */
   | 'MOST_CARDS'
   /** By name, then namespace. */
   | 'NAME'
   | 'NEWEST'
   | 'OLDEST';
 
+/** Why a pod has no node yet. */
 export type PodPending = {
   readonly __typename?: 'PodPending';
   /** One sentence: the main obstacle and the nearest miss. It names nothing that the caller may not see. */
@@ -1814,6 +2155,7 @@ export type PodPending = {
   readonly since?: Maybe<Scalars['DateTime']['output']>;
 };
 
+/** A pod's `status.phase`. A pod that is PENDING may have a node already, and one that is RUNNING may be crashing. */
 export type PodPhase =
   | 'FAILED'
   | 'PENDING'
@@ -1821,16 +2163,21 @@ export type PodPhase =
   | 'SUCCEEDED'
   | 'UNKNOWN';
 
+/** The environment that the container runtime made for a pod's containers. A pod that was restarted can have several. */
 export type PodSandbox = {
   readonly __typename?: 'PodSandbox';
+  /** How many were made before it. */
   readonly attempt: Scalars['Int']['output'];
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   readonly ready: Scalars['Boolean']['output'];
+  /** That of its RuntimeClass, such as `nvidia`. */
   readonly runtimeHandler?: Maybe<Scalars['String']['output']>;
   readonly runtimeId: Scalars['String']['output'];
 };
 
+/** Like pods of a job, such as its workers. */
 export type PodSetInput = {
+  /** How many pods are made from the template. */
   readonly count?: Scalars['Int']['input'];
   /** A pod template as JSON, of at most 32,768 characters. Environment, commands and images are not read, and are best left out. */
   readonly template: Scalars['String']['input'];
@@ -1838,7 +2185,7 @@ export type PodSetInput = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
-/** `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
+/** The pods of a job, by their templates. `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
 export type PodSetsRequest = {
   /** ResourceClaimTemplates that the pods name, each as JSON. One that is left out is looked for in `namespace`. */
   readonly claimTemplates?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -1850,33 +2197,47 @@ export type PodSetsRequest = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** The controller of a pod, in the pod's own namespace. */
 export type PodWorkload = {
   readonly __typename?: 'PodWorkload';
   readonly kind: Scalars['String']['output'];
   readonly name: Scalars['String']['output'];
 };
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type Query = {
   readonly __typename?: 'Query';
+  /** Totals over the cards that match: how many there are, and how many are allocated, empty or broken. */
   readonly capacity?: Maybe<GpuCapacity>;
+  /** The totals of `capacity` for each value of a key, in the order of the values, with null last. */
   readonly capacityBy?: Maybe<ReadonlyArray<CapacityGroup>>;
-  /** Over the matching cards: memory, power and allocated cards are summed, the rest averaged. */
+  /**
+   * Over the matching cards: memory, power and allocated cards are summed, the rest averaged. Null without a sample, and
+   * with a warning without Prometheus.
+   */
   readonly capacityHistory?: Maybe<ReadonlyArray<MetricSample>>;
   /**
    * Card-hours from `from` up to `to`, fractions included, out of gpugraph's own metrics. Replicas count once. The most hours
    * come first. When it is null, or hours were left out, `extensions.warnings` says why.
    */
   readonly cardHours?: Maybe<ReadonlyArray<CardHours>>;
-  /** Named so that it cannot clash with Relay's `node` in a larger graph. `cluster` may be left out when the name is unique. */
+  /** One node, by `id`, `uid` or `name`. It is named so that it cannot clash with Relay's `node` in a larger graph. */
   readonly clusterNode?: Maybe<ClusterNode>;
+  /** A page of GPU nodes. It takes the right to list nodes. */
   readonly clusterNodes: NodeConnection;
   /** Answers even before any cluster has synced, while the other fields fail with NOT_READY. */
   readonly clusters: ReadonlyArray<Cluster>;
+  /** One container of a pod, init containers included. */
   readonly container?: Maybe<Container>;
   /** The containers of the pods that match. */
   readonly containers: ContainerConnection;
-  /** `uuid` also matches an alias. An ambiguous match is an error that lists the candidates. */
+  /** One card, by `id` or `uuid`. */
   readonly device?: Maybe<Device>;
+  /** A page of physical cards, of every vendor. It takes the right to list nodes. */
   readonly devices: DeviceConnection;
   /** Nodes that have not joined and whose name or address is not in the configured list of known nodes. */
   readonly discoveredNodes: NodeConnection;
@@ -1891,7 +2252,7 @@ export type Query = {
   readonly fitPodSets?: Maybe<GpuFit>;
   /** What the jobs that match hold and ask for, in all. */
   readonly gpuDemand: GpuDemand;
-  /** `kind` and `cluster` may be left out when the name is unique in its namespace. */
+  /** One job, by `id` or `name`, whether or not it has finished. */
   readonly gpuJob?: Maybe<GpuJob>;
   /** Jobs that hold or ask for cards. A job is seen by whoever may list pods in its namespace. */
   readonly gpuJobs: GpuJobConnection;
@@ -1908,7 +2269,10 @@ export type Query = {
   readonly healthSummary: HealthSummary;
   /** Who holds the cards, largest holder first. */
   readonly holdings: ReadonlyArray<GpuHolding>;
-  /** Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The quietest come first. */
+  /**
+   * Held cards whose utilisation stayed below the threshold for the whole window. A card without samples is not idle. The
+   * quietest come first. Null, with a warning, without Prometheus.
+   */
   readonly idleDevices?: Maybe<ReadonlyArray<IdleDevice>>;
   /**
    * Jobs that have held cards for the whole window and stayed below the threshold on all of them. Most cards first. A warning
@@ -1927,7 +2291,9 @@ export type Query = {
    * the namespaces in which the caller may list pods.
    */
   readonly pastHolders?: Maybe<ReadonlyArray<PastHolder>>;
+  /** One pod, by `id`, `uid` or `name`, whether or not it has cards or has finished. */
   readonly pod?: Maybe<Pod>;
+  /** A page of pods, from the namespaces in which the caller may list them. */
   readonly pods: PodConnection;
   /**
    * Taken before the query runs. Subscribe `after` it, on the same socket, and no later change is missed, though the
@@ -1944,11 +2310,21 @@ export type Query = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryCapacityArgs = {
   filter?: CapacityFilter;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryCapacityByArgs = {
   by: CapacityKey;
   filter?: CapacityFilter;
@@ -1956,6 +2332,11 @@ export type QueryCapacityByArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryCapacityHistoryArgs = {
   filter?: CapacityFilter;
   metric: DeviceMetric;
@@ -1963,6 +2344,11 @@ export type QueryCapacityHistoryArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryCardHoursArgs = {
   by?: ReadonlyArray<CardHoursKey>;
   clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -1972,6 +2358,11 @@ export type QueryCardHoursArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryClusterNodeArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   id?: InputMaybe<Scalars['ID']['input']>;
@@ -1980,6 +2371,11 @@ export type QueryClusterNodeArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryClusterNodesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: NodeFilter;
@@ -1988,12 +2384,22 @@ export type QueryClusterNodesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryContainerArgs = {
   name: Scalars['String']['input'];
   podUid: Scalars['String']['input'];
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryContainersArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: PodFilter;
@@ -2001,6 +2407,11 @@ export type QueryContainersArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryDeviceArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   id?: InputMaybe<Scalars['ID']['input']>;
@@ -2009,6 +2420,11 @@ export type QueryDeviceArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryDevicesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: DeviceFilter;
@@ -2017,6 +2433,11 @@ export type QueryDevicesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryDiscoveredNodesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2024,27 +2445,52 @@ export type QueryDiscoveredNodesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryDrainPlanArgs = {
   nodes: NodeFilter;
   options?: DrainOptions;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryFitArgs = {
   request: FitRequest;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryFitPodSetsArgs = {
   request: PodSetsRequest;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryGpuDemandArgs = {
   filter?: GpuJobFilter;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryGpuJobArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   id?: InputMaybe<Scalars['ID']['input']>;
@@ -2054,6 +2500,11 @@ export type QueryGpuJobArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryGpuJobsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: GpuJobFilter;
@@ -2062,11 +2513,21 @@ export type QueryGpuJobsArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryGpuQueueArgs = {
   id: Scalars['ID']['input'];
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryGpuQueuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: GpuQueueFilter;
@@ -2074,6 +2535,11 @@ export type QueryGpuQueuesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryHealthIssuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: HealthIssueFilter;
@@ -2081,11 +2547,21 @@ export type QueryHealthIssuesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryHealthSummaryArgs = {
   filter?: HealthIssueFilter;
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryHoldingsArgs = {
   by?: ReadonlyArray<HoldingKey>;
   filter?: PodFilter;
@@ -2094,6 +2570,11 @@ export type QueryHoldingsArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryIdleDevicesArgs = {
   belowPercent?: Scalars['Float']['input'];
   filter?: DeviceFilter;
@@ -2103,6 +2584,11 @@ export type QueryIdleDevicesArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryIdleJobsArgs = {
   belowPercent?: Scalars['Float']['input'];
   filter?: GpuJobFilter;
@@ -2111,6 +2597,11 @@ export type QueryIdleJobsArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryNodesByDomainArgs = {
   filter?: NodeFilter;
   first?: Scalars['Int']['input'];
@@ -2120,6 +2611,11 @@ export type QueryNodesByDomainArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryPastHoldersArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   first?: Scalars['Int']['input'];
@@ -2130,6 +2626,11 @@ export type QueryPastHoldersArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryPodArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   id?: InputMaybe<Scalars['ID']['input']>;
@@ -2139,6 +2640,11 @@ export type QueryPodArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryPodsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   filter?: PodFilter;
@@ -2147,6 +2653,11 @@ export type QueryPodsArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryTopologyDomainArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
   level: Scalars['String']['input'];
@@ -2154,23 +2665,34 @@ export type QueryTopologyDomainArgs = {
 };
 
 
+/**
+ * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
+ * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
+ * `AMBIGUOUS` error that lists them.
+ */
 export type QueryTopologyDomainsArgs = {
   filter?: CapacityFilter;
   first?: Scalars['Int']['input'];
   level: Scalars['String']['input'];
 };
 
+/** One resource of a node, in the unit that the field's name gives. */
 export type ResourceAmount = {
   readonly __typename?: 'ResourceAmount';
+  /** The part that pods can be given, what they have requested included. */
   readonly allocatable?: Maybe<Scalars['Float']['output']>;
+  /** All that the machine has. */
   readonly capacity?: Maybe<Scalars['Float']['output']>;
   /** Summed over every unfinished pod on the node, as the scheduler does. */
   readonly requested: Scalars['Float']['output'];
 };
 
+/** An amount of an accelerator resource that a container asks for. */
 export type ResourceRequest = {
   readonly __typename?: 'ResourceRequest';
+  /** In the resource's own units, which may be cards, slices or MiB. */
   readonly quantity: Scalars['Float']['output'];
+  /** Such as `nvidia.com/gpu`. */
   readonly resource: Scalars['String']['output'];
 };
 
@@ -2181,7 +2703,9 @@ export type ResourceRequest = {
  */
 export type RoomPlan = {
   readonly __typename?: 'RoomPlan';
+  /** What those pods hold, in whole cards. */
   readonly movedCards: Scalars['Float']['output'];
+  /** The pods to evict, each with its destination. */
   readonly moves: ReadonlyArray<PlannedEviction>;
   /** Where the request would then start. */
   readonly nodes: ReadonlyArray<ClusterNode>;
@@ -2189,10 +2713,12 @@ export type RoomPlan = {
   readonly unchecked: ReadonlyArray<Scalars['String']['output']>;
 };
 
+/** One run of a container, as its node knows it. */
 export type RuntimeContainer = {
   readonly __typename?: 'RuntimeContainer';
   /** Null where the kubelet does not say, as for an ordinary init container. */
   readonly assigned?: Maybe<AssignedResources>;
+  /** How many were made before it. */
   readonly attempt?: Maybe<Scalars['Int']['output']>;
   readonly createdAt?: Maybe<Scalars['DateTime']['output']>;
   readonly image?: Maybe<Scalars['String']['output']>;
@@ -2202,8 +2728,10 @@ export type RuntimeContainer = {
   readonly state: RuntimeState;
 };
 
+/** A pod about which the node and the API server disagree. */
 export type RuntimeDrift = {
   readonly __typename?: 'RuntimeDrift';
+  /** The devices that the pod has on the node, as in `AssignedDevices`. */
   readonly deviceIds: ReadonlyArray<Scalars['String']['output']>;
   readonly kind: RuntimeDriftKind;
   readonly name: Scalars['String']['output'];
@@ -2211,12 +2739,14 @@ export type RuntimeDrift = {
   readonly since: Scalars['DateTime']['output'];
 };
 
+/** Which side has the pod. */
 export type RuntimeDriftKind =
   /** Gone or finished for the API server, yet still on the node. */
   | 'LINGERING'
   /** Running for the API server, yet unknown to the runtime. */
   | 'MISSING';
 
+/** A pod as its node's kubelet and container runtime know it. */
 export type RuntimePod = {
   readonly __typename?: 'RuntimePod';
   /** Only the keys that the configuration allows; by default, those of the accelerator allocators. */
@@ -2232,6 +2762,7 @@ export type RuntimePod = {
   readonly uid?: Maybe<Scalars['String']['output']>;
 };
 
+/** A pod's becoming active on a node, or letting go of it. */
 export type RuntimePodEvent = {
   readonly __typename?: 'RuntimePodEvent';
   /** The removal was forced by the timer while the cgroup still existed, or nothing could tell. */
@@ -2242,6 +2773,7 @@ export type RuntimePodEvent = {
   readonly type: WatchEventType;
 };
 
+/** A container's state, as the container runtime has it. */
 export type RuntimeState =
   | 'CREATED'
   | 'EXITED'
@@ -2269,14 +2801,17 @@ export type StaleFeature = {
  */
 export type Subscription = {
   readonly __typename?: 'Subscription';
+  /** A card's coming and going, and changes in its health, its holders or what is free of it. */
   readonly deviceChanged: DeviceEvent;
   /** A job's own changes. Its place in line, and what is left to its queue, change without an event. */
   readonly gpuJobChanged: GpuJobEvent;
   /** An issue's coming, its changes and its end. A change in which jobs it hits is one too. */
   readonly healthIssueChanged: HealthIssueEvent;
+  /** The totals of `capacity`, from the first sync on, and again whenever they differ. */
   readonly liveCapacity: CapacityUpdate;
   /** Sent on opening and whenever a cluster's state changes. */
   readonly liveClusters: ReadonlyArray<Cluster>;
+  /** The cards that match, and then those that have changed. */
   readonly liveDevices: DeviceBatch;
   /** With `waiting`, a job is sent again when its line or its queue's quota changes, but not when only the room on nodes does. */
   readonly liveGpuJobs: GpuJobBatch;
@@ -2284,13 +2819,20 @@ export type Subscription = {
   readonly liveGpuQueues: GpuQueueBatch;
   /** The issues that match, and then those that have changed. */
   readonly liveHealthIssues: HealthIssueBatch;
+  /**
+   * The nodes that match, and then those that have changed. Requested CPU and memory count if `resources` or `pods` is
+   * selected.
+   */
   readonly liveNodes: NodeBatch;
+  /** The pods that match, and then those that have changed. */
   readonly livePods: PodBatch;
   /** A heartbeat alone is no change, nor are requested CPU and memory; a change in the node's cards or their totals is. */
   readonly nodeChanged: NodeEvent;
+  /** The ADDED events of `podChanged`: a pod was created, or entered the filter. */
   readonly podAdded: PodEvent;
   /** Additions, updates and deletions. */
   readonly podChanged: PodEvent;
+  /** The DELETED events of `podChanged`: a pod finished, was removed, or left the filter. */
   readonly podDeleted: PodEvent;
   /**
    * ADDED when a pod becomes active on a node. DELETED only when it has really let go: its cgroup is gone, or the
@@ -2528,6 +3070,7 @@ export type SubscriptionRuntimePodChangedArgs = {
   nodeName: Scalars['String']['input'];
 };
 
+/** What a taint says about its node, going by its key and words. */
 export type TaintKind =
   /** Routine: it keeps the node for pods that ask for its cards, as `nvidia.com/gpu` or AKS's `sku=gpu` does. */
   | 'ACCELERATOR'
@@ -2541,9 +3084,13 @@ export type TaintKind =
   /** The node is set aside for repair or maintenance, going by the taint's words. */
   | 'REPAIR';
 
+/** A toleration, as in a pod's spec. */
 export type TolerationInput = {
+  /** `NoSchedule`, `PreferNoSchedule` or `NoExecute`. Without one, it is all three. */
   readonly effect?: InputMaybe<Scalars['String']['input']>;
+  /** Without one, `Exists` tolerates every taint. */
   readonly key?: InputMaybe<Scalars['String']['input']>;
+  /** `Equal`, which is the default, `Exists`, `Gt` or `Lt`. */
   readonly operator?: InputMaybe<Scalars['String']['input']>;
   readonly value?: InputMaybe<Scalars['String']['input']>;
 };
@@ -2568,7 +3115,11 @@ export type TopologyDomainNodesArgs = {
   first?: Scalars['Int']['input'];
 };
 
+/** What happened to an object, as seen through the subscription's filter. */
 export type WatchEventType =
+  /** It was created, or entered the filter. */
   | 'ADDED'
+  /** It is gone, or left the filter. */
   | 'DELETED'
+  /** One of its own fields changed. */
   | 'UPDATED';

@@ -36,6 +36,7 @@ export function composedGraph(composition: Composition, parts: GraphParts): Grap
   const isOurs = ownershipOf(own.schema, overridden);
 
   const schema = buildApiSchema(composition.apiSdl);
+  schema.description = own.schema.description;
   const schemas = new Map(
     Object.entries(subgraphSdls).map(([name, sdl]) => [name, buildSchema(sdl, { assumeValid: true })]),
   ).set(OWN_NAME, subgraph.schema);

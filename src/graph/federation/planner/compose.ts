@@ -21,7 +21,10 @@ const own = buildASTSchema(clientDocument(), { assumeValid: true });
 
 /** Composes our subgraph with others. Throws an error that says why they do not go together. */
 export function compose(sdls: Sdls): Omit<Composition, 'entityKeys' | 'overridePercentages'> {
-  const written = Object.entries(sdls).map(([name, sdl]) => ({ name, typeDefs: withUsualRoots(parseSdl(sdl)) }));
+  const written = Object.entries(sdls).map(([name, sdl]) => ({
+    name,
+    typeDefs: withUsualRoots(withoutSchemaDescription(parseSdl(sdl))),
+  }));
   const relaxed = attempt(written.map(({ name, typeDefs }) => ({ name, typeDefs: withNullableAdditions(typeDefs) })));
   // An interface can insist on a non-null field.
   const { errors, schema, supergraphSdl } = relaxed.errors ? attempt(written) : relaxed;
@@ -54,6 +57,11 @@ function parseSdl(sdl: string): DocumentNode {
   } catch (error) {
     throw new Error(`Its SDL does not parse: ${messageOf(error)}`, { cause: error });
   }
+}
+
+/** The planner cannot parse a supergraph whose `schema` has a description. */
+function withoutSchemaDescription(document: DocumentNode): DocumentNode {
+  return visit(document, { SchemaDefinition: { leave: (node) => ({ ...node, description: undefined }) } });
 }
 
 /** The composer calls every root type by its usual name, and so must all that reads a subgraph's SDL here. */

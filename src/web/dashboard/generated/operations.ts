@@ -8,7 +8,10 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean; }
   Int: { input: number; output: number; }
   Float: { input: number; output: number; }
-  /** An RFC 3339 instant. It is given in UTC, and accepted with any offset. */
+  /**
+   * An RFC 3339 instant, from 1970 on. It is given in UTC, and accepted with any offset. A plain date, such as `2026-12-01`,
+   * or a month is taken as its first midnight in UTC.
+   */
   DateTime: { input: string; output: string; }
   /** A Kubernetes label selector, such as `gpu=on,zone in (a,b)`. */
   LabelSelector: { input: string; output: string; }
@@ -16,6 +19,10 @@ export type Scalars = {
   WatchRevision: { input: string; output: string; }
 };
 
+/**
+ * Picks the cards that a total counts. Every field given must match. A list matches any of its values, so an empty list
+ * matches nothing.
+ */
 export type CapacityFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** As in `Device.family`, in any letter case, with or without the vendor: `h100` is `NVIDIA H100`. */
@@ -26,14 +33,18 @@ export type CapacityFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** What `capacityBy` groups cards by. */
 export type CapacityKey =
   | 'CLUSTER'
+  /** As `Device.family`, so one chip is one group however it is spelt. */
   | 'FAMILY'
+  /** As `Device.model`, so each spelling is a group. */
   | 'MODEL'
   /** Needs `labelKey`. */
   | 'NODE_LABEL'
   | 'VENDOR';
 
+/** What `cardHours` groups hours by. */
 export type CardHoursKey =
   | 'CLUSTER'
   /** As `Device.family`, so that one chip is one row however its model was spelt. */
@@ -47,13 +58,18 @@ export type CardHoursKey =
 
 /** Where a card's name was learnt, best first. */
 export type CardIdentitySource =
+  /** The gpugraph agent on the node, which asks the kubelet. */
   | 'AGENT'
+  /** The allocator's own records in the API server, as under HAMi or DRA. */
   | 'ALLOCATOR'
-  /** As fresh as the last scrape. */
+  /** An exporter such as dcgm-exporter, read through Prometheus. It is as fresh as the last scrape. */
   | 'EXPORTER'
+  /** The status of the pod that holds it. */
   | 'POD_STATUS';
 
+/** How fresh a cluster's data is. */
 export type ClusterState =
+  /** Nodes and pods are being watched, and keep up. */
   | 'LIVE'
   /** Read from a file. */
   | 'SNAPSHOT'
@@ -64,30 +80,44 @@ export type ClusterState =
   /** The first list has failed and is being retried. */
   | 'UNREACHABLE';
 
+/** When a container runs in the life of its pod. */
 export type ContainerRole =
+  /** One of the spec's `containers`. */
   | 'APP'
+  /** It runs to its end before the app containers start. */
   | 'INIT'
+  /** An init container that goes on running beside them. */
   | 'SIDECAR';
 
+/** As the pod's status reports it. */
 export type ContainerState =
   | 'RUNNING'
   | 'TERMINATED'
+  /** The status does not tell, as before the pod has a node. */
   | 'UNKNOWN'
   | 'WAITING';
 
+/** Why an event is DELETED. */
 export type DeletionReason =
-  /** The pod succeeded or failed. */
+  /** The pod succeeded or failed, or the job finished. */
   | 'FINISHED'
+  /** It is still there, and no longer matches. */
   | 'LEFT_FILTER'
+  /** The object is gone. */
   | 'REMOVED';
 
 /** What hands a device out. */
 export type DeviceAllocator =
+  /** The kubelet, from a device plugin's count, as under the NVIDIA GPU Operator. */
   | 'DEVICE_PLUGIN'
+  /** Dynamic Resource Allocation, by ResourceSlices and ResourceClaims. */
   | 'DRA'
+  /** HAMi, which shares a card by memory and compute, and records who has what in annotations. */
   | 'HAMI'
+  /** Volcano's sharing of cards. */
   | 'VOLCANO';
 
+/** Picks cards. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type DeviceFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Usable, and held by nobody. */
@@ -95,6 +125,7 @@ export type DeviceFilter = {
   /** As in `Device.family`, in any letter case, with or without the vendor: `h100` is `NVIDIA H100`. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly healthy?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Cards whose `free.memoryMiB` is known, and at least this. Add `usable` to leave out those that cannot be given. */
   readonly minFreeMemoryMiB?: InputMaybe<Scalars['Int']['input']>;
   readonly missing?: InputMaybe<Scalars['Boolean']['input']>;
   /** As in `Device.model`, whatever the letter case and separators. */
@@ -107,6 +138,7 @@ export type DeviceFilter = {
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** What a history measures. */
 export type DeviceMetric =
   /** From gpugraph's own metrics. */
   | 'ALLOCATED_CARDS'
@@ -115,17 +147,23 @@ export type DeviceMetric =
   | 'TEMPERATURE_CELSIUS'
   | 'UTILIZATION_PERCENT';
 
+/** How a list of cards is sorted. */
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
   | 'MOST_FREE'
+  /** By the node's name, then the card's index. */
   | 'NODE';
 
+/** Who makes a card. */
 export type DeviceVendor =
   | 'AMD'
+  /** Huawei's NPUs. */
   | 'ASCEND'
+  /** Trainium and Inferentia. */
   | 'AWS'
   | 'CAMBRICON'
   | 'ENFLAME'
+  /** TPUs. */
   | 'GOOGLE'
   | 'HYGON'
   | 'ILUVATAR'
@@ -136,6 +174,7 @@ export type DeviceVendor =
   | 'NVIDIA'
   | 'OTHER';
 
+/** Why a pod keeps a drain from evicting any. */
 export type DrainBlocker =
   /** `force` allows it. */
   | 'DAEMON_SET_GONE'
@@ -146,63 +185,86 @@ export type DrainBlocker =
   /** `force` allows it. */
   | 'NO_CONTROLLER';
 
+/** What a drain may evict, much as the flags of `kubectl drain` say it. */
 export type DrainOptions = {
+  /** Evict pods that have an `emptyDir` volume, whose data is lost. */
   readonly deleteEmptyDirData?: Scalars['Boolean']['input'];
   /** Evict pods that no controller would recreate. */
   readonly force?: Scalars['Boolean']['input'];
   /** Leave pods without cards where they are. */
   readonly gpuPodsOnly?: Scalars['Boolean']['input'];
+  /** How long each pod has to stop, from 0. By default, the pod's own time. */
   readonly gracePeriodSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** The UIDs of the pods that were agreed to, 20,000 at most. The drain is BLOCKED if it would have to evict another. */
   readonly onlyPodUids?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
+/** What becomes of a pod in a drain. */
 export type DrainOutcome =
+  /** It has an `emptyDir` volume. `deleteEmptyDirData` allows it. */
   | 'BLOCKS_LOCAL_DATA'
+  /** It is not in `onlyPodUids`. */
   | 'BLOCKS_NOT_AGREED'
+  /** Nothing would recreate it. `force` allows it. */
   | 'BLOCKS_UNMANAGED'
   /** The API server did not or would not evict it, as when it has several disruption budgets. */
   | 'FAILED'
+  /** It has left the node. */
   | 'GONE'
-  /** The drain asks again for as long as it lasts. */
+  /** A disruption budget allows no eviction now. The drain asks again for as long as it lasts. */
   | 'REFUSED_BY_BUDGET'
+  /** It stays, since its DaemonSet would put it back. */
   | 'SKIPPED_DAEMON_SET'
+  /** It stays, since it is a static pod of the kubelet's. */
   | 'SKIPPED_MIRROR'
+  /** It stays, because of `gpuPodsOnly`. */
   | 'SKIPPED_NO_CARDS'
   /** It has been evicted or deleted, and the drain waits for it to stop. */
   | 'TERMINATING'
   /** Not evicted yet: a plan or a dry run, another pod blocks the drain, or the drain was stopped. */
   | 'TO_EVICT';
 
+/** Why a node has no room for a request, in the order in which it is tested. */
 export type FitObstacleReason =
+  /** Too few cards have that much compute free. */
   | 'CARD_CORES'
+  /** Too few cards are left without those that others hold. */
   | 'CARD_IN_USE'
+  /** Too few cards have that much memory free. */
   | 'CARD_MEMORY'
   /** It has no cards of that vendor or model, or does not offer them in the form asked for. */
   | 'CARD_MODEL'
+  /** Too few cards can take another holder. */
   | 'CARD_SLOTS'
-  /** Or cordoned. */
+  /** Too few cards are left without those that are unhealthy, missing or cordoned. */
   | 'CARD_UNHEALTHY'
   | 'HOST_CPU'
   | 'HOST_MEMORY'
+  /** It runs as many pods as it may. */
   | 'HOST_PODS'
   /** It has too little of another resource, such as `rdma/ib`, huge pages or ephemeral storage. */
   | 'HOST_RESOURCE'
   | 'NODE_CORDONED'
   | 'NODE_NOT_READY'
+  /** Its labels do not match the selector or the required affinity. */
   | 'NODE_SELECTOR'
+  /** It has a taint that the pod does not tolerate. */
   | 'TAINT'
+  /** It would have too few such cards even if it were empty. */
   | 'TOO_FEW_CARDS';
 
+/** What one pod, or each of several like pods, asks for. */
 export type FitRequest = {
   /** Cards on one node. */
   readonly cards?: Scalars['Int']['input'];
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Per card, from 1 to 100. Without `memoryMiB`, all of a card's memory is asked for, as HAMi has it. */
   readonly corePercent?: InputMaybe<Scalars['Int']['input']>;
+  /** The CPU that each pod requests. */
   readonly cpuCores?: InputMaybe<Scalars['Float']['input']>;
   /** As in `Device.family`, in any letter case, with or without the vendor. One that no card has is refused in the same way. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** The node's memory that each pod requests, as against the cards'. */
   readonly hostMemoryBytes?: InputMaybe<Scalars['Float']['input']>;
   /** Per card. With neither this nor `corePercent`, whole empty cards are asked for. */
   readonly memoryMiB?: InputMaybe<Scalars['Int']['input']>;
@@ -210,6 +272,7 @@ export type FitRequest = {
   readonly models?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Checks this namespace's ResourceQuotas, and is where a LocalQueue is looked for. */
   readonly namespace?: InputMaybe<Scalars['String']['input']>;
+  /** On the labels of the nodes that it may run on. */
   readonly nodeSelector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** How many such pods must start together, in one cluster. At most 150,000. */
   readonly pods?: Scalars['Int']['input'];
@@ -227,34 +290,43 @@ export type FitRequest = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** An amount of a resource, other than cards, CPU and memory, that each pod requests. */
 export type FitResourceInput = {
   /** In units, or in bytes. */
   readonly quantity: Scalars['Float']['input'];
   readonly resource: Scalars['String']['input'];
 };
 
+/** Picks jobs. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type GpuJobFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Jobs that hold a card of one of these, spelt as for `NodeFilter.families`. */
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** As `GpuJob.kind`, such as `PyTorchJob`. */
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Jobs that have a pod on one of these. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
   readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   /** Part of `namespace/name`, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** By default, finished jobs are left out. */
   readonly states?: ReadonlyArray<GpuJobState>;
   readonly teams?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
+/** How a list of jobs is sorted. */
 export type GpuJobOrder =
+  /** By `waiting.since`, with the jobs that do not wait last. */
   | 'LONGEST_WAITING'
+  /** By the cards that it holds, then by those that it waits for. */
   | 'MOST_CARDS'
   | 'NAME'
   | 'NEWEST';
 
+/** How far a job has come. */
 export type GpuJobState =
   | 'FINISHED'
   /** Some of its pods have a node while others wait. */
@@ -263,12 +335,14 @@ export type GpuJobState =
   | 'PENDING'
   /** A queue or a quota has not let it in, for whichever reason. */
   | 'QUEUED'
+  /** Its pods have nodes, and none waits for one. */
   | 'RUNNING'
   /** Held by its owner, and in no line. */
   | 'SUSPENDED';
 
-/** Where several hold, the one that would still hold if the line were empty. */
+/** Why a job waits. Where several hold, it is the one that would still hold if the line were empty. */
 export type GpuJobWaitReason =
+  /** It has its quota, and awaits one of Kueue's admission checks. */
   | 'ADMISSION_CHECK'
   /** It would fit the quota, and an earlier job blocks the line. */
   | 'BEHIND_OTHERS'
@@ -276,30 +350,36 @@ export type GpuJobWaitReason =
   | 'NO_ROOM'
   /** The queue is missing, stopped or does not take this job. */
   | 'QUEUE_UNAVAILABLE'
-  /** Waiting can help. */
+  /** Others hold the quota that it needs, so waiting can help. */
   | 'QUOTA_IN_USE'
   /** It asks for more than its queue could ever have. */
   | 'QUOTA_TOO_SMALL'
+  /** Its owner holds it back. */
   | 'SUSPENDED'
   /** There is room, but not in one domain. */
   | 'TOPOLOGY'
   | 'UNKNOWN';
 
+/** Picks queues. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type GpuQueueFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** As `GpuQueue.kind`, such as `ClusterQueue`. */
   readonly kinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly systems?: InputMaybe<ReadonlyArray<GpuQueueSystem>>;
 };
 
+/** What enforces a queue's quota. */
 export type GpuQueueSystem =
+  /** NVIDIA's KAI Scheduler. */
   | 'KAI'
   | 'KUEUE'
+  /** The API server itself, which refuses pods and keeps no line. */
   | 'RESOURCE_QUOTA'
   | 'VOLCANO';
 
-/** An issue must match every field that is given. */
+/** Picks issues. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type HealthIssueFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly kinds?: InputMaybe<ReadonlyArray<HealthIssueKind>>;
@@ -333,36 +413,48 @@ export type HealthSeverity =
   /** An early sign or a suspicion. */
   | 'WARNING';
 
+/** What `holdings` groups pods by. */
 export type HoldingKey =
   | 'CLUSTER'
   /** A pod counts under each family that it holds, and under null while it holds none. */
   | 'FAMILY'
   | 'NAMESPACE'
+  /** By name alone. Add CLUSTER to tell apart nodes of one name. */
   | 'NODE'
   /** Needs `labelKey`. */
   | 'POD_LABEL'
   /** Implies CLUSTER and NAMESPACE. */
   | 'WORKLOAD';
 
-/** By default the last hour, at a step that gives about 120 samples. */
+/** The instants of a history. By default the last hour, at a step that gives about 120 samples. */
 export type MetricRange = {
+  /** By default an hour before `to`, and at most 366 days before it. */
   readonly from?: InputMaybe<Scalars['DateTime']['input']>;
+  /** The time between samples, from 1. A range has at most 11,000 steps. */
   readonly stepSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** By default now. */
   readonly to?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
+/** The kind of a refusal, for a program to act on. */
 export type NodeActionErrorCode =
+  /** Several clusters have a node of that name. Give `cluster`. */
   | 'AMBIGUOUS'
+  /** A pod blocks the drain, somebody else's taint holds the card, or the API server calls the change invalid. */
   | 'BLOCKED'
+  /** The API server denies the change to the caller. */
   | 'FORBIDDEN'
   | 'NOT_FOUND'
+  /** The gateway makes no changes in this cluster. The message says why. */
   | 'READ_ONLY'
+  /** The cluster could not be read, or its API server failed. The change may still have been made. */
   | 'UNAVAILABLE'
   /** Somebody uncordoned the node while it was being drained, so the drain stopped. */
   | 'UNCORDONED'
   /** The card's allocator cannot take it out by itself. The message says what to do instead. */
   | 'UNSUPPORTED';
 
+/** Picks nodes. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type NodeFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** One of `emptyNodes`, going by the cards of the vendors, models and families that the filter names. */
@@ -373,6 +465,7 @@ export type NodeFilter = {
   readonly gpuOnly?: Scalars['Boolean']['input'];
   /** Among the cards of the vendors, models and families that the filter names. */
   readonly hasUnhealthyCards?: InputMaybe<Scalars['Boolean']['input']>;
+  /** As `ClusterNode.joined`: it carries the join label. */
   readonly joined?: InputMaybe<Scalars['Boolean']['input']>;
   /** Nodes with at least this many empty, usable cards, of the vendors, models and families that the filter names. */
   readonly minEmptyCards?: InputMaybe<Scalars['Int']['input']>;
@@ -383,22 +476,29 @@ export type NodeFilter = {
   readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
   /** Part of the name or address, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** On the node's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** How a list of nodes is sorted. */
 export type NodeOrder =
+  /** By `capacity.allocatedCards`. */
   | 'MOST_ALLOCATED'
   /** By what is left on usable cards, in whole cards. */
   | 'MOST_FREE'
   | 'NAME';
 
+/** What the scheduler has made of a pod that waits. */
 export type PendingReason =
+  /** A scheduling gate keeps it from trying. */
   | 'GATED'
   /** No scheduler has given a verdict. */
   | 'UNKNOWN'
+  /** It tried, and found no node. */
   | 'UNSCHEDULABLE';
 
+/** Picks pods. Every field given must match. A list matches any of its values, so an empty list matches nothing. */
 export type PodFilter = {
   readonly clusters?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Pods that hold one of these. */
@@ -412,21 +512,26 @@ export type PodFilter = {
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** The node that a pod is bound to, or until then the assigned one. */
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** By default, finished pods are left out. */
   readonly phases?: ReadonlyArray<PodPhase>;
   /** Part of the name, in any letter case. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
+  /** On the pod's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** Pods that ask for or were given cards of one of these. */
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
 };
 
+/** How a list of pods is sorted. */
 export type PodOrder =
+  /** By the cards that it holds. */
   | 'MOST_CARDS'
   /** By name, then namespace. */
   | 'NAME'
   | 'NEWEST'
   | 'OLDEST';
 
+/** A pod's `status.phase`. A pod that is PENDING may have a node already, and one that is RUNNING may be crashing. */
 export type PodPhase =
   | 'FAILED'
   | 'PENDING'
@@ -434,7 +539,9 @@ export type PodPhase =
   | 'SUCCEEDED'
   | 'UNKNOWN';
 
+/** Like pods of a job, such as its workers. */
 export type PodSetInput = {
+  /** How many pods are made from the template. */
   readonly count?: Scalars['Int']['input'];
   /** A pod template as JSON, of at most 32,768 characters. Environment, commands and images are not read, and are best left out. */
   readonly template: Scalars['String']['input'];
@@ -442,7 +549,7 @@ export type PodSetInput = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
-/** `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
+/** The pods of a job, by their templates. `within`, `namespace`, `queue` and `clusters` are as in `FitRequest`. */
 export type PodSetsRequest = {
   /** ResourceClaimTemplates that the pods name, each as JSON. One that is left out is looked for in `namespace`. */
   readonly claimTemplates?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -454,18 +561,21 @@ export type PodSetsRequest = {
   readonly within?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** Which side has the pod. */
 export type RuntimeDriftKind =
   /** Gone or finished for the API server, yet still on the node. */
   | 'LINGERING'
   /** Running for the API server, yet unknown to the runtime. */
   | 'MISSING';
 
+/** A container's state, as the container runtime has it. */
 export type RuntimeState =
   | 'CREATED'
   | 'EXITED'
   | 'RUNNING'
   | 'UNKNOWN';
 
+/** What a taint says about its node, going by its key and words. */
 export type TaintKind =
   /** Routine: it keeps the node for pods that ask for its cards, as `nvidia.com/gpu` or AKS's `sku=gpu` does. */
   | 'ACCELERATOR'
@@ -479,16 +589,24 @@ export type TaintKind =
   /** The node is set aside for repair or maintenance, going by the taint's words. */
   | 'REPAIR';
 
+/** A toleration, as in a pod's spec. */
 export type TolerationInput = {
+  /** `NoSchedule`, `PreferNoSchedule` or `NoExecute`. Without one, it is all three. */
   readonly effect?: InputMaybe<Scalars['String']['input']>;
+  /** Without one, `Exists` tolerates every taint. */
   readonly key?: InputMaybe<Scalars['String']['input']>;
+  /** `Equal`, which is the default, `Exists`, `Gt` or `Lt`. */
   readonly operator?: InputMaybe<Scalars['String']['input']>;
   readonly value?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** What happened to an object, as seen through the subscription's filter. */
 export type WatchEventType =
+  /** It was created, or entered the filter. */
   | 'ADDED'
+  /** It is gone, or left the filter. */
   | 'DELETED'
+  /** One of its own fields changed. */
   | 'UPDATED';
 
 export type UsageFragment = { readonly utilizationPercent: number | null, readonly memoryUsedMiB: number | null, readonly temperatureCelsius: number | null, readonly powerWatts: number | null, readonly lastErrorCode: number | null, readonly lastErrorMeaning: string | null };
