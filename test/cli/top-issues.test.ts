@@ -65,11 +65,11 @@ it('top says that there are no issues only when that is known', async () => {
     expect(summary(ISSUES, { ...reading, ...doubt })).toBe('It is not known whether there are issues');
 });
 
-it('top does without the count of faults on a gateway that has none', async () => {
+it('top does without faults and reasons on a gateway that has none', async () => {
   const { url } = await serve(snapshotOf(OBJECTS));
   // To the gateway, the renamed fields are as unknown as they are to an older one.
   const older = createServer(async (request, response) => {
-    const body = (await text(request)).replace(/health(Summary|Issues)\(/g, 'unknown(');
+    const body = (await text(request)).replace(/health(Summary|Issues)|cordonReason/g, 'unknown');
     const answer = await fetch(`${url}/graphql`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },

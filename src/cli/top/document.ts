@@ -3,7 +3,7 @@ import type { Problem } from '../../store/problem.js';
 import type { Cluster, GpuCapacity, GpuDemand, HealthSummary, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
 import type { TopOptions } from './options.js';
-import type { View } from './view.js';
+import { isOfCards, type View } from './view.js';
 
 export type Narrowing = Pick<
   TopOptions,
@@ -54,13 +54,22 @@ interface Beside {
   readonly filter: object;
 }
 
-/** `fullTotals` adds those that are too costly to ask for every few seconds, or too long for a screen. `withFaults` adds those to cards. */
-export function documentOf(view: View, narrowing: Narrowing, fullTotals: boolean, withFaults = false): TopDocument {
-  const { typePrefix, field, selection, selectorKey = '', orders, plainListArguments } = view;
-  const { namespace: namespaces, selector, family: families, phase: phases, state: states } = narrowing;
-  const { severity: severities, kind: kinds, node: nodeNames } = narrowing;
+/** `isOlder` leaves out what an older gateway lacks, where the view can do without. */
+export function documentOf(
+  view: View,
+  options: Narrowing & Pick<TopOptions, 'output' | 'watch'>,
+  isOlder = false,
+): TopDocument {
+  const { typePrefix, field, selectorKey = '', orders, plainListArguments } = view;
+  const selection = `${view.selection} ${isOlder ? '' : (view.newerSelection ?? '')}`;
+  const { namespace: namespaces, selector, family: families, phase: phases, state: states } = options;
+  const { severity: severities, kind: kinds, node: nodeNames } = options;
   const filter = given({ namespaces, families, phases, states, severities, kinds, nodeNames, [selectorKey]: selector });
-  const besides = [...besidesOf(field, filter, narrowing, fullTotals), ...(withFaults ? [besideIssues({})] : [])];
+  const isTable = options.output === 'table';
+  // Some totals are too costly to ask for every few seconds, or too long for a screen.
+  const fullTotals = isTable && !options.watch;
+  const withFaults = isTable && isOfCards(view) && !isOlder && !families && !selector;
+  const besides = [...besidesOf(field, filter, options, fullTotals), ...(withFaults ? [besideIssues({})] : [])];
   const declared = besides.map(({ alias, filterType }) => `, $${alias}: ${filterType}!`).join('');
   const list =
     plainListArguments === undefined

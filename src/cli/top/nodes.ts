@@ -10,7 +10,7 @@ interface NodeItem {
   cluster: { name: string };
   ready: boolean;
   schedulable: boolean;
-  cordonReason: string | null;
+  cordonReason?: string | null;
   taints: Taint[];
   devices: { vendor: string; model: string | null; family: string | null }[];
   capacity: CardTotals & Record<'memoryMiB' | 'allocatedMemoryMiB', number | null>;
@@ -52,9 +52,10 @@ export const NODES = defineView<NodeItem>()({
   typePrefix: 'Node',
   orders: { name: 'NAME', allocated: 'MOST_ALLOCATED' },
   selectorKey: 'selector',
-  selection: `name cluster { name } ready schedulable cordonReason taints { key value effect kind }
+  selection: `name cluster { name } ready schedulable taints { key value effect kind }
     devices { vendor model family } usage { utilizationPercent }
     capacity { ${CARD_TOTALS} memoryMiB allocatedMemoryMiB }`,
+  newerSelection: 'cordonReason',
   fields: {
     cluster: ({ cluster }) => cluster.name,
     name: ({ name }) => name,
@@ -72,7 +73,7 @@ export const NODES = defineView<NodeItem>()({
     missingCards: ({ capacity }) => capacity.missingCards,
     taintStatus: ({ taints }) => taintStatusOf(taints),
     taints: ({ taints }) => taintsText(taints),
-    cordonReason: ({ cordonReason }) => cordonReason,
+    cordonReason: ({ cordonReason }) => cordonReason ?? null,
   },
   cardsOf: (row) => row.allocatedCards,
   taintedEmptyCards(row, narrowedByFamily) {

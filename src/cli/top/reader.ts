@@ -3,7 +3,7 @@ import type { Connection } from '../connection.js';
 import { ask, failureOf } from '../responses.js';
 import type { TopOptions } from './options.js';
 import { documentOf, type Narrowing, type Opening, type TopDocument } from './document.js';
-import { isOfCards, rowOf, type Row, type View } from './view.js';
+import { rowOf, type Row, type View } from './view.js';
 
 export interface Reading extends Opening {
   readonly rows: readonly Row[];
@@ -36,8 +36,7 @@ export class Reader {
   /** The page size shrinks to what the gateway's limits allow. */
   private pageSize = FIRST_PAGE_SIZE;
   private document: TopDocument;
-  /** What to ask a gateway that is too old to count faults. */
-  private plainer: TopDocument | null = null;
+  private isOlderGateway = false;
 
   constructor(
     private readonly connection: Connection,
@@ -46,10 +45,7 @@ export class Reader {
     /** Warnings that go with every reading, before the gateway's own. */
     private readonly standingWarnings: () => readonly string[] = () => [],
   ) {
-    const [isTable, fullTotals] = [options.output === 'table', options.output === 'table' && !options.watch];
-    const withFaults = isTable && isOfCards(view) && !options.family && !options.selector;
-    this.document = documentOf(view, options, fullTotals, withFaults);
-    if (withFaults) this.plainer = documentOf(view, options, fullTotals);
+    this.document = documentOf(view, options);
   }
 
   /** Every row, or only the first `limit`, which is cheap however large the fleet is. */
@@ -68,8 +64,8 @@ export class Reader {
       const { data, extensions } = response;
       if (!data) {
         const [error] = response.errors ?? [];
-        if (this.plainer && error?.extensions?.code === 'GRAPHQL_VALIDATION_FAILED') {
-          [this.document, this.plainer] = [this.plainer, null];
+        if (!this.isOlderGateway && error?.extensions?.code === 'GRAPHQL_VALIDATION_FAILED') {
+          [this.document, this.isOlderGateway] = [documentOf(view, options, true), true];
           continue;
         }
         const largest = Math.max(first, Math.min(FEW, this.pageSize));

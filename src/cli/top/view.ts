@@ -22,6 +22,8 @@ export interface View<Item = unknown, R extends Row = Row> {
   readonly plainListArguments?: string;
   readonly selectorKey?: 'selector' | 'nodeSelector';
   readonly selection: string;
+  /** Fields that an older gateway lacks, and that the view can do without. */
+  readonly newerSelection?: string;
   /** Each key of a row, in the order in which they are printed. Scripts rely on it, so a new key goes last. */
   readonly fields: { readonly [Key in keyof R]: (item: Item) => R[Key] };
   readonly columns: readonly Column<R>[];

@@ -8,6 +8,7 @@ import { DEVICE } from '../cards/entities/device.js';
 import type { Context } from '../context.js';
 import type { Resolvers } from '../generated/resolvers.js';
 import type { SubscriptionLiveHealthIssuesArgs } from '../generated/schema.js';
+import { COUNTS } from './counts.js';
 import { ISSUE } from './entity.js';
 import { ISSUE_FIELDS } from './fields.js';
 import { DEVICE_WITH_ISSUES, JOB_WITH_ISSUES, NODE_WITH_ISSUES } from './live.js';
@@ -22,6 +23,17 @@ export const healthResolvers: Resolvers = {
           checkedFirst(args.first, limits);
           health.warnOfClosedClusters(args.filter);
           return budget.run(health.page(args.filter, args));
+        },
+      },
+    ),
+    healthSummary: withTraits(
+      { rights: [ISSUE.right] },
+      {
+        async resolve(_, { filter }, { view, budget, health, telemetry }) {
+          health.warnOfClosedClusters(filter);
+          const counts = await budget.run(view.fold(ISSUE, filter, COUNTS));
+          const open = view.namesAmong(filter.clusters).filter((name) => view.rightsIn(name).seesNodes);
+          return { ...counts, withoutExporter: open.filter((name) => !telemetry.readsErrorsIn(name)) };
         },
       },
     ),
@@ -41,6 +53,7 @@ export const healthResolvers: Resolvers = {
   },
   ClusterNode: { healthIssues: ({ record }, _, { health }) => health.on(record) },
   Device: { healthIssues: (device, _, { health }) => health.on(device.host).filter((issue) => showsOn(issue, device)) },
+  Pod: { healthSeverity: (pod, _, { health }) => health.severityOfPod(pod) },
   GpuJob: {
     healthIssues: (job, _, { health }) => health.hitting(job),
     healthSeverity: (job, _, { health }) => health.severityOf(job),

@@ -64,6 +64,7 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
       teamLabel: 'team',
       clusterName: 'prod',
       watchSeconds: 2,
+      accessCacheMs: 1_000,
     });
     const replica = (port, ...flags) =>
       serve(['--kubeconfig', kube.kubeconfig, '--config', config, '--metrics-port', `${port}`, ...flags]);
@@ -119,6 +120,14 @@ describe.runIf(hasControlPlane && hasPrometheus)('with a real API server and a r
     const left = async () => (await guarded.as(token).query('{ pods { totalCount } }')).pods.totalCount;
     await expect.poll(left, { timeout: 60_000 }).toBe(0);
     expect(await hours(guarded.as(token), from + 4_000)).toEqual([vision]);
+
+    const past = `{ pastHolders(nodeName: "oak", from: "${iso(from)}", to: "${iso(from + 3_000)}") { name from to cards } }`;
+    const stay = { from: iso(from), to: iso(from + 3_000) };
+    const detect = { name: 'detect', ...stay, cards: 0.25 };
+    expect((await open.query(past)).pastHolders).toEqual([{ name: 'train', ...stay, cards: 1 }, detect]);
+    await kube.grant(user, [['list', 'nodes']]);
+    const ofTenant = async () => (await guarded.as(token).request(past)).data.pastHolders;
+    await expect.poll(ofTenant, { timeout: 60_000 }).toEqual([detect]);
 
     await kube.stopApiServer();
     await expect.poll(replicas, { timeout: 60_000 }).toBe(0);
