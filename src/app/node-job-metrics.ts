@@ -5,8 +5,8 @@ import { fromTicks, toTicks } from '../features/cards/model/share.js';
 import { namesInJobId } from '../features/jobs/model/ids.js';
 import type { Sample } from './fleet-metrics.js';
 
-/** Four jobs on each of 5,000 nodes. More would hold up the gateway at every scrape. */
-export const MAX_NODE_JOB_SERIES = 20_000;
+/** Two jobs on each of 5,000 nodes. More would hold up the gateway at every scrape. */
+const MAX_NODE_JOB_SERIES = 10_000;
 
 export const NODE_JOB_LABELS = ['gpu_node', 'gpu_namespace', 'gpu_job_kind', 'gpu_job'];
 

@@ -2002,7 +2002,7 @@ export type Pod = {
   readonly finishedAt?: Maybe<Scalars['DateTime']['output']>;
   /**
    * That of the gravest issue of a card that it holds or may hold, or null if there is none. It takes no right to nodes.
-   * A change in it is no event of the pod.
+   * A change in it is no event of the pod, but `livePods` sends it.
    */
   readonly healthSeverity?: Maybe<HealthSeverity>;
   readonly id: Scalars['ID']['output'];

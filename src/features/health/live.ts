@@ -5,6 +5,7 @@ import type { EntityChange } from '../../store/change-log.js';
 import type { ClusterData } from '../../store/cluster-data.js';
 import { ClusterIndex } from '../cards/derive/cluster-index.js';
 import { DEVICE } from '../cards/entities/device.js';
+import { POD } from '../cards/entities/pod.js';
 import type { Node } from '../cards/model/node.js';
 import { JobIndex } from '../jobs/derive/job-index.js';
 import { PLACED_JOB, PLACED_NODE } from '../topology/live.js';
@@ -23,6 +24,13 @@ export const DEVICE_WITH_ISSUES = alsoTouched(
   ISSUE.name,
   ['healthIssues'],
   byIssues((data, issue) => nodeOf(data, issue)?.devices.filter((device) => showsOn(issue, device)) ?? NONE),
+);
+
+export const POD_WITH_ISSUES = alsoTouched(
+  POD,
+  ISSUE.name,
+  ['healthSeverity'],
+  byIssues((data, { host }) => [...data.derived(ClusterIndex).gpuPodsOn(host.name)]),
 );
 
 export const JOB_WITH_ISSUES = alsoTouched(

@@ -11,7 +11,7 @@ import type { SubscriptionLiveHealthIssuesArgs } from '../generated/schema.js';
 import { COUNTS } from './counts.js';
 import { ISSUE } from './entity.js';
 import { ISSUE_FIELDS } from './fields.js';
-import { DEVICE_WITH_ISSUES, JOB_WITH_ISSUES, NODE_WITH_ISSUES } from './live.js';
+import { DEVICE_WITH_ISSUES, JOB_WITH_ISSUES, NODE_WITH_ISSUES, POD_WITH_ISSUES } from './live.js';
 import { showsOn, type Issue } from './model.js';
 
 export const healthResolvers: Resolvers = {
@@ -49,6 +49,7 @@ export const healthResolvers: Resolvers = {
     },
     liveNodes: liveField(NODE_WITH_ISSUES),
     liveDevices: liveField(DEVICE_WITH_ISSUES),
+    livePods: liveField(POD_WITH_ISSUES),
     liveGpuJobs: liveField(JOB_WITH_ISSUES),
   },
   ClusterNode: { healthIssues: ({ record }, _, { health }) => health.on(record) },

@@ -41,6 +41,8 @@ export const POD_FIELDS = {
   // Only `Jobs` can tell when these two change.
   role: { changesWith: null },
   rank: { changesWith: null },
+  // Only its node's issues can tell when this changes.
+  healthSeverity: { changesWith: null },
   job: { changesWith: (pod) => pod.jobId },
   pending: { changesWith: ({ record }) => record.waiting },
 } satisfies OwnFields<Pod>;

@@ -58,9 +58,7 @@ function NodeView({ node }: { readonly node: NodeDetailsFragment }): ReactElemen
   const { name, capacity } = node;
   const key = { cluster: node.cluster.name, name };
   const { namespaces } = useNamedNamespace();
-  // A pod is not sent again when an issue comes to hit it.
-  const hits = JSON.stringify(node.healthIssues.map(({ id, severity, device }) => [id, severity, device?.id]));
-  const pods = useLiveRows(NodePodsDocument, { ...key, namespaces }, hits);
+  const pods = useLiveRows(NodePodsDocument, { ...key, namespaces });
   const use = useQuery(NodeUseDocument, key, REFRESH_MS.telemetry);
   const history = useQuery(NodeHistoryDocument, { ...key, range: useRange() }, REFRESH_MS.history);
   const seesAllPods = useAccess(key.cluster)?.seesAllPods;

@@ -143,25 +143,19 @@ export function useStream<Data, Variables>(
   }, [client, operation, keyOf(variables), refreshMs, cue]);
 }
 
-/** The rows of a live view, which the operation is to alias as `batch`. They are in no particular order. A new `cue` opens it afresh. */
+/** The rows of a live view, which the operation is to alias as `batch`. They are in no particular order. */
 export function useLiveRows<Row extends { readonly id: string }, Variables>(
   operation: Operation<{ readonly batch: Batch<Row> }, Variables>,
   variables: NoInfer<Variables> | null,
-  cue = '',
 ): Answer<readonly Row[]> {
   const [answer, setAnswer] = useAnswer<readonly Row[]>(keyOf(variables));
   useShown(operation, variables);
-  useStream(
-    operation,
-    variables,
-    () => {
-      const apply = liveRows<Row>();
-      return ({ data, errors, warnings }) => {
-        const rows = data && apply(data.batch);
-        if (rows || !data) setAnswer({ data: rows, errors, warnings });
-      };
-    },
-    { cue },
-  );
+  useStream(operation, variables, () => {
+    const apply = liveRows<Row>();
+    return ({ data, errors, warnings }) => {
+      const rows = data && apply(data.batch);
+      if (rows || !data) setAnswer({ data: rows, errors, warnings });
+    };
+  });
   return answer;
 }
