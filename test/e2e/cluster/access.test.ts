@@ -378,7 +378,7 @@ describe.runIf(hasControlPlane)('with --auth kubernetes', () => {
     await expect
       .poll(() => visitor.request(query))
       .toMatchObject({ data: { pods: { items: [] } }, extensions: { staleClusters: ['far'] } });
-  }, 480_000);
+  }, 180_000);
 
   it.runIf(inject('chromium'))(
     'GraphiQL asks for a token, and uses it on both transports',
