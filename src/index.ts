@@ -22,7 +22,7 @@ export interface ServeSettings extends Settings {
   /** 0 takes a free one. */
   readonly port?: number;
   readonly basePath?: string;
-  readonly auth?: 'none' | 'kubernetes';
+  readonly auth?: 'none' | 'kubernetes' | 'oidc';
   readonly metricsPort?: number;
 }
 

@@ -32,6 +32,8 @@ export interface RightsOptions {
   readonly authority: Authority;
   readonly user: KubeUser;
   readonly isHome: boolean;
+  /** The cluster accepts the caller's token, without which they can change nothing in it. */
+  readonly takesToken: boolean;
   readonly nodesForAll: boolean;
   /** Called when `stillHold` may well be false, and should not wait for its usual time. */
   readonly onDoubt: () => void;
@@ -232,13 +234,13 @@ export class ClusterRights implements Rights {
 
   /** Without the home cluster nothing can be answered. Another is left out, and is not waited for while it is down. */
   private async askClusterWide(urgency: Urgency): Promise<ClusterWide | null> {
-    const { cluster, authority, user, isHome, nodesForAll } = this.options;
+    const { cluster, authority, user, isHome, takesToken, nodesForAll } = this.options;
     if (!isHome && cluster.state !== 'LIVE' && !cluster.behindMs) return null;
     try {
       const [seesNodes, seesAllPods, patchesNodes] = await Promise.all([
         nodesForAll || this.ask('list', NODES, EVERYWHERE, urgency),
         this.ask('list', PODS, EVERYWHERE, urgency),
-        isHome && this.ask('patch', NODES, EVERYWHERE, urgency),
+        takesToken && this.ask('patch', NODES, EVERYWHERE, urgency),
       ]);
       const evictsPods = patchesNodes && seesAllPods && (await authority.reviewer.allows(user, EVICT_PODS, urgency));
       return { seesNodes, seesAllPods, patchesNodes, evictsPods };

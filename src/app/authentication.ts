@@ -1,14 +1,18 @@
+import type { Logger } from 'pino';
 import { WatchedBindings } from '../access/bindings.js';
 import type { Authority } from '../access/cluster-rights.js';
 import { Finder } from '../access/finder.js';
 import { kubernetesAuthenticator } from '../access/kubernetes.js';
 import { Reviewer } from '../access/reviewer.js';
 import { admitAnyone, type Authenticate } from '../access/session.js';
+import type { SignOn } from '../access/sign-on.js';
 import { InputError, quote } from '../base/errors.js';
 import type { ClusterApi } from '../kube/cluster-api.js';
 import { HttpReviewApi, type ReviewApi } from '../kube/reviews.js';
 import type { Config } from './config-schema.js';
 import type { Engine } from './engine.js';
+import { completeOidc } from './oidc-config.js';
+import { checksCallers } from './server-options.js';
 
 /** A review is kept as long as Kubernetes' own delegating servers keep one. */
 const DEFAULT_CACHE_MS = 10_000;
@@ -22,21 +26,26 @@ interface ReviewedSource {
 
 export interface Authentication {
   readonly authenticate: Authenticate;
+  /** Null unless the mode is `oidc`. */
+  readonly signOn: SignOn | null;
   stop(): Promise<void>;
 }
 
 /** Throws an `InputError` for settings that do not fit the clusters, and has then started nothing. */
-export function startAuthentication(
+export async function startAuthentication(
   config: Config,
   { fleet, sources }: Engine,
-  warn: (cluster: string, message: string) => void,
-): Authentication {
-  if (config.auth !== 'kubernetes') return { authenticate: admitAnyone, stop: () => Promise.resolve() };
+  logger: Logger,
+): Promise<Authentication> {
+  if (config.oidc && config.auth === undefined)
+    throw new InputError('The configuration has "oidc", so add --auth oidc, or name another mode.');
+  if (!checksCallers(config)) return { authenticate: admitAnyone, signOn: null, stop: () => Promise.resolve() };
+  const warn = (cluster: string, message: string): void => logger.warn({ cluster }, message);
   const names = sources.map(({ name }) => name);
   const { accessCacheMs: cacheMs = DEFAULT_CACHE_MS, accessRecheckMs: recheckMs = DEFAULT_RECHECK_MS } = config;
   if (sources.some(({ credentials }) => !credentials)) {
     throw new InputError(
-      '--auth kubernetes needs a real cluster to review tokens, and cannot go with --demo or --snapshot.',
+      `--auth ${config.auth} needs a real cluster to review tokens, and cannot go with --demo or --snapshot.`,
     );
   }
   const home = config.homeCluster ?? (names.length === 1 ? names[0] : undefined);
@@ -55,6 +64,17 @@ export function startAuthentication(
   const trusted = Object.entries(config.clusters ?? {})
     .filter(([name, settings]) => settings.trustHomeIdentities && name !== home)
     .map(([name]) => sourceOf(name, 'clusters'));
+  const tokenAudiences = new Map<string, readonly string[]>();
+  for (const [name, settings] of Object.entries(config.clusters ?? {})) {
+    if (!settings.tokenAudiences) continue;
+    if (sourceOf(name, 'clusters').cluster !== home && !settings.trustHomeIdentities)
+      throw new InputError(`clusters.${name}.tokenAudiences needs trustHomeIdentities, without which nobody sees it.`);
+    tokenAudiences.set(name, settings.tokenAudiences);
+  }
+  // Its libraries are loaded in no other mode.
+  const startSingleSignOn =
+    config.auth === 'oidc' &&
+    (await (await import('./single-sign-on.js')).prepareSingleSignOn(completeOidc(config.oidc), logger));
 
   const [{ clock }, random] = [fleet, Math.random];
   const stops: (() => unknown)[] = [];
@@ -79,18 +99,22 @@ export function startAuthentication(
   for (const name of names.filter((other) => other !== home && !trusting.has(other))) {
     warn(name, 'No caller can see this cluster, since it is not set to trustHomeIdentities.');
   }
+  const access = {
+    fleet,
+    home: { name: home, authority: startAuthority(homeSource) },
+    trusting,
+    tokenAudiences,
+    nodesForAll: config.nodeAccess === 'authenticated',
+    cacheMs,
+    recheckMs,
+    random,
+  };
+  const single = startSingleSignOn ? startSingleSignOn(access) : null;
   return {
-    authenticate: kubernetesAuthenticator({
-      fleet,
-      home: { name: home, authority: startAuthority(homeSource) },
-      trusting,
-      nodesForAll: config.nodeAccess === 'authenticated',
-      cacheMs,
-      recheckMs,
-      random,
-    }),
+    authenticate: single?.authenticate ?? kubernetesAuthenticator(access),
+    signOn: single?.signOn ?? null,
     async stop() {
-      await Promise.all(stops.map((stop) => stop()));
+      await Promise.all([single?.stop(), ...stops.map((stop) => stop())]);
     },
   };
 }

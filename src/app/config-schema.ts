@@ -4,6 +4,7 @@ import { isLabelKey, isLabelValue, parseSelector } from '../kube/selector.js';
 import { agentKeys, clusterAgentKeys } from './agent-config.js';
 import { boolean, byName, headers, httpUrl, integer, labelKey, listOf, mapping } from './config-values.js';
 import { oneOf, parsed, perVendor, text, url } from './config-values.js';
+import { oidc } from './oidc-config.js';
 import { prometheus } from './telemetry-config.js';
 
 const basePath = parsed('a path such as /gpu', (input) => {
@@ -81,11 +82,19 @@ export const configSchema = mapping({
   basePath,
   tlsCert: text,
   tlsKey: text,
-  auth: oneOf(['none', 'kubernetes']),
+  auth: oneOf(['none', 'kubernetes', 'oidc']),
+  oidc,
   homeCluster: text,
   clusters: z.record(
     text,
-    mapping({ trustHomeIdentities: boolean, ...clusterAgentKeys, prometheus, topologyLevels, formerly: listOf(text) }),
+    mapping({
+      trustHomeIdentities: boolean,
+      tokenAudiences: listOf(text),
+      ...clusterAgentKeys,
+      prometheus,
+      topologyLevels,
+      formerly: listOf(text),
+    }),
     {
       error: 'must map cluster names to their settings',
     },

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { isReady } from '../store/fleet.js';
 import { systemClock } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
+import { isLoopback } from '../base/loopback.js';
 import { Metrics, serveMetrics } from '../server/metrics.js';
 import { startServer, type RunningServer } from '../server/server.js';
 import { startMeters } from './account-metrics.js';
@@ -14,7 +15,7 @@ import { loggingListener } from './engine-log.js';
 import { Failure } from './failure.js';
 import { registerFleetMetrics } from './fleet-metrics.js';
 import { registerGauges } from './gauges/register.js';
-import { isLoopback, serverOptionsOf } from './server-options.js';
+import { checksCallers, serverOptionsOf } from './server-options.js';
 
 /** The first client should see the whole graph, but a subgraph that hangs must not fail the liveness probe. */
 const MAX_WAIT_FOR_SUBGRAPHS_MS = 2_000;
@@ -36,7 +37,7 @@ export interface RunningGateway extends RunningServer {
 /** The engine behind a server. It is ready when its clusters are. */
 export async function startGateway(config: Config, logger: Logger): Promise<RunningGateway> {
   const options = await serverOptionsOf(config);
-  if (config.auth === 'kubernetes' && !options.tls && !isLoopback(options.host)) {
+  if (checksCallers(config) && !options.tls && !isLoopback(options.host)) {
     logger.warn("Callers' tokens arrive unencrypted. Pass --tls-cert and --tls-key, unless a proxy in front ends TLS.");
   }
   const metrics = new Metrics();
@@ -72,9 +73,9 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
   }
 
   try {
-    const authentication = startAuthentication(config, engine, listener.onNotice);
+    const authentication = await startAuthentication(config, engine, logger);
     started.push(authentication);
-    const { authenticate } = authentication;
+    const { authenticate, signOn } = authentication;
     const { metricsPort } = config;
     const exporter =
       metricsPort === undefined
@@ -85,6 +86,7 @@ export async function startGateway(config: Config, logger: Logger): Promise<Runn
       ...engine,
       subgraphPipeline,
       authenticate,
+      signOn,
       log: engine.fleet.log,
       isReady: () => isReady(engine.fleet),
       metrics,

@@ -1,6 +1,6 @@
-import { BlockList, isIP } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { InputError, messageOf } from '../base/errors.js';
+import { isLoopback } from '../base/loopback.js';
 import { reading, readText } from '../base/text-file.js';
 import { DEFAULT_TRANSPORT_LIMITS, type ServerOptions } from '../server/options.js';
 import type { Config } from './config-schema.js';
@@ -19,7 +19,8 @@ export async function serverOptionsOf(config: Config): Promise<ServerOptions> {
     port: config.port ?? 4000,
     basePath: config.basePath ?? '',
     tls: await tlsOf(config),
-    anyHost: config.auth === 'kubernetes',
+    anyHost: checksCallers(config),
+    publicOrigin: config.auth === 'oidc' && config.oidc?.publicUrl ? new URL(config.oidc.publicUrl).origin : undefined,
     allowedHosts: config.allowedHosts ?? [],
     corsOrigins: config.corsOrigins ?? [],
     shutdownDelayMs: config.shutdownDelayMs ?? 0,
@@ -27,11 +28,8 @@ export async function serverOptionsOf(config: Config): Promise<ServerOptions> {
   };
 }
 
-export function isLoopback(host: string): boolean {
-  const loopback = new BlockList();
-  loopback.addSubnet('127.0.0.0', 8);
-  loopback.addAddress('::1', 'ipv6');
-  return host === 'localhost' || (isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
+export function checksCallers({ auth = 'none' }: Config): boolean {
+  return auth !== 'none';
 }
 
 async function tlsOf({ tlsCert, tlsKey }: Config): Promise<ServerOptions['tls']> {

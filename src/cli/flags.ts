@@ -62,7 +62,7 @@ export const SERVE_FLAGS: readonly Flag[] = [
     'auth',
     'auth',
     'mode',
-    '"kubernetes" shows each caller what their token may list; "none" shows anyone everything; needed off loopback',
+    '"kubernetes" shows each caller what their token may list; "oidc" adds single sign-on; "none" shows anyone everything; needed off loopback',
   ),
   { name: 'allow-mutations', key: 'allowMutations', help: 'let callers cordon, join and drain nodes' },
   flag('tls-cert', 'tlsCert', 'file', 'serve HTTPS with this PEM certificate chain'),

@@ -8,6 +8,7 @@ import type { Pipeline } from '../graph/pipeline.js';
 import type { RequestContext } from './apollo.js';
 import { directPostOf } from './direct-post.js';
 import { requesterOf } from './requester.js';
+import { statusOf } from './statuses.js';
 import type { TransportParts } from './transport.js';
 import { inTurns } from '../query/budget.js';
 import { finish } from '../query/work.js';
@@ -16,8 +17,6 @@ import { finish } from '../query/work.js';
 export const IDLE_TIMEOUT_MS = 120_000;
 
 const NEWLINE = Buffer.from('\n');
-
-const STATUSES: Partial<Record<Refusal['code'], number>> = { UNAUTHENTICATED: 401, LIMIT_EXCEEDED: 429 };
 
 export interface GraphRoute extends TransportParts {
   readonly path: string;
@@ -38,14 +37,12 @@ export function serveGraph(
     const errors = [refusalError(error)];
     metrics.countRefusalsIn(errors);
     if (error.code === 'UNAUTHENTICATED') reply.header('www-authenticate', 'Bearer');
-    return withRetryAfter(reply, error.retryAfterMs)
-      .code(STATUSES[error.code] ?? 503)
-      .send({ errors });
+    return withRetryAfter(reply, error.retryAfterMs).code(statusOf(error)).send({ errors });
   }
 
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     try {
-      const session = await authenticate(request.headers.authorization, request.ip);
+      const session = await authenticate(request.headers.authorization, request.ip, request.headers);
       contexts.set(request, { session, lane: scheduler.laneOf(requesterOf(session, request.ip)) });
     } catch (error) {
       await refuse(error, reply);

@@ -18,6 +18,8 @@ export interface ServerOptions {
   readonly tls?: { readonly cert: string; readonly key: string } | undefined;
   /** Skips the check of `Host`. Where callers need a token, a page gains nothing by turning its DNS name on us. */
   readonly anyHost?: boolean;
+  /** The origin of our own pages, where a proxy may hide it. */
+  readonly publicOrigin?: string | undefined;
   /** Names, beyond `localhost`, by which clients may address the server. */
   readonly allowedHosts: readonly string[];
   /** Origins of other sites whose pages may call the server. */

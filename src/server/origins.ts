@@ -27,7 +27,8 @@ export function hostRefusal({ host }: IncomingHttpHeaders, options: ServerOption
 
 /** Browsers do not apply CORS to WebSockets, so the server has to. Other clients send no origin. */
 export function originRefusal({ host, origin }: IncomingHttpHeaders, options: ServerOptions): string | null {
-  if (origin === undefined || options.corsOrigins.includes(origin) || options.corsOrigins.includes('*')) return null;
+  if (origin === undefined || origin === options.publicOrigin) return null;
+  if (options.corsOrigins.includes(origin) || options.corsOrigins.includes('*')) return null;
   const page = urlOf(origin);
   // Behind a proxy that rewrites Host, our own pages show by their allowed name.
   if (page && (page.host === host?.toLowerCase() || (page.port === '' && options.allowedHosts.includes(page.hostname))))

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import fastifyCors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
-import type { Authenticate } from '../access/session.js';
 import { codedError, refusalError } from '../graph/errors.js';
 import type { Pipeline } from '../graph/pipeline.js';
 import { createApolloServer } from './apollo.js';
@@ -14,6 +13,7 @@ import type { Metrics } from './metrics.js';
 import type { ServerOptions, TransportLimits } from './options.js';
 import { hostRefusal } from './origins.js';
 import { servePages } from './pages.js';
+import { serveSignIn, type SignInParts } from './sign-in-routes.js';
 import { startSocketServer, UpgradingOnlyToWebSocket } from './sockets.js';
 import { systemClock } from '../base/clock.js';
 import { Queries } from './queries.js';
@@ -22,10 +22,9 @@ import { Waking, type FillingLog } from './waking.js';
 import { crowdingFault } from './crowded-json.js';
 import { Refusal } from '../base/refusal.js';
 
-export interface ServerParts {
+export interface ServerParts extends SignInParts {
   readonly pipeline: Pipeline;
   readonly subgraphPipeline: Pipeline;
-  readonly authenticate: Authenticate;
   readonly isReady: () => boolean;
   readonly log: FillingLog;
   readonly metrics: Metrics;
@@ -44,7 +43,7 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const SHUTDOWN_GRACE_MS = 15_000;
 
 export async function startServer(
-  { pipeline, subgraphPipeline, authenticate, isReady, log, metrics, logger }: ServerParts,
+  { pipeline, subgraphPipeline, authenticate, signOn, isReady, log, metrics, logger }: ServerParts,
   options: ServerOptions,
 ): Promise<RunningServer> {
   const { basePath } = options;
@@ -98,6 +97,7 @@ export async function startServer(
       await guarded.register(fastifyCors, { origin: [...options.corsOrigins], strictPreflight: false });
     }
     for (const route of apollos) serveGraph(guarded, { ...parts, ...route, basePath });
+    serveSignIn(guarded, basePath, { authenticate, signOn });
     await servePages(guarded, basePath);
   });
 

@@ -101,6 +101,7 @@ export function protocolServer(
       if (refusal) metrics.countRefusalsIn([refusal]);
       return !refusal;
     },
+    onPing: ({ extra }, payload) => extra.onPing(payload),
     async onSubscribe({ subscriptions, extra }, id) {
       const { request, size } = extra.ids.takeRequest(id);
       const refusal = refusalOf(extra, subscriptions, id, size);

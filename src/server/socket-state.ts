@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { GraphQLError } from 'graphql';
 import { CloseCode } from 'graphql-ws';
 import type { WebSocket } from 'ws';
@@ -11,6 +11,12 @@ import { requesterOf } from './requester.js';
 import { OperationIds } from './operation-ids.js';
 
 const TRY_AGAIN_LATER = 1013;
+const MAX_REASON_BYTES = 123;
+
+/** A close frame holds few bytes, and a reason may quote a client's own text. */
+export function closeReason(reason: string): string {
+  return Buffer.byteLength(reason) > MAX_REASON_BYTES ? `${reason.slice(0, 30)}…` : reason;
+}
 
 /** Streams have a lane of their own, so that a long query on the socket does not hold them up. */
 export interface Admitted {
@@ -31,7 +37,8 @@ export class SocketState {
   /** Set once the socket has been admitted. */
   admitted: Admitted | null = null;
   private readonly address: string;
-  private readonly header: string | undefined;
+  /** Dropped once the socket has been admitted. */
+  private headers: IncomingHttpHeaders;
 
   constructor(
     private readonly socket: WebSocket,
@@ -41,21 +48,23 @@ export class SocketState {
     private readonly scheduler: Scheduler,
   ) {
     this.address = upgrade.socket.remoteAddress ?? '';
-    this.header = upgrade.headers.authorization;
+    this.headers = upgrade.headers;
   }
 
   /** Takes the `connection_init` payload. Resolves to null, or to why the socket has been closed. */
   async admit(payload: Readonly<Record<string, unknown>> | undefined): Promise<GraphQLError | null> {
     let session: Session;
     try {
-      session = await this.authenticate(payload?.authorization ?? payload?.Authorization ?? this.header, this.address);
+      const authorization = payload?.authorization ?? payload?.Authorization ?? this.headers.authorization;
+      session = await this.authenticate(authorization, this.address, this.headers);
+      this.headers = {};
       const user = requesterOf(session, this.address);
       const [queries, streams] = [this.scheduler.laneOf(user), this.scheduler.laneOf(user)];
       await queries.begin('socket');
       this.admitted = { session, queries, streams };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.code === 'UNAUTHENTICATED') this.socket.close(CloseCode.Forbidden, error.message);
+      if (error.code === 'UNAUTHENTICATED') this.socket.close(CloseCode.Forbidden, closeReason(error.message));
       else if (error.code === 'OVERLOADED') this.socket.close(TRY_AGAIN_LATER, error.message);
       else this.closeUnchecked(error.retryAfterMs);
       return refusalError(error);
@@ -67,6 +76,11 @@ export class SocketState {
     });
     this.socket.once('close', stopWatching);
     return null;
+  }
+
+  /** A socket cannot be sent a new cookie, so a page puts the ticket of its new lease in a ping. */
+  async onPing(payload: Readonly<Record<string, unknown>> | undefined): Promise<void> {
+    if (typeof payload?.ticket === 'string') await this.admitted?.session.extend?.(payload.ticket);
   }
 
   get isOpen(): boolean {

@@ -8,7 +8,7 @@ import type { ServerOptions, TransportLimits } from './options.js';
 import { hostRefusal, originRefusal } from './origins.js';
 import { SocketFlow } from './socket-flow.js';
 import { protocolServer, SocketLoad } from './socket-protocol.js';
-import { SocketState } from './socket-state.js';
+import { closeReason, SocketState } from './socket-state.js';
 import type { TransportParts } from './transport.js';
 import { crowdingFault } from './crowded-json.js';
 
@@ -16,8 +16,6 @@ const CLOSE_GRACE_MS = 1_000;
 /** Stock clients reconnect after this code. */
 const GOING_AWAY = 1001;
 const TOO_BIG = 1009;
-/** A close frame holds no more, and graphql-ws may quote a client's id in its reason. */
-const MAX_REASON_BYTES = 123;
 
 /** Node hands the `upgrade` event every request that offers one, such as `h2c`, which is to be answered as plain HTTP. */
 export class UpgradingOnlyToWebSocket extends IncomingMessage {
@@ -113,8 +111,7 @@ function serve(
         const text = ids.forClient(message);
         if (text !== null) state.flow.send(Buffer.from(text));
       },
-      close: (code, reason = '') =>
-        socket.close(code, Buffer.byteLength(reason) > MAX_REASON_BYTES ? `${reason.slice(0, 30)}…` : reason),
+      close: (code, reason = '') => socket.close(code, closeReason(reason)),
       onMessage(handle) {
         socket.on('message', (data: Buffer) => {
           if (socket.readyState !== socket.OPEN) return;

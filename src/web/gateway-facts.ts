@@ -1,18 +1,16 @@
 export interface GatewayFacts {
-  readonly needsToken: boolean;
   readonly simulated: boolean;
   /** The example subgraph, or one like it, is composed. */
   readonly hasCosts: boolean;
 }
 
 interface Answer {
-  errors?: { extensions?: { code?: string } }[];
   data?: { clusters: { simulated: boolean }[]; __type: { fields: { name: string }[] } } | null;
 }
 
 /** A gateway that cannot be reached shows in the editor, so that needs no second message here. */
 export async function gatewayFacts(endpoint: string, headers: Record<string, string>): Promise<GatewayFacts> {
-  const { data, errors } = await fetch(endpoint, {
+  const { data } = await fetch(endpoint, {
     method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },
     body: JSON.stringify({ query: '{ clusters { simulated } __type(name: "Pod") { fields { name } } }' }),
@@ -21,7 +19,6 @@ export async function gatewayFacts(endpoint: string, headers: Record<string, str
     .then((response) => response.json() as Promise<Answer>)
     .catch((): Answer => ({}));
   return {
-    needsToken: errors?.[0]?.extensions?.code === 'UNAUTHENTICATED',
     simulated: data?.clusters.some(({ simulated }) => simulated) ?? false,
     hasCosts: data?.__type.fields.some(({ name }) => name === 'costPerHour') ?? false,
   };

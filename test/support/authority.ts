@@ -63,6 +63,7 @@ export async function startAccess({ namespaces = 0, readsBindings = true, isAlon
     fleet,
     home: { name: 'c', authority },
     trusting: new Map(),
+    tokenAudiences: new Map(),
   });
   await bindings.starting;
 

@@ -11,7 +11,7 @@ import { DEFAULT_AGENT_PORT } from '../../agent-api/node-agent.js';
 import { readPublicKeys } from '../../agent-api/signing-keys.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import type { Config } from '../../app/config-schema.js';
-import { isLoopback } from '../../app/server-options.js';
+import { isLoopback } from '../../base/loopback.js';
 import { Failure } from '../../app/failure.js';
 import { whenAborted } from '../../app/when-aborted.js';
 import { openLog } from '../log.js';

@@ -52,7 +52,7 @@ export class Targets {
     if (cluster === null) return null;
     if (!this.options.operators.get(cluster)) return 'A snapshot cannot be changed.';
     return caller.tokenFor(cluster) === undefined
-      ? `Only the home cluster can be changed, and ${cluster} is another.`
+      ? `${cluster} is read-only here, since it is not set to accept your token (clusters.${cluster}.tokenAudiences).`
       : null;
   }
 
@@ -75,12 +75,14 @@ export class Targets {
     const { fleet, operators } = this.options;
     const source = fleet.cluster(cluster);
     const [contents, token] = [contentsOf(source), actor.caller.tokenFor(cluster)];
-    const operator = token === undefined ? undefined : operators.get(cluster)?.(token);
-    if (!contents || !source.data || !operator)
+    const operatorFor = operators.get(cluster);
+    if (!contents || !source.data || !operatorFor || token === undefined)
       return { code: 'UNAVAILABLE', message: `The cluster ${cluster} has not synced.`, nodeName };
 
     const limits = { clock: fleet.clock, ms: CALL_DEADLINE_MS, action: 'change the node' };
-    const call: Target['call'] = (run) => withDeadline(limits, ({ signal }) => run(operator, signal));
+    // A drain can outlast a token, and a signed-in caller's is renewed meanwhile.
+    const call: Target['call'] = (run) =>
+      withDeadline(limits, ({ signal }) => run(operatorFor(actor.caller.tokenFor(cluster) ?? token), signal));
     return { cluster, contents, tables: source.data, call, untilWatched: (isShown) => this.untilWatched(isShown) };
   }
 

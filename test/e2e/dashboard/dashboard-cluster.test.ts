@@ -112,7 +112,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     const { page, text, click, operations, screenshot } = browser;
     await page.goto(url);
     await signIn(browser, 'wrong');
-    await expect.poll(() => text('status')).toBe('The token is not accepted');
+    await expect.poll(() => text('status')).toBe('The token is not accepted.');
     await screenshot('dashboard-token');
     await signIn(browser, `Bearer ${tenant.token}`);
     await expect.poll(() => text('region', 'Largest holders')).toContain('blue/mine 0.25 1 blue/hopeful 0 1 0');
@@ -153,7 +153,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     expect(JSON.stringify(operations)).not.toContain('secret');
 
     await kube.delete(tenant.object);
-    await expect.poll(() => text('status')).toBe('The token is not accepted');
+    await expect.poll(() => text('status')).toMatch(/^The token is not accepted.*or it is revoked/);
     expect(await text('main')).not.toContain('oak');
   });
 

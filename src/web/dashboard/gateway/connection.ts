@@ -1,13 +1,13 @@
 import { CloseCode, createClient, type Client } from 'graphql-ws';
-import { credentialsOf } from '../../token.js';
+import type { SignIn } from '../../sign-in/sign-in.js';
+import { credentialsOf } from '../../sign-in/token.js';
 
 export type Connection =
   /** Nothing that was read before may be shown: the page has just opened, or the caller's rights have changed. */
   | { readonly phase: 'opening' }
   | { readonly phase: 'open'; readonly client: Client }
   /** `heardAt` is null when the gateway has never answered, and `reason` is empty when it gave none. */
-  | { readonly phase: 'lost'; readonly heardAt: number | null; readonly reason: string }
-  | { readonly phase: 'refused' };
+  | { readonly phase: 'lost'; readonly heardAt: number | null; readonly reason: string };
 
 const PING_EVERY_MS = 5_000;
 /** A path that drops packets closes nothing, so silence has to count as a loss. */
@@ -16,10 +16,10 @@ const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 5_000;
 
 /**
- * Keeps one socket open, for ever, and returns the way to stop. Each socket has a client of its own that never retries,
+ * Keeps one socket open until it is refused, and returns the way to stop. Each socket has a client of its own that never retries,
  * so that no mutation is sent twice and no stream goes on over a gap without its reader knowing.
  */
-export function keepConnected(url: string, token: string, report: (connection: Connection) => void): () => void {
+export function keepConnected(url: string, signIn: SignIn, report: (connection: Connection) => void): () => void {
   let heardAt: number | null = null;
   let retryMs = FIRST_RETRY_MS;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -36,13 +36,14 @@ export function keepConnected(url: string, token: string, report: (connection: C
     const expectAnswer = (): void => after(MAX_SILENCE_MS, () => end(null));
     const client = createClient({
       url,
-      connectionParams: credentialsOf(token),
+      connectionParams: credentialsOf(signIn.current().token),
       lazy: false,
       retryAttempts: 0,
       keepAlive: PING_EVERY_MS,
       onNonLazyError: end,
       on: {
-        connected() {
+        connected(socket) {
+          signIn.keepOpen(socket);
           [admitted, retryMs] = [true, FIRST_RETRY_MS];
           if (!ended) report({ phase: 'open', client });
         },
@@ -81,7 +82,7 @@ export function keepConnected(url: string, token: string, report: (connection: C
         report({ phase: 'opening' });
         open();
       } else {
-        report({ phase: 'refused' });
+        signIn.doubt(reason);
       }
     }
   }

@@ -1,6 +1,7 @@
 import { useEffect, useReducer, useState, type ReactElement } from 'react';
-import { lendToken } from '../../token.js';
-import { TokenField } from '../../token-field.js';
+import { Account, useStanding } from '../../sign-in/controls.js';
+import type { SignIn } from '../../sign-in/sign-in.js';
+import { lendToken } from '../../sign-in/token.js';
 import { ClustersContext, type Cluster } from '../fleet.js';
 import { keepConnected, type Connection } from '../gateway/connection.js';
 import { ClientContext, REFRESH_MS, useRefreshed, useStream } from '../gateway/hooks.js';
@@ -12,53 +13,44 @@ import { Drains } from '../scheduling/drains.js';
 import { Loaded } from '../ui/panel.js';
 import { Banners } from './banners.js';
 import { Header, type ConnectionStatus } from './header.js';
+import { SignInPage } from './sign-in-page.js';
 import { Views } from './views.js';
 
 const ENDPOINT = new URL('graphql', location.href).href.replace(/^http/, 'ws');
 
-export function App(): ReactElement {
-  // An object, so that sending the same token again is another try.
-  const [attempt, setAttempt] = useState({ token: '' });
-  const [connection, setConnection] = useState<Connection>({ phase: 'opening' });
-  const [outdated, countOutdated] = useReducer((count: number, change: 1 | -1) => count + change, 0);
+export function App({ signIn }: { readonly signIn: SignIn }): ReactElement {
+  const { phase, token, user } = useStanding(signIn);
   const route = useLocation();
-  const { token } = attempt;
-  useEffect(() => keepConnected(ENDPOINT, token, setConnection), [attempt]);
   useEffect(() => lendToken(token), [token]);
-
-  function signIn(next: string): void {
-    setConnection({ phase: 'opening' });
-    setAttempt({ token: next });
-  }
-
   return (
     <RouteContext value={route}>
-      <ClientContext value={connection.phase === 'open' ? connection.client : null}>
-        {connection.phase === 'open' || connection.phase === 'lost' ? (
-          <OutdatedContext value={countOutdated}>
-            <Session connection={connection} updating={outdated > 0} onSignOut={token ? () => signIn('') : null} />
-          </OutdatedContext>
-        ) : (
-          <>
-            <Header status={null} onSignOut={null} />
-            <main>
-              {connection.phase === 'opening' ? (
-                <p className="empty">Connecting…</p>
-              ) : (
-                <section className="panel sign-in">
-                  <h1>Sign in</h1>
-                  <p>
-                    You will see what your token may list. Make one with <code>kubectl create token ACCOUNT</code>. It
-                    is kept only until this page closes.
-                  </p>
-                  <TokenField token={token} required onToken={signIn} />
-                </section>
-              )}
-            </main>
-          </>
-        )}
-      </ClientContext>
+      {phase === 'admitted' ? <Connected key={user} signIn={signIn} token={token} /> : <Outside signIn={signIn} />}
     </RouteContext>
+  );
+}
+
+function Outside({ signIn }: { readonly signIn: SignIn }): ReactElement {
+  return (
+    <>
+      <Header status={null} />
+      <main>
+        <SignInPage signIn={signIn} />
+      </main>
+    </>
+  );
+}
+
+function Connected({ signIn, token }: { readonly signIn: SignIn; readonly token: string }): ReactElement {
+  const [connection, setConnection] = useState<Connection>({ phase: 'opening' });
+  const [outdated, countOutdated] = useReducer((count: number, change: 1 | -1) => count + change, 0);
+  useEffect(() => keepConnected(ENDPOINT, signIn, setConnection), [token]);
+  if (connection.phase === 'opening') return <Outside signIn={signIn} />;
+  return (
+    <ClientContext value={connection.phase === 'open' ? connection.client : null}>
+      <OutdatedContext value={countOutdated}>
+        <Session connection={connection} updating={outdated > 0} signIn={signIn} />
+      </OutdatedContext>
+    </ClientContext>
   );
 }
 
@@ -66,11 +58,11 @@ interface SessionProps {
   readonly connection: Connection;
   /** Something on show is from before a gap. */
   readonly updating: boolean;
-  readonly onSignOut: (() => void) | null;
+  readonly signIn: SignIn;
 }
 
 /** All that is read under one set of rights lives in here, and goes when they do. */
-function Session({ connection, updating, onSignOut }: SessionProps): ReactElement {
+function Session({ connection, updating, signIn }: SessionProps): ReactElement {
   // The stream tells of a new state at once. The query also has the latest message, and the clusters that are stale
   // because the caller's rights there could not be checked.
   const [states, setStates] = useState('');
@@ -98,7 +90,7 @@ function Session({ connection, updating, onSignOut }: SessionProps): ReactElemen
     <ClustersContext value={answer.data?.clusters ?? []}>
       <HealthCounts>
         <div className="top">
-          <Header status={status()} onSignOut={onSignOut} />
+          <Header status={status()} account={<Account signIn={signIn} />} />
           <Banners connection={connection} stale={stale} />
           <Drains />
         </div>

@@ -1,4 +1,4 @@
-import { use, useEffect, useRef, useState, type ReactElement, type SubmitEvent } from 'react';
+import { use, useEffect, useRef, useState, type ReactElement, type ReactNode, type SubmitEvent } from 'react';
 import { Brand } from '../../brand.js';
 import { ClustersContext } from '../fleet.js';
 import { HealthBadge } from '../health/counts.js';
@@ -36,16 +36,15 @@ export type ConnectionStatus = keyof typeof TONES;
 interface HeaderProps {
   /** Null until there is a fleet to find one's way in. */
   readonly status: ConnectionStatus | null;
-  readonly onSignOut: (() => void) | null;
+  readonly account?: ReactNode;
 }
 
-export function Header({ status, onSignOut }: HeaderProps): ReactElement {
+export function Header({ status, account }: HeaderProps): ReactElement {
   const clusters = use(ClustersContext);
   const [view = ''] = use(RouteContext).path;
   const [theme, setTheme] = useState(savedTheme);
   const { cluster = '' } = useParams();
   const choices = choicesOf('All clusters', [...clusters.map(({ name }) => name), cluster]);
-  const user = clusters.find(({ access }) => access.user !== null)?.access.user;
   return (
     <header className="header">
       {status && (
@@ -78,11 +77,7 @@ export function Header({ status, onSignOut }: HeaderProps): ReactElement {
             applyTheme(next);
           }}
         />
-        {onSignOut && (
-          <button title={user ?? undefined} onClick={onSignOut}>
-            Sign out
-          </button>
-        )}
+        {account}
       </div>
       {status && (
         <span role="status" className="connection">
