@@ -25,6 +25,7 @@ async function start({ limits, isReady = () => true, changeLog, ...options } = {
       log: graph.fleet.log,
       subgraphPipeline: await graph.openSubgraphPipeline(),
       authenticate: admitAnyone,
+      signOn: null,
       isReady,
       metrics: new Metrics(),
       logger: pino({ level: 'silent' }),

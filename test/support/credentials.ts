@@ -19,8 +19,7 @@ export function credentialsFor(cluster: object, user: object = {}, { env = {}, c
 }
 
 /** A certificate for a user or a loopback server called `name`, signed by itself or by `issuer`. */
-export function certificate(name: string, issuer?: { certFile: string; keyFile: string }) {
-  const { path } = scratchFolder();
+export function certificate(name: string, issuer?: { certFile: string; keyFile: string }, path = scratchFolder().path) {
   const [certFile, keyFile] = [join(path, 'cert'), join(path, 'key')];
   const options = `-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name} -addext subjectAltName=DNS:${name},IP:127.0.0.1`;
   const signer = issuer ? ['-CA', issuer.certFile, '-CAkey', issuer.keyFile] : [];

@@ -77,6 +77,6 @@ export function comeBack(): boolean {
   if (fragment === null) return false;
   sessionStorage.removeItem(SHARED_NAME);
   // A link that was opened in this tab meanwhile has its own.
-  if (fragment !== '' && !/^#(\/|tabs=)/.test(location.hash)) history.replaceState(null, '', fragment);
+  if (fragment !== '' && location.hash === '') history.replaceState(null, '', fragment);
   return true;
 }

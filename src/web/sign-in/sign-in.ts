@@ -107,9 +107,7 @@ export class SignIn {
     }
     this.ticket = answer.ticket;
     for (const socket of this.sockets) this.sendTicket(socket);
-    // A later check must not wipe out why the caller was refused.
-    const stays = !admitted && notice === '' && this.standing.phase !== 'admitted' && this.standing.user === null;
-    this.update({ phase: admitted ? 'admitted' : 'refused', user, signOnUrl, ...(!stays && { notice }) });
+    this.update({ phase: admitted ? 'admitted' : 'refused', user, signOnUrl, notice });
     if (user !== null) this.checkIn(Math.max(answer.renewInMs ?? TOKEN_CHECK_MS, MIN_RENEWAL_MS));
   }
 
