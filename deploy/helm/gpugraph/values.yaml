@@ -20,6 +20,16 @@ config:
 # A kubernetes.io/tls Secret, to serve HTTPS from the pods themselves.
 tlsSecret: ''
 
+# Single sign-on. The issuer, the client and the claims go under `config.oidc`, whose publicUrl is the ingress's by default.
+oidc:
+  enabled: false
+  # A Secret with the keys cookie-secret and client-secret. Restart the pods after changing it.
+  secret: ''
+  # The client has no secret, and the Secret has no client-secret.
+  publicClient: false
+  # A ConfigMap with the key ca.crt, for an issuer whose CA is private.
+  caConfigMap: ''
+
 # For files and variables that the configuration refers to, such as a token for Prometheus.
 extraEnv: []
 extraVolumes: []

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { loadAll } from 'js-yaml';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { validated } from '../../../src/app/config.js';
 import { KINDS } from '../../../src/features/registry.js';
 import { clientOf } from '../../support/client.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
@@ -144,6 +145,36 @@ describe.runIf(inject('helm'))('the chart', () => {
     expect(daemon.containers[0].args).toContain('--cri-socket=/host/cri/crio.sock');
   });
 
+  it('signs in at an issuer, with its secrets as files and the address of the ingress', async () => {
+    async function gatewayOf(values) {
+      const objects = await render(values);
+      const config = validated(loadAll(ofKind(objects, 'ConfigMap')[0].data['config.yaml'])[0], String);
+      return { ...config, ...ofKind(objects, 'Deployment')[0].spec.template.spec };
+    }
+    const client = { issuerUrl: 'https://id.example.com', clientId: 'gpugraph' };
+    const { oidc, containers, volumes } = await gatewayOf({
+      oidc: { enabled: true, secret: 'sign-on', caConfigMap: 'our-ca' },
+      config: { basePath: '/gpu/', oidc: client },
+      ingress: { enabled: true, host: 'gpus.example.com' },
+    });
+    const folderOf = (source) => {
+      const { name } = volumes.find(({ secret, configMap }) => (secret?.secretName ?? configMap.name) === source);
+      return containers[0].volumeMounts.find((mount) => mount.name === name).mountPath;
+    };
+    expect(containers[0].args).toContain('--auth=oidc');
+    expect(oidc).toEqual({
+      ...client,
+      publicUrl: 'https://gpus.example.com/gpu',
+      cookieSecretFile: `${folderOf('sign-on')}/cookie-secret`,
+      clientSecretFile: `${folderOf('sign-on')}/client-secret`,
+      caFile: `${folderOf('our-ca')}/ca.crt`,
+    });
+
+    const own = { ...client, publicUrl: 'https://portal.example.com/gpus' };
+    const plain = await gatewayOf({ oidc: { enabled: true, secret: 's', publicClient: true }, config: { oidc: own } });
+    expect(plain.oidc).toEqual({ ...own, cookieSecretFile: oidc.cookieSecretFile });
+  });
+
   it('takes the rule files into a PrometheusRule, word for word', async () => {
     const prometheusRule = { enabled: true, labels: { release: 'prometheus' } };
     const [{ metadata, spec }] = ofKind(await render({ prometheusRule }), 'PrometheusRule');
@@ -179,12 +210,18 @@ describe.runIf(inject('helm'))('the chart', () => {
     expect(JSON.parse(data['gpugraph.json'])).toEqual(GRAFANA_DASHBOARD);
   });
 
-  it('renders without the keys of rules and Grafana, as after an upgrade that reuses older values', async () => {
-    expect(await render({ prometheusRule: null, grafanaDashboard: null })).toEqual(await render());
+  it('renders without the keys of rules, Grafana and sign-on, as after an upgrade that reuses older values', async () => {
+    expect(await render({ prometheusRule: null, grafanaDashboard: null, oidc: null })).toEqual(await render());
   });
 
   it.each([
     [{ prometheusRule: { enabled: true, disabledAlerts: ['Typo'] } }, 'no alert is called Typo'],
+    [{ oidc: { enabled: true, secret: 's' } }, 'needs config.oidc.issuerUrl'],
+    [
+      { oidc: { enabled: true }, config: { oidc: { issuerUrl: 'a', clientId: 'b', publicUrl: 'c' } } },
+      'needs oidc.secret',
+    ],
+    [{ config: { oidc: { clientId: 'b' } } }, 'needs oidc.enabled'],
     [{ replicaCount: 3 }, 'replicaCount'],
     [{ ingress: { enabled: true } }, 'needs ingress.host'],
     [{ agent: { enabled: true, keySecret: 'mine' } }, 'needs agent.publicKey'],

@@ -92,6 +92,31 @@ readinessProbe:
 {{- if or .Values.metrics.enabled .Values.serviceMonitor.enabled }}true{{ end -}}
 {{- end -}}
 
+{{/* The gateway's configuration file: `config`, and what the chart knows of single sign-on. */}}
+{{- define "gpugraph.config" -}}
+{{- $config := deepCopy (default dict .Values.config) -}}
+{{- if (.Values.oidc).enabled -}}
+  {{- $known := dict "cookieSecretFile" "/etc/gpugraph/oidc/cookie-secret" -}}
+  {{- if not .Values.oidc.publicClient -}}
+    {{- $_ := set $known "clientSecretFile" "/etc/gpugraph/oidc/client-secret" -}}
+  {{- end -}}
+  {{- if .Values.oidc.caConfigMap -}}
+    {{- $_ := set $known "caFile" "/etc/gpugraph/oidc-ca/ca.crt" -}}
+  {{- end -}}
+  {{- if and .Values.ingress.enabled .Values.ingress.host -}}
+    {{- $_ := set $known "publicUrl" (printf "https://%s/%s" .Values.ingress.host (trimAll "/" (default "" $config.basePath))) -}}
+  {{- end -}}
+  {{- $oidc := merge (default dict $config.oidc) $known -}}
+  {{- range list "issuerUrl" "clientId" "publicUrl" -}}
+    {{- $_ := required (printf "oidc.enabled needs config.oidc.%s" .) (get $oidc .) -}}
+  {{- end -}}
+  {{- $_ := set $config "oidc" $oidc -}}
+{{- else if $config.oidc -}}
+  {{- fail "config.oidc needs oidc.enabled" -}}
+{{- end -}}
+{{- toYaml $config -}}
+{{- end -}}
+
 {{/* The agents' key pair, as JSON. It is chosen once for a rendering, and kept in the context. */}}
 {{- define "gpugraph.agentKeys" -}}
 {{- if not (hasKey .Values.agent "keys") -}}

@@ -1,12 +1,13 @@
 {{- $gateway := list $ "gateway" -}}
 {{- $name := include "gpugraph.name" . -}}
+{{- $oidc := default dict .Values.oidc -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:
   {{- include "gpugraph.metadata" $gateway | nindent 2 }}
 data:
   config.yaml: |
-    {{- toYaml .Values.config | nindent 4 }}
+    {{- include "gpugraph.config" . | nindent 4 }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -25,7 +26,7 @@ spec:
         {{- include "gpugraph.labels" $gateway | nindent 8 }}
       annotations:
         # Files are read at start, so a change to one has to replace the pods.
-        checksum/config: {{ toYaml .Values.config | sha256sum | quote }}
+        checksum/config: {{ include "gpugraph.config" . | sha256sum | quote }}
         {{- if .Values.agent.enabled }}
         checksum/agent-key: {{ (include "gpugraph.agentKeys" . | fromJson).public | sha256sum | quote }}
         {{- end }}
@@ -54,7 +55,7 @@ spec:
             - --config=/etc/gpugraph/config/config.yaml
             - --host=0.0.0.0
             - --port={{ .Values.port }}
-            - --auth=kubernetes
+            - --auth={{ if $oidc.enabled }}oidc{{ else }}kubernetes{{ end }}
             {{- /* Left out by default, so that a kubeconfig in `config` keeps the names of its contexts. */}}
             {{- if ne (default "in-cluster" .Values.clusterName) "in-cluster" }}
             - {{ printf "--cluster-name=%s" .Values.clusterName | quote }}
@@ -91,6 +92,12 @@ spec:
             {{- if .Values.agent.enabled }}
             - { name: agent-key, mountPath: /etc/gpugraph/agent, readOnly: true }
             {{- end }}
+            {{- if $oidc.enabled }}
+            - { name: oidc, mountPath: /etc/gpugraph/oidc, readOnly: true }
+            {{- if $oidc.caConfigMap }}
+            - { name: oidc-ca, mountPath: /etc/gpugraph/oidc-ca, readOnly: true }
+            {{- end }}
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -101,6 +108,12 @@ spec:
         {{- end }}
         {{- if .Values.agent.enabled }}
         - { name: agent-key, secret: { secretName: {{ default (printf "%s-agent" $name) .Values.agent.keySecret | quote }} } }
+        {{- end }}
+        {{- if $oidc.enabled }}
+        - { name: oidc, secret: { secretName: {{ required "oidc.enabled needs oidc.secret" $oidc.secret | quote }} } }
+        {{- with $oidc.caConfigMap }}
+        - { name: oidc-ca, configMap: { name: {{ . | quote }} } }
+        {{- end }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
