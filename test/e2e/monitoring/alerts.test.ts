@@ -77,6 +77,7 @@ const fires = (alertname: string, from: number, through: number, labels = {}) =>
 });
 const nodeFault = (from: number, through: number, labels = {}) =>
   fires('GpuNodeFault', from, through, { ...OAK, ...labels });
+const stillSchedulable = (from: number, through: number) => fires('GpuFaultStillSchedulable', from, through, OAK);
 const NO_CLUSTER = { gpu_cluster: '', ...NO_UID };
 
 /** What happens, until which minute it is watched, its series, and every alert that ever fires. */
@@ -128,14 +129,25 @@ const CASES = [
   [
     'the gateway is gone',
     40,
-    [replica(A, 0, 10), fault(A, 0, 10), schedulable(1, 0, 10), ...down(3, 10, 10)],
+    [replica(A, 0, 10), fault(A, 0, 10), schedulable(1, 0, 10), fault({ gpu_node: 'elm' }, 0, 10), ...down(3, 10, 10)],
     [
-      nodeFault(5, 40),
-      fires('GpuFaultStillSchedulable', 4, 40, OAK),
+      nodeFault(5, 40, { gpu_node: 'elm' }),
+      stillSchedulable(4, 40),
       fires('GpuNodesDown', 4, 40),
-      fires('GpugraphClusterStale', 15, 40),
       fires('GpugraphAbsent', 15, 40, NO_CLUSTER),
     ],
+  ],
+  [
+    'the gateway goes while its cluster is stale',
+    30,
+    [gauge('gauges_current', { gauges: 'issues' }, 0, 0, 10)],
+    [fires('GpugraphClusterStale', 5, 30), fires('GpugraphAbsent', 15, 30, NO_CLUSTER)],
+  ],
+  [
+    'the gateway comes back, and cannot read its cluster',
+    40,
+    [replica(A, 0, 10), gauge('gauges_current', { gauges: 'issues', ...B }, 0, 20)],
+    [fires('GpugraphAbsent', 15, 19, NO_CLUSTER), fires('GpugraphClusterStale', 25, 40)],
   ],
   ['the cluster is renamed', 30, [replica(A, 0, 10), replica({ gpu_cluster: 'east' }, 11)], []],
   ['it is a snapshot', 10, [staleBetween(0, 300), gauge('cluster_state', { state: 'SNAPSHOT' }, 1)], []],
@@ -155,7 +167,19 @@ const CASES = [
     'a sick card is schedulable until it is cordoned',
     30,
     [replica(), fault(A, 0), schedulable(1, 0, 10)],
-    [nodeFault(5, 30), fires('GpuFaultStillSchedulable', 4, 10, OAK)],
+    [stillSchedulable(4, 10), nodeFault(16, 30)],
+  ],
+  [
+    'a sick card is schedulable until it is repaired',
+    30,
+    [replica(), fault(A, 0, 20), schedulable(1, 0, 20)],
+    [stillSchedulable(4, 20)],
+  ],
+  [
+    'a sick card is uncordoned',
+    30,
+    [replica(), fault(A, 0), schedulable(1, 10)],
+    [nodeFault(5, 30), stillSchedulable(14, 30)],
   ],
   ['a sick card has been withdrawn', 10, [replica(), fault(A, 0), schedulable(0, 0)], [nodeFault(5, 10)]],
   ['2 of 4 nodes are down', 10, [replica(), ...down(2, 4)], []],

@@ -19,16 +19,6 @@ groups:
             unless on (gpu_cluster) gpugraph_gauges_current{gauges="issues", gpu_cluster_uid=""} == 1
           )
 
-      - alert: GpugraphClusterStale
-        expr: |
-          gpu_cluster:gpugraph_issues_current:max == 0
-          unless on (gpu_cluster) gpugraph_cluster_state{state="SNAPSHOT"} == 1
-        for: 5m
-        labels: { severity: critical }
-        annotations:
-          summary: 'No replica of gpugraph is current on {{ $labels.gpu_cluster }}, so new GPU faults go unseen.'
-          action: Check that the gateway runs and is scraped. Its log names the resource that it cannot read, and why.
-
       - alert: GpugraphAbsent
         expr: absent(gpugraph_gauges_current)
         for: 5m
@@ -36,6 +26,24 @@ groups:
         annotations:
           summary: Prometheus scrapes no gpugraph gateway, so new GPU faults go unseen.
           action: Check the gateway's pods, that its metrics are on, and that metrics.allowFrom admits Prometheus.
+
+      # It does not begin while the alert above fires, so that a lost gateway notifies once. If it has begun, it goes on.
+      - alert: GpugraphClusterStale
+        expr: |
+          gpu_cluster:gpugraph_issues_current:max == 0
+          unless on (gpu_cluster) gpugraph_cluster_state{state="SNAPSHOT"} == 1
+          unless (
+            gpu_cluster:gpugraph_issues_current:max
+            and on () ALERTS{alertname="GpugraphAbsent", alertstate="firing"}
+            unless on (gpu_cluster, gpu_cluster_uid) ALERTS{alertname="GpugraphClusterStale", alertstate="firing"}
+          )
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: 'No replica of gpugraph is current on {{ $labels.gpu_cluster }}, so new GPU faults go unseen.'
+          action: >-
+            Check that the gateway runs and is scraped. Its log names the resource that it cannot read, and why.
+            If the cluster was removed on purpose, silence this alert. It ends 6 hours after the cluster was last scraped.
 
       # The stale replica may not know the cluster's UID, so this goes by the name alone.
       - alert: GpugraphReplicaStale

@@ -28,27 +28,6 @@ groups:
           or ignoring (gpu_cluster_uid)
           max by (gpu_cluster, gpu_cluster_uid, gpu_node, severity) (max_over_time(gpugraph_node_issues[2m]))
 
-      - alert: GpuNodeFault
-        expr: |
-          group by (gpu_cluster, gpu_cluster_uid, gpu_node) (
-            gpu_node:gpugraph_node_issues:max2m{severity="FAULT"}
-            or
-            ALERTS{alertname="GpuNodeFault", alertstate="firing"}
-              and on (gpu_cluster, gpu_cluster_uid) max_over_time(gpu_cluster:gpugraph_faults_hidden:group[150s])
-          )
-        for: 5m
-        labels: { severity: warning }
-        annotations:
-          summary: 'GPU fault on {{ $labels.gpu_node }} in {{ $labels.gpu_cluster }}.'
-          description: &fault >-
-            {{- $node := printf "{gpu_cluster=%q, gpu_cluster_uid=%q, gpu_node=%q, severity='FAULT'}" $labels.gpu_cluster $labels.gpu_cluster_uid $labels.gpu_node -}}
-            {{- with printf "last_over_time(gpugraph_node_issue_info%s[2m])" $node | query -}}
-            {{ . | first | label "kind" }}{{ with . | first | label "code" }}, code {{ . }}{{ end }}. {{ end -}}
-            {{- with printf "max(max_over_time(gpugraph_node_issue_cards%s[2m]))" $node | query }}Cards: {{ . | first | value }}. {{ end -}}
-            {{- with printf "max(max_over_time(gpugraph_node_issue_jobs%s[2m]))" $node | query }}Jobs hit: {{ . | first | value }}.
-            {{- else }}Its present state is not known.{{ end -}}
-          action: Run `gpugraph top issues`, or open the Health page, for the cause, the jobs hit and the advice.
-
       - alert: GpuFaultStillSchedulable
         expr: |
           group by (gpu_cluster, gpu_cluster_uid, gpu_node) (
@@ -62,8 +41,34 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: 'New jobs can still land on a faulty GPU on {{ $labels.gpu_node }} in {{ $labels.gpu_cluster }}.'
+          description: &fault >-
+            {{- $node := printf "{gpu_cluster=%q, gpu_cluster_uid=%q, gpu_node=%q, severity='FAULT'}" $labels.gpu_cluster $labels.gpu_cluster_uid $labels.gpu_node -}}
+            {{- with printf "last_over_time(gpugraph_node_issue_info%s[2m])" $node | query -}}
+            {{ . | first | label "kind" }}{{ with . | first | label "code" }}, code {{ . }}{{ end }}. {{ end -}}
+            {{- with printf "max(max_over_time(gpugraph_node_issue_cards%s[2m]))" $node | query }}Cards: {{ . | first | value }}. {{ end -}}
+            {{- with printf "max(max_over_time(gpugraph_node_issue_jobs%s[2m]))" $node | query }}Jobs hit: {{ . | first | value }}.
+            {{- else }}Its present state is not known.{{ end -}}
+          action: Cordon the node, or under HAMi or DRA the card. That ends this alert, and GpuNodeFault then asks for the repair.
+
+      # It does not begin while the alert above fires, so that a fault notifies once. If it has begun, it goes on.
+      - alert: GpuNodeFault
+        expr: |
+          group by (gpu_cluster, gpu_cluster_uid, gpu_node) (
+            gpu_node:gpugraph_node_issues:max2m{severity="FAULT"}
+              unless on (gpu_cluster, gpu_cluster_uid, gpu_node) (
+                ALERTS{alertname="GpuFaultStillSchedulable", alertstate="firing"}
+                unless on (gpu_cluster, gpu_cluster_uid, gpu_node) ALERTS{alertname="GpuNodeFault", alertstate="firing"}
+              )
+            or
+            ALERTS{alertname="GpuNodeFault", alertstate="firing"}
+              and on (gpu_cluster, gpu_cluster_uid) max_over_time(gpu_cluster:gpugraph_faults_hidden:group[150s])
+          )
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: 'GPU fault on {{ $labels.gpu_node }} in {{ $labels.gpu_cluster }}.'
           description: *fault
-          action: Cordon the node, or under HAMi or DRA the card. That ends this alert, and the repair can wait.
+          action: Run `gpugraph top issues`, or open the Health page, for the cause, the jobs hit and the advice.
 
       # A tenth of the nodes, but no fewer than 3 and no more than 100.
       - alert: GpuNodesDown
