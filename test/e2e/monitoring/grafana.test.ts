@@ -5,7 +5,7 @@ import { GRAFANA_DASHBOARD } from '../../support/monitoring.js';
 import { node } from '../../support/objects/objects.js';
 import { batchJob, cardNode, cardPod, GPU, resourceQuota, template } from '../../support/objects/queue-objects.js';
 import { hasControlPlane, startControlPlane } from '../../support/servers/control-plane.js';
-import { freePorts, startProcess } from '../../support/servers/processes.js';
+import { freePorts, scratchFolder, startProcess } from '../../support/servers/processes.js';
 import { hasPrometheus, startPrometheus } from '../../support/servers/prometheus.js';
 
 const PANELS = GRAFANA_DASHBOARD.panels.filter(({ type }) => type !== 'row');
@@ -21,6 +21,35 @@ it('no two panels overlap or share an id, and all use the chosen data source and
   for (const { datasource } of [CLUSTER, ...PANELS]) expect(datasource.uid).toBe('${datasource}');
   expect(JSON.stringify(PANELS)).not.toMatch(/gpugraph_\w+\b(?!\{gpu_cluster=~\\"\$cluster\\")/);
 });
+
+it.runIf(inject('promtool'))(
+  'counts a lost cluster as stale beside its namesake, and not one that was renamed',
+  async () => {
+    const [{ expr }] = PANELS.find(({ title }) => title === 'Stale clusters').targets;
+    const [STAYS, GOES] = ['1x10', '1x4 stale'];
+    const staleAmong = (value: number, ...clusters: string[][]) => ({
+      interval: '1m',
+      input_series: clusters.map(([name, uid, values]) => ({
+        series: `gpugraph_gauges_current{gauges="issues",gpu_cluster="${name}",gpu_cluster_uid="${uid}"}`,
+        values,
+      })),
+      promql_expr_test: [
+        {
+          expr: expr.replaceAll('$cluster', '.*').replaceAll('$__range', '1h'),
+          eval_time: '10m',
+          exp_samples: [{ labels: '{}', value }],
+        },
+      ],
+    });
+    const tests = [
+      staleAmong(1, ['in-cluster', 'a', STAYS], ['in-cluster', 'b', GOES]),
+      staleAmong(0, ['in-cluster', 'a', GOES], ['prod', 'a', STAYS]),
+    ];
+    const file = scratchFolder().write('test.yaml', { tests });
+    const { code, stdout, stderr } = await startProcess(inject('promtool'), ['test', 'rules', file]).exited;
+    expect(code, stdout + stderr).toBe(0);
+  },
+);
 
 const H100 = { 'nvidia.com/gpu.product': 'NVIDIA-H100-80GB-HBM3' };
 const OBJECTS = [
