@@ -3,6 +3,7 @@ import type { ClusterContents } from '../features/cards/derive/cluster-index.js'
 import type { Pod } from '../features/cards/model/pod.js';
 import { fromTicks, toTicks } from '../features/cards/model/share.js';
 import { namesInJobId } from '../features/jobs/model/ids.js';
+import { jobNameOf } from '../features/telemetry/accounts.js';
 import type { Sample } from './fleet-metrics.js';
 
 /** Two jobs on each of 5,000 nodes. More would hold up the gateway at every scrape. */
@@ -25,7 +26,7 @@ export function nodeJobSamples(
     .filter(({ jobs }) => (room -= jobs.size) >= 0)
     .flatMap(({ name: node, jobs }) =>
       [...jobs].map(([id, ticks]): Sample => {
-        const { namespace, kind, name } = namesInJobId(id);
+        const [{ namespace }, { kind, name }] = [namesInJobId(id), jobNameOf(id)];
         return [{ gpu_node: node, gpu_namespace: namespace, gpu_job_kind: kind, gpu_job: name }, fromTicks(ticks)];
       }),
     );

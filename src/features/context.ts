@@ -85,7 +85,7 @@ export function createContext(
     waits: new Waits(fleet, { jobs, queues, planner }, budget),
     health: new HealthView(fleet, view, budget, warnings),
     runtime: new RuntimeView(agents, view, budget, caller),
-    telemetry: new TelemetryView(telemetry, view, budget, warnings.sentences),
+    telemetry: new TelemetryView(telemetry, view, budget, (sentence) => warnings.sentences.add(sentence)),
   };
 }
 

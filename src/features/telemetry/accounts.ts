@@ -38,6 +38,8 @@ export const OTHER = '(other)';
 const MAX_TEAMS_PER_NAMESPACE = 50;
 const MAX_ACCOUNTS = 5_000;
 const MAX_JOBS = 5_000;
+/** No object has a longer name, but a pod's reference to its owner can say anything, and would be in every scrape. */
+const MAX_NAME_LENGTH = 253;
 
 /** The parts of a pod's cards, from 0 to 1, whose use is known, and that are in use. */
 export interface PodUse {
@@ -93,7 +95,7 @@ export function balancesOf(
 export function jobNameOf(jobId: string | null): JobName {
   if (jobId === null || jobId === OTHER) return { kind: jobId ?? NO_VALUE, name: jobId ?? NO_VALUE };
   const { kind, name } = namesInJobId(jobId);
-  return { kind, name };
+  return { kind: kind.slice(0, MAX_NAME_LENGTH), name: name.slice(0, MAX_NAME_LENGTH) };
 }
 
 function charged(

@@ -23,7 +23,6 @@ interface Sources {
   readonly jobs: JobView;
   readonly telemetry: TelemetryView;
   readonly budget: Budget;
-  readonly warnings: Set<string>;
 }
 
 /** The jobs of one cluster that have held the same cards for the whole window. Each has a stretch of `holds`. */
@@ -41,9 +40,9 @@ export async function idleJobsOf(
   idleness: Idleness,
   sources: Sources,
 ): Promise<IdleJob[] | null> {
-  const { telemetry, budget, warnings } = sources;
+  const { telemetry, budget } = sources;
   checkIdleness(idleness);
-  const clusters = telemetry.measuredAmong(filter.clusters, 'idle jobs', warnings);
+  const clusters = telemetry.measuredAmong(filter.clusters, 'idle jobs');
   if (clusters.length === 0) return null;
   const from = telemetry.present() - idleness.windowSeconds * 1000;
   const byCluster = await budget.run(candidatesOf({ ...filter, clusters }, from, sources));
@@ -56,7 +55,7 @@ export async function idleJobsOf(
 
   const { idle, unknown } = await budget.run(judge(measured, idleness));
   if (unknown > 0)
-    warnings.add(
+    telemetry.warn(
       `${unknown === 1 ? '1 job is' : `${unknown} jobs are`} not listed, and may be idle too: the samples have gaps, or do not tell a job's use from that of others on its cards.`,
     );
   return idle.sort((a, b) => b.job.cards - a.job.cards || compareText(a.job.id, b.job.id));

@@ -27,29 +27,27 @@ const driverOf = (_: Device, identity?: CardIdentity): string | null => identity
 
 export const telemetryResolvers: Resolvers = {
   Query: {
-    async idleDevices(_, { filter, heldThroughout, first, ...idleness }, { telemetry, limits, warnings }) {
+    async idleDevices(_, { filter, heldThroughout, first, ...idleness }, { telemetry, limits }) {
       checkedFirst(first, limits);
-      telemetry.measuredAmong(filter.clusters, 'idle cards', warnings.sentences);
+      telemetry.measuredAmong(filter.clusters, 'idle cards');
       return (await telemetry.idleDevices(filter, idleness, heldThroughout))?.slice(0, first);
     },
-    async idleJobs(_, { filter, first, ...idleness }, { telemetry, jobs, view, budget, limits, warnings }) {
+    async idleJobs(_, { filter, first, ...idleness }, { telemetry, jobs, view, budget, limits }) {
       checkedFirst(first, limits);
-      const sources = { telemetry, jobs, view, budget, warnings: warnings.sentences };
-      return (await idleJobsOf(filter, idleness, sources))?.slice(0, first);
+      return (await idleJobsOf(filter, idleness, { telemetry, jobs, view, budget }))?.slice(0, first);
     },
     cardHours: withTraits(
       { personal: true },
       {
-        resolve: (_, args, { telemetry, caller, warnings }) =>
-          telemetry.cardHours(args, caller, (sentence) => warnings.sentences.add(sentence)),
+        resolve: (_, args, { telemetry, caller }) => telemetry.cardHours(args, caller),
       },
     ),
     pastHolders: withTraits(
       { personal: true },
       {
-        resolve(_, args, { telemetry, caller, warnings, limits }) {
+        resolve(_, args, { telemetry, caller, limits }) {
           checkedFirst(args.first, limits);
-          return telemetry.pastHolders(args, caller, (sentence) => warnings.sentences.add(sentence));
+          return telemetry.pastHolders(args, caller);
         },
       },
     ),

@@ -114,10 +114,13 @@ export interface Statement {
   use(): Promise<{ readonly measured: readonly Entry[]; readonly used: readonly Entry[] }>;
 }
 
-/** What was allocated in one cluster, in whole cards. */
+/** Adds a sentence to the warnings of an answer. */
+export type Warn = (sentence: string) => void;
+
+/** What was allocated in one cluster, in whole cards. `warn` is told of series that were left out or may be another's. */
 export interface Ledger {
-  read(subjects: readonly (Device | Node)[], grid: Grid): Promise<(Values | null)[]>;
-  total(scope: CardScope, grid: Grid): Promise<Values | null>;
+  read(subjects: readonly (Device | Node)[], grid: Grid, warn: Warn): Promise<(Values | null)[]>;
+  total(scope: CardScope, grid: Grid, warn: Warn): Promise<Values | null>;
   /** The period must have passed. */
   hours(period: Period, scope: StatementScope): Promise<Statement>;
 }
@@ -172,7 +175,7 @@ export function measuredOf(
   names: readonly string[],
   { clusters }: Pick<Telemetry, 'clusters'>,
   what: string,
-  warn: (sentence: string) => void,
+  warn: Warn,
 ): string[] {
   const unmeasured = names.filter((name) => !clusters.has(name)).join(', ');
   if (unmeasured)

@@ -20,7 +20,7 @@ import type { Hold } from '../cards/model/pod.js';
 import { compareText, groupBy } from '../../base/values.js';
 import { mayBeAlias } from './card-names.js';
 import { measuredOf, TelemetryFailure, type CardIdentity, type ClusterTelemetry, type Grid } from './telemetry.js';
-import type { Account, HoldPeak, Measure, Peak, Subject, Telemetry, Values } from './telemetry.js';
+import type { Account, HoldPeak, Measure, Peak, Subject, Telemetry, Values, Warn } from './telemetry.js';
 import { clusterOf, instantsOf, merge, overTotals, sum, whileHeld } from './values.js';
 import { cardHoursOf, type BillQuestion } from './bill/card-hours.js';
 import type { CardHoursRow } from './bill/rows.js';
@@ -47,7 +47,7 @@ export class TelemetryView {
     private readonly telemetry: Telemetry,
     private readonly view: CardView,
     private readonly budget: Budget,
-    private readonly warnings: Set<string>,
+    readonly warn: Warn,
   ) {}
 
   covers(subject: Subject): boolean {
@@ -118,7 +118,9 @@ export class TelemetryView {
     }
     const key = `${metric} ${grid.from} ${grid.step} ${grid.count}`;
     const loader = this.loader(subject, key, COSTS.history, ({ sensors, ledger }, all) =>
-      metric === 'ALLOCATED_CARDS' ? ledger.read(all as (Device | Node)[], grid) : sensors.read(all, metric, grid),
+      metric === 'ALLOCATED_CARDS'
+        ? ledger.read(all as (Device | Node)[], grid, this.warn)
+        : sensors.read(all, metric, grid),
     );
     return loader.load(subject).then((values) => samplesOf(values, grid));
   }
@@ -151,7 +153,7 @@ export class TelemetryView {
       return samplesOf(overTotals(metric, (await Promise.all(totals)).flat()), grid);
     }
     const parts = await Promise.all(
-      scopes.map((scope) => this.ask(scope.cluster, ({ ledger }) => ledger.total(scope, grid))),
+      scopes.map((scope) => this.ask(scope.cluster, ({ ledger }) => ledger.total(scope, grid, this.warn))),
     );
     // While one cluster was not measured, the sum of the others would look like a fall.
     const whole = merge(
@@ -190,25 +192,25 @@ export class TelemetryView {
   }
 
   /** Of some clusters, or of all, those that have telemetry. A warning says that `what` is not known of the others. */
-  measuredAmong(clusters: readonly string[] | null | undefined, what: string, warnings: Set<string>): string[] {
+  measuredAmong(clusters: readonly string[] | null | undefined, what: string): string[] {
     this.budget.charge(clusters?.length ?? 0);
-    return measuredOf(this.view.namesAmong(clusters), this.telemetry, what, (sentence) => warnings.add(sentence));
+    return measuredOf(this.view.namesAmong(clusters), this.telemetry, what, this.warn);
   }
 
   present(): number {
     return (this.now ??= this.telemetry.now());
   }
 
-  cardHours(args: BillQuestion, caller: Caller, warn: (sentence: string) => void): Promise<CardHoursRow[] | null> {
-    return cardHoursOf(args, this.readingFor(caller, warn));
+  cardHours(args: BillQuestion, caller: Caller): Promise<CardHoursRow[] | null> {
+    return cardHoursOf(args, this.readingFor(caller));
   }
 
-  pastHolders(args: PastQuestion, caller: Caller, warn: (sentence: string) => void): Promise<PastHolder[] | null> {
-    return pastHoldersOf(args, this.readingFor(caller, warn));
+  pastHolders(args: PastQuestion, caller: Caller): Promise<PastHolder[] | null> {
+    return pastHoldersOf(args, this.readingFor(caller));
   }
 
-  private readingFor(caller: Caller, warn: (sentence: string) => void): PastReading {
-    const { telemetry, view, budget } = this;
+  private readingFor(caller: Caller): PastReading {
+    const { telemetry, view, budget, warn } = this;
     return { telemetry, view, budget, warn, decideOn: this.decideOnPast.bind(this, caller), ask: this.ask.bind(this) };
   }
 
@@ -239,7 +241,7 @@ export class TelemetryView {
     this.hasWarned = true;
     const names = this.view.namesAmong(null).filter((name) => !this.telemetry.clusters.has(name));
     if (names.length > 0) {
-      this.warnings.add(
+      this.warn(
         `Usage and history are not known: the gateway has no Prometheus for ${names.join(', ')}. Give it --prometheus.`,
       );
     }

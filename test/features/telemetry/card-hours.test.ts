@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { nodeJobSamples } from '../../../src/app/node-job-metrics.js';
 import { registerAllocationMetrics } from '../../../src/app/allocation-metrics.js';
 import { balancesOf } from '../../../src/features/telemetry/accounts.js';
 import { jobId } from '../../../src/features/jobs/model/ids.js';
@@ -81,6 +82,10 @@ const SERIES = [
     { cluster: 'churn' },
     Array.from({ length: 201 }, (_, i) => [{ namespace: `ci-${i}` }, () => 1]),
   ).map((one) => ({ ...one, samples: one.samples.slice(0, 1) })),
+  ...replica(
+    { cluster: 'crowded' },
+    ['vision', '(other)'].map((namespace) => [{ namespace }, () => 1]),
+  ).map((one) => ({ ...one, samples: one.samples.slice(0, 16) })),
   ...replica(inEast('one'), EAST),
   ...replica(inEast('two'), EAST, (hour) => hour < 300),
   // A quarter of the month is missing.
@@ -207,6 +212,18 @@ describe.runIf(hasPrometheus)('card-hours, against a real Prometheus', () => {
     const crowded = tenant(['vision'], { coversEveryNamespace: false });
     const { errors } = await graph.request(`{ cardHours(${MONTH}) { hours } }`, {}, undefined, crowded);
     expect(errors).toMatchObject([{ extensions: { code: 'FORBIDDEN' } }]);
+  });
+
+  it('says that hours may be short to whoever is not shown those of the accounts past the limit', async () => {
+    const graph = await startTelemetry({ crowded: [] }, { prometheus: prometheus.url });
+    const warnings = async (args, identity?) => {
+      const query = `{ cardHours(from: "${iso(START)}", to: "${iso(START + HOUR)}" ${args}) { hours } }`;
+      return (await graph.request(query, {}, undefined, identity)).extensions?.warnings ?? [];
+    };
+    const short = expect.stringContaining('may be too low or missing');
+    expect(await warnings('')).toEqual([]);
+    expect(await warnings('namespaces: ["vision"]')).toContainEqual(short);
+    expect(await warnings('', tenant(['vision']))).toEqual([short]);
   });
 
   it('gives a tenant the hours of a namespace that has no pods now, or says that there are too many to ask about', async () => {
@@ -382,6 +399,20 @@ describe('the allocation gauges', () => {
       });
     },
   );
+
+  it("cut a job's kind and name, which a pod can make as long as it likes", () => {
+    const long = 'x'.repeat(100_000);
+    const pod = {
+      jobId: jobId({ cluster: 'test', namespace: 'lab' }, { apiGroup: '', kind: long, name: long }),
+      record: { namespace: 'lab', labels: {} },
+      charges: [{ cards: 1 }],
+    };
+    const cut = 'x'.repeat(253);
+    expect(balancesOf([pod], undefined).jobs).toMatchObject([{ job: { kind: cut, name: cut } }]);
+    expect(nodeJobSamples({ nodeNames: ['oak'], gpuPodsOn: () => [pod] })).toMatchObject([
+      [{ gpu_job_kind: cut, gpu_job: cut }, 1],
+    ]);
+  });
 
   it("name a bounded number of jobs, a small namespace's among them, which add up to their accounts", () => {
     const holder = (namespace, name, cards) => ({

@@ -1,8 +1,10 @@
 import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { registerFleetMetrics } from '../../../src/app/fleet-metrics.js';
+import { statementOf } from '../../../src/features/telemetry/prometheus/statement.js';
 import { cardHours, hour, kubeSystem, labelled, replica, STILL } from '../../support/gauges.js';
 import { startGraph } from '../../support/graph.js';
+import { cardNode } from '../../support/objects/queue-objects.js';
 import { hasPrometheus, startPrometheus } from '../../support/servers/prometheus.js';
 import { iso, startTelemetry } from '../../support/telemetry.js';
 
@@ -202,6 +204,31 @@ describe.runIf(hasPrometheus)('card-hours in a shared store', () => {
       2,
       2,
     ]);
+  });
+
+  it.each([
+    ['the cluster was rebuilt beside the old one', LEFT_OUT],
+    ['the cluster was rebuilt', TAKEN],
+    ['neither of two namesakes may read namespaces', MIXED],
+  ])('warns in histories of ALLOCATED_CARDS too when %s', async (title, warning) => {
+    const graph = await start(title);
+    await graph.put(cardNode('oak', 8));
+    const period = `from: "${iso(hour(0.5))}", to: "${iso(hour(3.5))}"`;
+    const history = `(metric: ALLOCATED_CARDS, range: { ${period}, stepSeconds: 1800 }) { value }`;
+    for (const field of [`capacityHistory${history}`, `clusterNodes { items { history${history} } }`]) {
+      const { errors, extensions } = await graph.request(`{ ${field} }`);
+      expect([errors, extensions?.warnings]).toEqual([undefined, says(warning)]);
+    }
+  });
+});
+
+it('answers when the first scrape of all comes between the search for series and the sums', async () => {
+  const query = async (text) => (text.startsWith('count_over_time(') ? [{ labels: {}, values: [1] }] : []);
+  const source = { client: { query }, cluster: IN, uid: () => 'me', matchers: {}, clock: { now: () => hour(1) } };
+  const statement = await statementOf(source, { from: hour(0), to: hour(1) }, { byJob: false, namespaces: null });
+  expect(statement).toMatchObject({
+    coverage: expect.closeTo(1 / 240, 6),
+    warnings: says(`${EARLIER} of ${IN} before`),
   });
 });
 

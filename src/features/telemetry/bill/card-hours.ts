@@ -3,6 +3,7 @@ import { InputError } from '../../../base/errors.js';
 import { PODS } from '../../../kube/cluster-api.js';
 import { COSTS } from '../../../query/budget.js';
 import type { CardHoursKey, QueryCardHoursArgs } from '../../generated/schema.js';
+import { OTHER } from '../accounts.js';
 import type { PastReading } from '../past/holders.js';
 import { periodOf } from '../ranges.js';
 import { measuredOf, type Entry, type Period, type StatementScope } from '../telemetry.js';
@@ -51,13 +52,22 @@ async function statementFor(
   const named = scope.namespaces && new Set(scope.namespaces);
   const seen = (entries: readonly Entry[]): Entry[] =>
     entries.filter(({ namespace }) => rights.mayList(PODS, namespace) && (named?.has(namespace) ?? true));
+  const entries = seen(statement.entries);
+  const hidesOthers = statement.entries.some(isOfOthers) && !entries.some(isOfOthers);
+  const short = `${cluster} had more accounts than are recorded by name, so the hours of its smallest may be too low or missing.`;
   return {
     ...statement,
     cluster,
-    entries: seen(statement.entries),
+    entries,
+    warnings: [...statement.warnings, ...(hidesOthers ? [short] : [])],
     async use() {
       const { measured, used } = await ask(cluster, () => statement.use());
       return { measured: seen(measured), used: seen(used) };
     },
   };
+}
+
+/** The accounts past the gauge's limit are added up under one namespace. */
+function isOfOthers({ namespace }: Entry): boolean {
+  return namespace === OTHER;
 }

@@ -2,7 +2,7 @@ import { familyOf } from '../../cards/model/family.js';
 import type { CardKind } from '../../cards/model/node.js';
 import { compareText, once } from '../../../base/values.js';
 import { NO_VALUE, OTHER } from '../accounts.js';
-import type { Entry, Statement } from '../telemetry.js';
+import type { Entry, Statement, Warn } from '../telemetry.js';
 import { mean } from '../values.js';
 import type { CardHours, CardHoursKey } from '../../generated/schema.js';
 
@@ -27,7 +27,7 @@ export function rowsOf(
   statements: readonly ClusterStatement[],
   by: readonly CardHoursKey[],
   kinds: readonly CardKind[],
-  warn: (sentence: string) => void,
+  warn: Warn,
 ): CardHoursRow[] | null {
   if (statements.every(({ coverage }) => coverage === 0)) return null;
   const keysOf = grouping(by, kinds);

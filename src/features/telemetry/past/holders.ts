@@ -8,7 +8,7 @@ import { only } from '../../../query/lookup.js';
 import type { CardView } from '../../cards/view.js';
 import type { PastHolder, QueryPastHoldersArgs } from '../../generated/schema.js';
 import { periodOf } from '../ranges.js';
-import { measuredOf, type ClusterTelemetry, type Period, type Telemetry } from '../telemetry.js';
+import { measuredOf, type ClusterTelemetry, type Period, type Telemetry, type Warn } from '../telemetry.js';
 import { HOUR_MS } from '../values.js';
 import type { NodePast, Stay } from './past.js';
 import { clipped, lengthOf, MAX_SILENCE_MS, overlap, without } from './spans.js';
@@ -26,7 +26,7 @@ export interface PastReading {
   readonly telemetry: Telemetry;
   readonly view: CardView;
   readonly budget: Budget;
-  readonly warn: (sentence: string) => void;
+  readonly warn: Warn;
   readonly ask: <T>(cluster: string, read: (source: ClusterTelemetry) => Promise<T>) => Promise<T>;
   /** Settles the caller's rights in namespaces that may have no pods now. */
   readonly decideOn: (cluster: string, holders: readonly Pick<Stay, 'namespace'>[]) => Promise<void>;

@@ -1,7 +1,7 @@
 import type { Device, Node } from '../../cards/model/node.js';
 import { VENDORS } from '../../cards/model/card.js';
 import { OWN_METRICS } from '../accounts.js';
-import type { CardScope, Grid, Ledger, Period, Statement, StatementScope, Values } from '../telemetry.js';
+import type { CardScope, Grid, Ledger, Period, Statement, StatementScope, Values, Warn } from '../telemetry.js';
 import { merge, sum } from '../values.js';
 import { ownSeries, type OwnSource, type Replicas } from './own-series.js';
 import { aggregate, anyOf, firstOf } from './promql.js';
@@ -13,8 +13,8 @@ import { queryTotal } from './totals.js';
 export class PrometheusLedger implements Ledger {
   constructor(private readonly options: OwnSource) {}
 
-  async read(subjects: readonly (Device | Node)[], grid: Grid): Promise<(Values | null)[]> {
-    const all = await this.replicasOver(grid);
+  async read(subjects: readonly (Device | Node)[], grid: Grid, warn: Warn): Promise<(Values | null)[]> {
+    const all = await this.replicasOver(grid, warn);
     const find = async (metric: string, label: string, names: string[]): Promise<Map<unknown, Values>> => {
       if (names.length === 0) return new Map();
       const query = perReplica(all, ({ select }) =>
@@ -35,7 +35,7 @@ export class PrometheusLedger implements Ledger {
     );
   }
 
-  async total({ devices, everyNode, vendors, isOfKind }: CardScope, grid: Grid): Promise<Values | null> {
+  async total({ devices, everyNode, vendors, isOfKind }: CardScope, grid: Grid, warn: Warn): Promise<Values | null> {
     const nodes = everyNode ? null : devices.map(({ host }) => host.name);
     const conditions = Object.entries({ gpu_node: nodes, gpu_vendor: vendors }).flatMap(([label, names]) =>
       names ? `${label}=~${anyOf(names)}` : [],
@@ -45,7 +45,7 @@ export class PrometheusLedger implements Ledger {
       `(${aggregate('sum', isOfKind ? ['gpu_vendor', 'gpu_model'] : [], select(metric, conditions))} or vector(0))`;
     const recorded = (replicas: Replicas): string =>
       `${byKind(replicas, RECORDED_ALLOCATIONS)} / scalar(count(count without (gpu_vendor,gpu_model) (${replicas.select(RECORDED_ALLOCATIONS)})))`;
-    const all = await this.replicasOver(grid);
+    const all = await this.replicasOver(grid, warn);
     const [only] = all.length === 1 && everyNode ? all : [];
     const query = {
       raw: perReplica(all, (replicas) => byKind(replicas, OWN_METRICS.byNode)),
@@ -66,8 +66,10 @@ export class PrometheusLedger implements Ledger {
     return statementOf(this.options, period, scope);
   }
 
-  private async replicasOver({ from, step, count }: Grid): Promise<readonly Replicas[]> {
-    return (await ownSeries(this.options, { from, to: from + (count - 1) * step })).replicas;
+  private async replicasOver({ from, step, count }: Grid, warn: Warn): Promise<readonly Replicas[]> {
+    const { replicas, warnings } = await ownSeries(this.options, { from, to: from + (count - 1) * step });
+    for (const sentence of warnings) warn(sentence);
+    return replicas;
   }
 }
 

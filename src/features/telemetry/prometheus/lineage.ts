@@ -97,8 +97,8 @@ function expectedOf({ name, uid, storedAs }: ClusterIdentity): Claim {
 
 export function indistinct(name: string): string {
   return (
-    `Some hours of ${name} cannot be told from those of another installation, and may be the mean of both. ` +
-    'Their gauges have the same name and no gpu_cluster_uid. Set prometheus.matchers to labels that tell them apart.'
+    `Some gauges of ${name} cannot be told from those of another installation, so figures may mix the two. ` +
+    'They have the same name and no gpu_cluster_uid. Set prometheus.matchers to labels that tell them apart.'
   );
 }
 

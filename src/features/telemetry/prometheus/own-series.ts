@@ -4,11 +4,12 @@ import { OWN_METRICS, RECORDED_HOURS } from '../accounts.js';
 import type { Grid, Period } from '../telemetry.js';
 import { instantsOf } from '../values.js';
 import type { Series } from './answers.js';
-import type { SeriesSource } from './client.js';
-import { lineageOf, type Claim, type Sighting } from './lineage.js';
-import { aggregate, anyOf, equalities, firstOf, selector } from './promql.js';
+import type { PrometheusClient, SeriesSource } from './client.js';
+import { indistinct, lineageOf, type Claim, type Sighting } from './lineage.js';
+import { aggregate, anyOf, equalities, firstOf, selector, withExported } from './promql.js';
 import { LABEL, sources } from './queries.js';
 
+export const ACCOUNT_LABELS = withExported(['namespace', 'model', 'team']);
 const CLUSTER_LABELS = ['cluster', 'exported_cluster', 'gpu_cluster', 'gpu_cluster_uid'];
 const MINUTE_MS = 60_000;
 /** How long Prometheus carries a sample forward. */
@@ -16,6 +17,9 @@ const LOOKBACK_MS = 5 * MINUTE_MS;
 /** The period is searched whole, in so many windows. The time since is only looked at, so many times. */
 const WINDOWS = 400;
 const LOOKS_SINCE = 200;
+const COMPARISONS = 24;
+/** Replicas of one installation differ only between their scrapes. Two that share no account give 2. */
+const MAX_DISAGREEMENT = 1.1;
 
 /** The client is for the Prometheus that scrapes the gateway. */
 export interface OwnSource extends Omit<SeriesSource, 'records'> {
@@ -40,9 +44,7 @@ export interface Replicas extends Omit<Claim, 'conditions'> {
 
 /** One cluster's series of the gateway's own metrics, in a store that may have other clusters' too. */
 export interface OwnSeries {
-  /** PromQL for the series of every replica. */
-  readonly select: Select;
-  /** The same series, for adding up: at any instant at most one of these counts. */
+  /** At any instant at most one of these counts. */
   readonly replicas: readonly Replicas[];
   /** What could not be told apart, or was left out. */
   readonly warnings: readonly string[];
@@ -85,7 +87,32 @@ export async function ownSeries(source: OwnSource, period: Period): Promise<OwnS
     };
     return { ...claim, select: selecting(claim.conditions), count };
   });
-  return { select: (...parts) => firstOf(selects.map((select) => select(...parts))), replicas, warnings };
+  const past = { from: period.from, to: Math.min(period.to, clock.now()) };
+  const mixed = await Promise.all(replicas.map((it, at) => disagree(source.client, it, replicas.slice(0, at), past)));
+  return { replicas, warnings: [...new Set([...warnings, ...(mixed.includes(true) ? [indistinct(name)] : [])])] };
+}
+
+/** Whether series that pass for replicas have, for minutes on end, told of different holders. */
+async function disagree(
+  client: PrometheusClient,
+  replicas: Replicas,
+  preferred: readonly Replicas[],
+  period: Period,
+): Promise<boolean> {
+  const from = Math.max(period.from, replicas.since);
+  const successor = Math.min(...preferred.map(({ since }) => (since > from ? since : Infinity)));
+  const to = Math.min(period.to, successor);
+  if (replicas.hasUid || to <= from) return false;
+  // A subquery would be evaluated at each minute of the whole period.
+  const differences = ['1m', '3m', '5m'].map((offset) => {
+    const earlier = (one: string): string => `${one} offset ${offset}`;
+    const accounts = replicas.select(OWN_METRICS.byAccount, [], earlier);
+    const highest = `sum(${aggregate('max', ACCOUNT_LABELS, accounts)})`;
+    return `${highest} * ${replicas.count(earlier)} / sum(${accounts}) > ${MAX_DISAGREEMENT}`;
+  });
+  const step = Math.ceil((to - from) / COMPARISONS);
+  const grid = { from: to - (COMPARISONS - 1) * step, step, count: COMPARISONS };
+  return (await client.query(differences.join(' and '), grid)).length > 0;
 }
 
 interface Grids {

@@ -2,16 +2,9 @@ import { JOB_LABELS, NO_VALUE, OWN_METRICS } from '../accounts.js';
 import { TelemetryFailure, type Entry, type Period, type Statement, type StatementScope } from '../telemetry.js';
 import { HOUR_MS } from '../values.js';
 import type { Series } from './answers.js';
-import type { PrometheusClient } from './client.js';
-import { indistinct } from './lineage.js';
-import { ownSeries, type OwnSource, type Replicas } from './own-series.js';
-import { aggregate, anyOf, withExported } from './promql.js';
+import { ACCOUNT_LABELS, ownSeries, type OwnSource } from './own-series.js';
+import { anyOf } from './promql.js';
 import { stretchesOf, type Stretch } from './stretches.js';
-
-const ACCOUNT_LABELS = withExported(['namespace', 'model', 'team']);
-const COMPARISONS = 24;
-/** Replicas of one installation differ only between their scrapes. Two that share no account give 2. */
-const MAX_DISAGREEMENT = 1.1;
 
 /** Reads back the hours that the gateway's replicas exported. The period must have passed. */
 export async function statementOf(source: OwnSource, period: Period, scope: StatementScope): Promise<Statement> {
@@ -40,10 +33,9 @@ export async function statementOf(source: OwnSource, period: Period, scope: Stat
   }
 
   const covered = (await addUp((stretch) => stretch.covered)).reduce((total, [, hours]) => total + hours, 0);
-  const mixed = await Promise.all(
-    own.replicas.map((it, at) => disagree(client, it, own.replicas.slice(0, at), period)),
-  );
+  // The first scrape of all can come after the search for series, which then found no start.
   const start = Math.min(
+    period.to,
     ...own.replicas.map(({ since }) => since),
     ...stretches.flatMap(({ from, isRecorded }) => (isRecorded ? from : [])),
   );
@@ -52,7 +44,6 @@ export async function statementOf(source: OwnSource, period: Period, scope: Stat
     coverage: (covered * HOUR_MS) / (period.to - period.from),
     warnings: [
       ...own.warnings,
-      ...(mixed.includes(true) ? [indistinct(cluster)] : []),
       ...(covered === 0 ? [unrecorded(cluster, 'in this period')] : []),
       ...(covered > 0 && start > period.from ? [unrecorded(cluster, `before ${minuteOf(start)}`)] : []),
     ],
@@ -61,29 +52,6 @@ export async function statementOf(source: OwnSource, period: Period, scope: Stat
       used: await entriesOf(OWN_METRICS.usedByAccount, OWN_METRICS.usedByJob),
     }),
   };
-}
-
-/** Whether series that pass for replicas have, for minutes on end, told of different holders. */
-async function disagree(
-  client: PrometheusClient,
-  replicas: Replicas,
-  preferred: readonly Replicas[],
-  period: Period,
-): Promise<boolean> {
-  const from = Math.max(period.from, replicas.since);
-  const successor = Math.min(...preferred.map(({ since }) => (since > from ? since : Infinity)));
-  const to = Math.min(period.to, successor);
-  if (replicas.hasUid || to <= from) return false;
-  // A subquery would be evaluated at each minute of the whole period.
-  const differences = ['1m', '3m', '5m'].map((offset) => {
-    const earlier = (one: string): string => `${one} offset ${offset}`;
-    const accounts = replicas.select(OWN_METRICS.byAccount, [], earlier);
-    const highest = `sum(${aggregate('max', ACCOUNT_LABELS, accounts)})`;
-    return `${highest} * ${replicas.count(earlier)} / sum(${accounts}) > ${MAX_DISAGREEMENT}`;
-  });
-  const step = Math.ceil((to - from) / COMPARISONS);
-  const grid = { from: to - (COMPARISONS - 1) * step, step, count: COMPARISONS };
-  return (await client.query(differences.join(' and '), grid)).length > 0;
 }
 
 function advise(error: unknown): never {
