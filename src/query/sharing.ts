@@ -51,7 +51,8 @@ function refusingInfinity(_: string, value: unknown): unknown {
 /** The same for settled callers to whom a document gives the same answers. */
 export function rightsKeyOf(traits: DocumentTraits, caller: Caller, clusters: readonly string[]): string {
   const needed = neededBy(traits);
-  let key = traits.personal ? JSON.stringify([caller.user, caller.groups]) : '';
+  const takesToken = (cluster: string): boolean => caller.tokenFor(cluster) !== undefined;
+  let key = traits.personal ? JSON.stringify([caller.user, caller.groups, clusters.filter(takesToken)]) : '';
   for (const cluster of clusters) {
     const rights = caller.rightsIn(cluster);
     key += `;${Number(rights.listed)}${Number(rights.decided)}${Number(rights.searching)}${traits.personal ? `${Number(rights.patchesNodes)}${Number(rights.evictsPods)}` : ''}`;

@@ -74,7 +74,7 @@ function optionsOf({ force, deleteEmptydirData, gpuPodsOnly, gracePeriod }: Drai
 function whyNot(cluster: PlanData['clusters'][number] | undefined, isStale: boolean): string | null {
   if (cluster?.state === 'SNAPSHOT') return 'A snapshot cannot be drained. Add --dry-run for the plan alone.';
   if (!cluster?.access.changesNodes)
-    return 'You cannot change nodes here. That takes "patch" on "nodes", and a gateway with --allow-mutations in its home cluster.';
+    return 'You cannot change nodes here. That takes "patch" on "nodes", a gateway with --allow-mutations, and a cluster that accepts your token.';
   if (!cluster.access.drainsNodes) return 'You may not evict pods. That takes "create" on "pods/eviction".';
   return isStale ? 'It can be drained once it is live.' : null;
 }

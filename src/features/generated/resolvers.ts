@@ -440,6 +440,7 @@ export type ClusterAccessResolvers<ContextType = Context, ParentType extends Res
   changesNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   drainsNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   namespaces?: Resolver<Schema.Maybe<ReadonlyArray<ResolversTypes['String']>>, ParentType, ContextType>;
+  readOnlyReason?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   searching?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   seesAllPods?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   seesNodes?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;

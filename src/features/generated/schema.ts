@@ -195,6 +195,8 @@ export type ClusterAccess = {
    * Null for a caller who sees all pods, and when it is not known.
    */
   readonly namespaces?: Maybe<ReadonlyArray<Scalars['String']['output']>>;
+  /** Why the caller's mutations here would be refused as `READ_ONLY`, whatever their rights. Null if they would not be. */
+  readonly readOnlyReason?: Maybe<Scalars['String']['output']>;
   /** The caller's namespaces are still being looked for, so answers may lack the pods of some. */
   readonly searching: Scalars['Boolean']['output'];
   /** The caller may list pods in every namespace. */

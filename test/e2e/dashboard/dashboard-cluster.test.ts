@@ -113,6 +113,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     await page.goto(url);
     await signIn(browser, 'wrong');
     await expect.poll(() => text('status')).toBe('The token is not accepted.');
+    expect(await page.getByLabel('Token').inputValue()).toBe('');
     await screenshot('dashboard-token');
     await signIn(browser, `Bearer ${tenant.token}`);
     await expect.poll(() => text('region', 'Largest holders')).toContain('blue/mine 0.25 1 blue/hopeful 0 1 0');
@@ -141,7 +142,8 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
       JSON.stringify([localStorage, sessionStorage, document.cookie, location.href]),
     );
     expect(kept + page.url()).not.toContain(tenant.token);
-    await graphiql.close();
+    await graphiql.getByText('Signed in as').waitFor();
+    await page.bringToFront();
 
     await kube.grant(tenant.user, [['list', 'nodes']]);
     await click('link', 'oak');
@@ -155,6 +157,11 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     await kube.delete(tenant.object);
     await expect.poll(() => text('status')).toMatch(/^The token is not accepted.*or it is revoked/);
     expect(await text('main')).not.toContain('oak');
+    await expect.poll(() => page.title()).toBe('Sign in · gpugraph');
+    // GraphiQL finds out at its next request, if it has not checked by itself.
+    await graphiql.bringToFront();
+    await graphiql.keyboard.press('Control+Enter');
+    await graphiql.getByText('The token is not accepted').waitFor();
   });
 
   it('cordons and drains only after showing the plan', async () => {

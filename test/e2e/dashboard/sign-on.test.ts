@@ -16,7 +16,7 @@ import { CLIENT, startIssuer } from '../../support/servers/issuer.js';
 import { scratchFolder } from '../../support/servers/processes.js';
 
 const WHO = '{ clusters { access { user } } }';
-const LEASE_MS = 8_000;
+const LEASE_MS = 12_000;
 
 describe.runIf(hasChromium && hasControlPlane)('single sign-on', { timeout: 240_000 }, () => {
   const accounts = {
@@ -24,42 +24,49 @@ describe.runIf(hasChromium && hasControlPlane)('single sign-on', { timeout: 240_
     olga: { email: 'olga@example.com', groups: ['ops'] },
     root: { email: 'system:admin' },
   };
-  let folder, tls, ingress, issuer, kube, own;
+  let folder, tls, ingress, issuer, kube;
 
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'gpugraph-'));
     tls = certificate('localhost', undefined, folder);
     ingress = await startIngress(tls, '/gpu');
     issuer = await startIssuer({ publicUrl: ingress.url, accounts, tls });
-    kube = await startControlPlane({
-      'oidc-issuer-url': issuer.url,
-      'oidc-ca-file': tls.certFile,
-      'oidc-client-id': CLIENT.clientId,
-      'oidc-username-claim': 'email',
-      'oidc-groups-claim': 'groups',
-    });
+    kube = await startCluster();
     const pod = (name, namespace) => gpuPod(name, 'oak', [['GPU-a', 1_000, 10]], { metadata: { namespace } });
-    await kube.createAll([gpuNode('oak', ['GPU-a']), pod('mine', 'blue'), pod('secret', 'red')]);
-    own = await kube.account('gateway');
-    await kube.grant(own.user, GATEWAY_RULES);
+    await kube.createAll([pod('mine', 'blue'), pod('secret', 'red')]);
     await kube.grant({ kind: 'Group', name: 'ml' }, [['list', 'pods']], 'blue');
-    await kube.grant({ kind: 'Group', name: 'ops' }, [
-      ['list patch', 'nodes'],
-      ['list', 'pods'],
-    ]);
   }, 180_000);
   afterAll(async () => {
     await Promise.all([kube, issuer, ingress].map((server) => server?.stop()));
     rmSync(folder, { recursive: true });
   });
 
-  /** Each of `clusters` is a context of the one API server. */
-  async function startReplicas({ clusters = { test: {} }, oidc = {}, ...settings } = {}) {
+  /** It trusts the issuer. The group `ops` may change its node, and the gateway's own account may not. */
+  async function startCluster() {
+    const cluster = await startControlPlane({
+      'oidc-issuer-url': issuer.url,
+      'oidc-ca-file': tls.certFile,
+      'oidc-client-id': CLIENT.clientId,
+      'oidc-username-claim': 'email',
+      'oidc-groups-claim': 'groups',
+    });
+    await cluster.create(gpuNode('oak', ['GPU-a']));
+    const { user, token } = await cluster.account('gateway');
+    await cluster.grant(user, GATEWAY_RULES);
+    await cluster.grant({ kind: 'Group', name: 'ops' }, [
+      ['list patch', 'nodes'],
+      ['list', 'pods'],
+    ]);
+    return { ...cluster, access: cluster.kubeconfigFor({ token }) };
+  }
+
+  async function startReplicas({ east, oidc = {}, ...settings } = {}) {
     const files = scratchFolder();
-    const contexts = Object.keys(clusters).map((name) => ({ name, context: { cluster: 'test', user: 'test' } }));
+    const far = east && JSON.parse(JSON.stringify(east.access).replaceAll('"test"', '"east"'));
+    const entries = ['clusters', 'users', 'contexts'].map((key) => [key, [...kube.access[key], ...(far?.[key] ?? [])]]);
     const config = files.write('config', {
-      ...{ auth: 'oidc', homeCluster: 'test', clusters, contexts: Object.keys(clusters), ...settings },
-      kubeconfig: files.write('kubeconfig', { ...kube.kubeconfigFor({ token: own.token }), contexts }),
+      ...{ auth: 'oidc', homeCluster: 'test', allContexts: true, ...settings },
+      kubeconfig: files.write('kubeconfig', Object.fromEntries(entries)),
       oidc: {
         ...{ issuerUrl: issuer.url, caFile: tls.certFile, publicUrl: ingress.url, clientId: CLIENT.clientId },
         clientSecretFile: files.write('client', CLIENT.secret),
@@ -155,19 +162,25 @@ describe.runIf(hasChromium && hasControlPlane)('single sign-on', { timeout: 240_
     await once(foreign, 'listening');
     // The first is the same site as ours, so the browser does send it the cookie.
     const origins = ['localhost', '127.0.0.1'].map((host) => `https://${host}:${foreign.address().port}`);
-    const clusters = {
-      test: {},
-      east: { trustHomeIdentities: true, tokenAudiences: [CLIENT.clientId] },
-      hidden: {},
-    };
-    const replicas = await startReplicas({ clusters, allowMutations: true, corsOrigins: origins });
-    const { page, text, click, urls } = await signedIn('olga', '/#/node/east/oak');
+    const east = await startCluster();
+    onTestFinished(east.stop);
+    const clusters = { east: { trustHomeIdentities: true, tokenAudiences: [CLIENT.clientId] } };
+    const replicas = await startReplicas({ east, clusters, allowMutations: true, corsOrigins: origins });
+    const { page, text, click, urls, screenshot } = await signedIn('olga', '/#/node/east/oak');
     await click('button', 'Cordon…');
     await page.getByRole('dialog').getByRole('button', { name: 'Cordon', exact: true }).click();
-    await expect.poll(async () => (await kube.call('GET', '/api/v1/nodes/oak')).spec.unschedulable).toBe(true);
+    await expect.poll(async () => (await east.call('GET', '/api/v1/nodes/oak')).spec.unschedulable).toBe(true);
     await expect
       .poll(() => replicas.flatMap(({ logs }) => logs().filter(({ audit }) => audit)))
       .toMatchObject([{ user: 'olga@example.com', nodes: ['east/oak'], result: 'done' }]);
+
+    await page.goto(`${ingress.url}/#/node/test/oak`);
+    await page.getByTitle('not set to accept your token').waitFor();
+    await screenshot('sign-on-read-only');
+    await page.setViewportSize({ width: 390, height: 700 });
+    await page.emulateMedia({ colorScheme: 'dark' });
+    await screenshot('sign-on-narrow');
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
 
     const cookie = await cookieOf(page);
     const uncordon = (cluster) =>

@@ -63,7 +63,8 @@ export const listResolvers: Resolvers = {
           const rights = view.rightsIn(name);
           const { seesNodes, seesAllPods, patchesNodes, searching } = rights;
           const isKnown = rights.decided && rights.coversEveryNamespace(POD.right) && view.cluster(name).synced;
-          const changesNodes = patchesNodes && operations.whyReadOnly(name, caller) === null;
+          const readOnlyReason = operations.whyReadOnly(name, caller);
+          const changesNodes = patchesNodes && readOnlyReason === null;
           return {
             user: caller.user,
             seesNodes,
@@ -71,6 +72,7 @@ export const listResolvers: Resolvers = {
             searching,
             namespaces: isKnown && !seesAllPods ? rights.namespacesFor(POD.right) : null,
             changesNodes,
+            readOnlyReason,
             drainsNodes: changesNodes && rights.evictsPods,
           };
         },

@@ -1147,7 +1147,7 @@ export type FitQuery = { readonly fit: { readonly quotaHolder: string | null, re
 export type ClustersQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly topologyLevels: ReadonlyArray<string>, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly drainsNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
+export type ClustersQuery = { readonly clusters: ReadonlyArray<{ readonly name: string, readonly simulated: boolean, readonly kubernetesVersion: string | null, readonly state: ClusterState, readonly stateMessage: string | null, readonly lastContactAt: string | null, readonly topologyLevels: ReadonlyArray<string>, readonly staleFeatures: ReadonlyArray<{ readonly name: string, readonly message: string }>, readonly access: { readonly user: string | null, readonly seesNodes: boolean, readonly seesAllPods: boolean, readonly changesNodes: boolean, readonly readOnlyReason: string | null, readonly drainsNodes: boolean, readonly namespaces: ReadonlyArray<string> | null, readonly searching: boolean } }> };
 
 export type ClusterStatesSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -4321,6 +4321,7 @@ export const ClustersDocument = new TypedDocumentString(`
       seesNodes
       seesAllPods
       changesNodes
+      readOnlyReason
       drainsNodes
       namespaces
       searching

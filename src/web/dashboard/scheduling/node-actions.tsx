@@ -10,10 +10,16 @@ type ActedOn = Pick<NodeDetailsFragment, 'name' | 'cluster' | 'schedulable'> & {
   readonly capacity: Pick<NodeDetailsFragment['capacity'], 'cards' | 'usableCards'>;
 };
 
-/** Shown only to a caller who may change the node. Nothing is sent before a dialog has said what will happen. */
+/** The buttons are only for a caller who may change the node. Nothing is sent before a dialog has said what will happen. */
 export function NodeActions({ node }: { readonly node: ActedOn }): ReactNode {
   const access = useAccess(node.cluster.name);
   const [open, setOpen] = useState<CordonAction | null>(null);
+  if (access?.readOnlyReason)
+    return (
+      <span className="muted" title={access.readOnlyReason}>
+        Read-only
+      </span>
+    );
   if (!access?.changesNodes) return null;
   const toggle = node.schedulable ? 'Cordon' : 'Uncordon';
   const { name, cluster } = node;
