@@ -21,13 +21,14 @@ export const SHARED_NAME = `gpugraph sign-in ${new URL('.', location.href).pathn
 
 const TIMEOUT_MS = 30_000;
 
-/** Never fails: an answer that did not come has a `refusal`. */
+/** Never fails: an answer that did not come has a `refusal`. The browser's key is read at once. */
 export async function ask(route: string, page: Page, token = ''): Promise<Answer> {
+  const key = storedKey();
   async function send(): Promise<Answer> {
     const response = await fetch(new URL(`auth/${route}`, location.href), {
       method: 'POST',
       headers: { ...credentialsOf(token), 'content-type': 'application/json' },
-      body: JSON.stringify({ page, key: storedKey() }),
+      body: JSON.stringify({ page, key }),
       // A renewed cookie has to arrive even if the page is reloaded meanwhile.
       keepalive: true,
       signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -36,7 +37,7 @@ export async function ask(route: string, page: Page, token = ''): Promise<Answer
     return response.ok ? answer : { refusal: `The gateway answered ${response.status}.`, ...answer };
   }
   // A refresh token may be good for one use, so tabs take turns, and each sends the cookie that the last one got.
-  const sent = token === '' && storedKey() !== null ? navigator.locks.request(SHARED_NAME, send) : send();
+  const sent = token === '' && key !== null ? navigator.locks.request(SHARED_NAME, send) : send();
   return sent.catch(() => ({ refusal: 'The gateway cannot be reached.' }));
 }
 

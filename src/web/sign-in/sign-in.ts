@@ -67,13 +67,14 @@ export class SignIn {
   /** In every tab, and at the issuer if it can. */
   async signOut(): Promise<void> {
     const hasSignOn = this.standing.signOnUrl?.startsWith(`${location.origin}/`);
+    const answering = hasSignOn ? ask('sign-out', this.page) : null;
+    // The key goes at once, so that nothing is renewed even if the gateway never hears of this.
+    dropKey();
     this.tabs.postMessage('out');
     this.forget();
-    const answer = hasSignOn ? await ask('sign-out', this.page) : {};
-    dropKey();
-    // A tab may have checked in between.
-    this.tabs.postMessage('in');
-    if (answer.location) location.assign(answer.location);
+    const answer = await answering;
+    if (answer?.location) location.assign(answer.location);
+    else if (answer?.refusal) this.update({ notice: `${answer.refusal} You may still be signed in at the issuer.` });
   }
 
   /** Keeps a socket that has just been admitted open from one lease to the next. */

@@ -171,7 +171,7 @@ describe.runIf(hasChromium && hasControlPlane)('single sign-on', { timeout: 240_
     await page.getByRole('dialog').getByRole('button', { name: 'Cordon', exact: true }).click();
     await expect.poll(async () => (await east.call('GET', '/api/v1/nodes/oak')).spec.unschedulable).toBe(true);
     await expect
-      .poll(() => replicas.flatMap(({ logs }) => logs().filter(({ audit }) => audit)))
+      .poll(() => replicas.flatMap(({ logs }) => logs().filter((line) => line.audit && !line.arguments.dryRun)))
       .toMatchObject([{ user: 'olga@example.com', nodes: ['east/oak'], result: 'done' }]);
 
     await page.goto(`${ingress.url}/#/node/test/oak`);
