@@ -27,9 +27,11 @@ export interface Page<T> {
   /** Gives an item's latest version. A running page hears only of events, and a change in a node's requested CPU is none. */
   readonly latest?: (item: T) => T;
   readonly hasNextPage: boolean;
-  /** These two are promises only in a walked page, whose items are counted when either is read. */
+  /** These three are promises only in a walked page, whose items are counted when one is read. */
   readonly hasPreviousPage: boolean | Promise<boolean>;
   readonly totalCount: number | Promise<number>;
+  /** How many items come before the page. */
+  readonly offset: number | Promise<number>;
   cursorOf(item: T): string;
 }
 
@@ -90,6 +92,7 @@ class PageFold<T> implements Fold<T, Page<T>> {
       hasNextPage: later > first,
       hasPreviousPage: later < total,
       totalCount: total,
+      offset: total - later,
       cursorOf: (item) => Buffer.from(JSON.stringify([order.name, ...keyOf(order, item)])).toString('base64url'),
     });
   }
@@ -134,6 +137,7 @@ export function walkedPageOf<T>(
     return all instanceof Promise ? all.then(read) : read(all);
   }
   let totalCount: Page<T>['totalCount'] | undefined;
+  let offset: Page<T>['offset'] | undefined;
   let hasPreviousPage: Page<T>['hasPreviousPage'] | undefined;
   return {
     items: page.items,
@@ -144,6 +148,9 @@ export function walkedPageOf<T>(
     },
     get totalCount() {
       return (totalCount ??= fromAll(null, (it) => it.totalCount));
+    },
+    get offset() {
+      return (offset ??= after == null ? 0 : fromAll(after, (it) => it.offset));
     },
     cursorOf: (item) => page.cursorOf(item),
   };

@@ -102,7 +102,7 @@ it('explains a request that fits nowhere, and passes every flag on', async () =>
       nodeSelector: '!x',
     },
     copies: 0,
-    explanation: 'Needs 40 GiB on one card; the most free on any usable card is 39.1 GiB.',
+    explanation: 'Needs 40 GiB on one card; the most free on any usable card is 39 GiB.',
     obstacles: [{ reason: 'CARD_MEMORY', nodeCount: 3 }],
   });
 });

@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { PODS } from '../../src/features/cards/kinds/pods.js';
+import { trim } from '../../src/store/shape.js';
 import { startGraph } from '../support/graph.js';
 import { container, gpuNode, gpuPod, node, pod, waitingPod } from '../support/objects/objects.js';
 
@@ -50,6 +52,9 @@ describe('filters and orders', () => {
     ['filter: { clusters: ["other"] }', ''],
     ['filter: { search: "ED" }', 'cedar'],
     ['filter: { search: "0.2.7" }', 'ash'],
+    ['filter: { search: "node/ced" }', 'cedar'],
+    ['filter: { search: "test/ash" }', 'ash'],
+    ['filter: { search: "pod/ash" }', ''],
     ['filter: { selector: "zone in (a,b),!gpu" }', 'beech'],
     ['filter: { vendors: [HYGON] }', 'ash cedar'],
     ['filter: { vendors: [HYGON], models: ["NVIDIA A40"] }', ''],
@@ -72,7 +77,7 @@ describe('filters and orders', () => {
     ['filter: { usable: false }', 'GPU-a2 GPU-b0 DCU-0'],
     ['filter: { minFreeMemoryMiB: 32001 }', 'GPU-a1 GPU-a2'],
     ['orderBy: MOST_ALLOCATED, first: 2', 'GPU-b0 GPU-a0'],
-    ['orderBy: MOST_FREE', 'GPU-a1 GPU-a2 DCU-0 DCU-0 GPU-a0 GPU-b0'],
+    ['orderBy: MOST_FREE', 'GPU-a1 DCU-0 GPU-a0 GPU-a2 DCU-0 GPU-b0'],
   ])('devices(%s)', async (args, uuids) => {
     const { devices } = await (await start()).query(`{ devices(${args}) { items { uuid } } }`);
     expect(devices.items.map(({ uuid }) => uuid).join(' ')).toBe(uuids);
@@ -84,6 +89,17 @@ describe('filters and orders', () => {
     ['filter: { phases: [SUCCEEDED], vendors: [NVIDIA] }', 'lab/done'],
     ['filter: { vendors: [HYGON] }', ''],
     ['filter: { namespaces: ["chat"], search: "TRA" }', 'chat/train'],
+    ['filter: { search: "lab" }', ''],
+    ['filter: { search: " Lab/train " }', 'lab/train'],
+    ['filter: { search: "lab/" }', 'lab/train'],
+    ['filter: { search: "pod/train" }', 'chat/train lab/train'],
+    ['filter: { search: "pods/chat/train" }', 'chat/train'],
+    ['filter: { search: "pod/chat" }', ''],
+    ['filter: { search: "node/train" }', ''],
+    ['filter: { workloadKinds: ["Deployment"], workloadNames: ["serve"] }', 'chat/serve-1 chat/serve-2'],
+    ['filter: { workloadKinds: ["Job"], workloadNames: ["serve"] }', ''],
+    ['filter: { workloadNames: ["serv"] }', ''],
+    ['filter: { hasWorkload: false }', 'chat/train lab/train'],
     ['filter: { selector: "team!=red" }', 'chat/train lab/train'],
     ['orderBy: NEWEST', 'chat/serve-2 chat/serve-1 lab/train chat/train'],
     ['orderBy: OLDEST', 'lab/train chat/serve-1 chat/serve-2 chat/train'],
@@ -91,6 +107,74 @@ describe('filters and orders', () => {
   ])('pods(%s)', async (args, names) => {
     const { pods } = await (await start()).query(`{ pods(${args}) { items { namespace name } } }`);
     expect(pods.items.map(({ namespace, name }) => `${namespace}/${name}`).join(' ')).toBe(names);
+  });
+
+  it.each([
+    ['chat', 'chat/serve chat/train'],
+    ['lab/tr', 'lab/train'],
+    ['job/serve', 'chat/serve'],
+    ['deployment.apps/serve', 'chat/serve'],
+    ['statefulset.apps/serve', ''],
+  ])('finds jobs by %j', async (search, names) => {
+    const { gpuJobs } = await (
+      await start()
+    ).query(`{ gpuJobs(filter: { search: "${search}" }, orderBy: NAME) { items { namespace name } } }`);
+    expect(gpuJobs.items.map(({ namespace, name }) => `${namespace}/${name}`).join(' ')).toBe(names);
+  });
+
+  it('ranks nodes by the cards that the filter names, as they change', async () => {
+    const l4 = (id) => ({ id, type: 'NVIDIA L4' });
+    const graph = await startGraph([
+      gpuNode('mixed', [l4('GPU-m0'), 'GPU-m1', 'GPU-m2', 'GPU-m3', 'GPU-m4']),
+      gpuNode('plain', [l4('GPU-p0'), l4('GPU-p1')]),
+      gpuPod('other', 'mixed', [['GPU-m1', 40_000, 100]]),
+    ]);
+    const ranked = async (filter, order = 'MOST_FREE') => {
+      const { clusterNodes } = await graph.query(
+        `{ clusterNodes(filter: { ${filter} }, orderBy: ${order}) { items { name } } }`,
+      );
+      return clusterNodes.items.map(({ name }) => name).join(' ');
+    };
+    expect([await ranked(''), await ranked('families: ["l4"]')]).toEqual(['mixed plain', 'plain mixed']);
+    await graph.put(
+      gpuPod('a', 'plain', [
+        ['GPU-p0', 30_000, 10],
+        ['GPU-p1', 30_000, 10],
+      ]),
+    );
+    expect(await ranked('families: ["l4"]')).toBe('mixed plain');
+    await graph.put(gpuPod('b', 'mixed', [['GPU-m2', 40_000, 100]]));
+    expect([await ranked('', 'MOST_ALLOCATED'), await ranked('models: ["NVIDIA L4"]', 'MOST_ALLOCATED')]).toEqual([
+      'mixed plain',
+      'plain mixed',
+    ]);
+  });
+
+  it.each(['clusterNodes', 'devices', 'pods', 'containers', 'gpuJobs'])(
+    'says how far into %s a page is',
+    async (list) => {
+      const graph = await start();
+      const pageAfter = async (after) =>
+        (
+          await graph.query(
+            `query ($after: String) { ${list}(first: 2, after: $after) { offset pageInfo { endCursor } } }`,
+            { after },
+          )
+        )[list];
+      const first = await pageAfter(null);
+      expect([first.offset, (await pageAfter(first.pageInfo.endCursor)).offset]).toEqual([0, 2]);
+    },
+  );
+
+  it("keeps the kubelet's message on an image, and none that could quote a command", async () => {
+    const waiting = (name, reason) => ({ name, state: { waiting: { reason, message: `About ${name}` } } });
+    const stuck = pod('stuck', {
+      containers: [container('a'), container('b')],
+      status: { containerStatuses: [waiting('a', 'ImagePullBackOff'), waiting('b', 'RunContainerError')] },
+    });
+    const answer = await (await startGraph([stuck])).query('{ pod(name: "stuck") { containers { stateMessage } } }');
+    expect(answer.pod.containers).toEqual([{ stateMessage: 'About a' }, { stateMessage: null }]);
+    expect(JSON.stringify(trim(stuck, PODS.shape)).match(/About \w/g)).toEqual(['About a']);
   });
 
   it('finds the holders of a card', async () => {

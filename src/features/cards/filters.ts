@@ -1,12 +1,24 @@
 import type { CapacityFilter, DeviceFilter, NodeFilter, PodFilter } from '../generated/schema.js';
 import type { Predicate } from '../../query/entity.js';
 import { allOf, contains, is, oneOf, selects } from '../../query/matchers.js';
+import { qualifiedName, type Naming } from '../../query/name-search.js';
 import type { Device, CardKind, Node } from './model/node.js';
 import type { Vendor } from './model/card.js';
 import { familyMatcher, familyOf, modelMatcher } from './model/family.js';
 import { hostNameOf, isGpuPod, type Pod } from './model/pod.js';
 
 type Described = Pick<CardKind, 'vendor' | 'model'>;
+
+const NODE_NAMING: Naming<Node> = {
+  scopeOf: ({ record }) => record.cluster,
+  nameOf: ({ record }) => record.name,
+  isKind: (word) => word === 'node' || word === 'no',
+};
+const POD_NAMING: Naming<Pod> = {
+  scopeOf: ({ record }) => record.namespace,
+  nameOf: ({ record }) => record.name,
+  isKind: (word) => word === 'pod' || word === 'po',
+};
 
 export function nodeMatcher(filter: NodeFilter): Predicate<Node> {
   const matchesGroup = groupMatcher(filter);
@@ -21,7 +33,8 @@ export function nodeMatcher(filter: NodeFilter): Predicate<Node> {
     is(filter.schedulable, ({ record }) => record.schedulable),
     is(filter.joined, ({ record }) => record.joined),
     selects(filter.selector, ({ record }) => record.labels),
-    contains(filter.search, ({ record }) => [record.name, record.internalIp]),
+    qualifiedName(filter.search, NODE_NAMING) ??
+      contains(filter.search, ({ record }) => [record.name, record.internalIp]),
     namesCards(filter) ? ({ groups }) => groups.some(matchesGroup) : null,
     least == null ? null : (node) => sum(node, 'emptyCards') >= least,
     is(filter.hasUnhealthyCards, (node) => sum(node, 'unhealthyCards') > 0),
@@ -78,12 +91,15 @@ export function podMatcher(filter: PodFilter): Predicate<Pod> {
     oneOf(filter.namespaces, ({ record }) => record.namespace),
     oneOf(filter.nodeNames, ({ record }) => hostNameOf(record)),
     oneOf(filter.jobIds, ({ jobId }) => jobId),
+    oneOf(filter.workloadKinds, ({ record }) => record.workload?.kind ?? null),
+    oneOf(filter.workloadNames, ({ record }) => record.workload?.name ?? null),
+    is(filter.hasWorkload, ({ record }) => record.workload !== null),
     oneOf(filter.phases, ({ record }) => record.phase),
     filter.gpuOnly ? isGpuPod : null,
     isVendor && (({ vendors }) => vendors.some(isVendor)),
     isFamily && (({ charges }) => charges.some(({ vendor, model }) => isFamily(familyOf(vendor, model)))),
     isOnDevice && ((pod) => pod.allocations.some(isOnDevice)),
     selects(filter.selector, ({ record }) => record.labels),
-    contains(filter.search, ({ record }) => [record.name]),
+    qualifiedName(filter.search, POD_NAMING) ?? contains(filter.search, ({ record }) => [record.name]),
   );
 }

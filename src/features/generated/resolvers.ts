@@ -499,12 +499,14 @@ export type ContainerResolvers<ContextType = Context, ParentType extends Resolve
   role?: Resolver<ResolversTypes['ContainerRole'], ParentType, ContextType>;
   runtimeId?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   state?: Resolver<ResolversTypes['ContainerState'], ParentType, ContextType>;
+  stateMessage?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   stateReason?: Resolver<Schema.Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
 export type ContainerConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ContainerConnection'] = ResolversParentTypes['ContainerConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['ContainerEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['Container']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -581,6 +583,7 @@ export type DeviceBatchResolvers<ContextType = Context, ParentType extends Resol
 export type DeviceConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DeviceConnection'] = ResolversParentTypes['DeviceConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['DeviceEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['Device']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -780,6 +783,7 @@ export type GpuJobBatchResolvers<ContextType = Context, ParentType extends Resol
 export type GpuJobConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuJobConnection'] = ResolversParentTypes['GpuJobConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['GpuJobEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['GpuJob']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -839,6 +843,7 @@ export type GpuQueueBatchResolvers<ContextType = Context, ParentType extends Res
 export type GpuQueueConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['GpuQueueConnection'] = ResolversParentTypes['GpuQueueConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['GpuQueueEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['GpuQueue']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -895,6 +900,7 @@ export type HealthIssueBatchResolvers<ContextType = Context, ParentType extends 
 export type HealthIssueConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HealthIssueConnection'] = ResolversParentTypes['HealthIssueConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['HealthIssueEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['HealthIssue']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -999,6 +1005,7 @@ export type NodeBatchResolvers<ContextType = Context, ParentType extends Resolve
 export type NodeConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['NodeConnection'] = ResolversParentTypes['NodeConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['NodeEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['ClusterNode']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
@@ -1166,6 +1173,7 @@ export type PodBatchResolvers<ContextType = Context, ParentType extends Resolver
 export type PodConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PodConnection'] = ResolversParentTypes['PodConnection']> = {
   edges?: Resolver<ReadonlyArray<ResolversTypes['PodEdge']>, ParentType, ContextType>;
   items?: Resolver<ReadonlyArray<ResolversTypes['Pod']>, ParentType, ContextType>;
+  offset?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
   totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };

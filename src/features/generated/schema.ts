@@ -329,6 +329,8 @@ export type Container = {
   /** The container runtime's id for it. Null until it has been created. */
   readonly runtimeId?: Maybe<Scalars['String']['output']>;
   readonly state: ContainerState;
+  /** The kubelet's words on why it waits for its image or its configuration. Null in any other state. */
+  readonly stateMessage?: Maybe<Scalars['String']['output']>;
   /** Such as `CrashLoopBackOff` or `OOMKilled`. */
   readonly stateReason?: Maybe<Scalars['String']['output']>;
 };
@@ -338,6 +340,8 @@ export type ContainerConnection = {
   readonly __typename?: 'ContainerConnection';
   readonly edges: ReadonlyArray<ContainerEdge>;
   readonly items: ReadonlyArray<Container>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -536,6 +540,8 @@ export type DeviceConnection = {
   readonly __typename?: 'DeviceConnection';
   readonly edges: ReadonlyArray<DeviceEdge>;
   readonly items: ReadonlyArray<Device>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -595,6 +601,7 @@ export type DeviceMetric =
 /** How a list of cards is sorted. */
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
+  /** By `free.cards`, then free memory. Cards that are not usable come last. */
   | 'MOST_FREE'
   /** By the node's name, then the card's index. */
   | 'NODE';
@@ -1105,6 +1112,8 @@ export type GpuJobConnection = {
   readonly __typename?: 'GpuJobConnection';
   readonly edges: ReadonlyArray<GpuJobEdge>;
   readonly items: ReadonlyArray<GpuJob>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -1144,7 +1153,7 @@ export type GpuJobFilter = {
   readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
   readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
-  /** Part of `namespace/name`, in any letter case. */
+  /** Part of `namespace/name`, in any letter case. `job/NAME` and `KIND/NAME`, as kubectl prints it, work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** By default, finished jobs are left out. */
   readonly states?: ReadonlyArray<GpuJobState>;
@@ -1268,6 +1277,8 @@ export type GpuQueueConnection = {
   readonly __typename?: 'GpuQueueConnection';
   readonly edges: ReadonlyArray<GpuQueueEdge>;
   readonly items: ReadonlyArray<GpuQueue>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -1385,6 +1396,8 @@ export type HealthIssueConnection = {
   readonly __typename?: 'HealthIssueConnection';
   readonly edges: ReadonlyArray<HealthIssueEdge>;
   readonly items: ReadonlyArray<HealthIssue>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -1731,6 +1744,8 @@ export type NodeConnection = {
   readonly __typename?: 'NodeConnection';
   readonly edges: ReadonlyArray<NodeEdge>;
   readonly items: ReadonlyArray<ClusterNode>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -1777,7 +1792,7 @@ export type NodeFilter = {
   readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly ready?: InputMaybe<Scalars['Boolean']['input']>;
   readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Part of the name or address, in any letter case. */
+  /** Part of the name or address, in any letter case. `node/NAME` and `CLUSTER/NAME` work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** On the node's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
@@ -1808,9 +1823,9 @@ export type NodeGrouping = {
 
 /** How a list of nodes is sorted. */
 export type NodeOrder =
-  /** By `capacity.allocatedCards`. */
+  /** By `capacity.allocatedCards`, of the same cards. */
   | 'MOST_ALLOCATED'
-  /** By what is left on usable cards, in whole cards. */
+  /** By what is left on usable cards, in whole cards. If the filter names vendors, models or families, only those cards count. */
   | 'MOST_FREE'
   | 'NAME';
 
@@ -2074,6 +2089,8 @@ export type PodConnection = {
   readonly __typename?: 'PodConnection';
   readonly edges: ReadonlyArray<PodEdge>;
   readonly items: ReadonlyArray<Pod>;
+  /** How many of them come before this page. */
+  readonly offset: Scalars['Int']['output'];
   readonly pageInfo: PageInfo;
   /** How many match, on all pages. */
   readonly totalCount: Scalars['Int']['output'];
@@ -2118,6 +2135,8 @@ export type PodFilter = {
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Keep only pods that ask for or hold a card, or carry the task label. */
   readonly gpuOnly?: Scalars['Boolean']['input'];
+  /** False keeps the pods that have no controller. */
+  readonly hasWorkload?: InputMaybe<Scalars['Boolean']['input']>;
   /** Pods of one of these jobs. Those without cards need `gpuOnly: false` too. */
   readonly jobIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -2125,12 +2144,16 @@ export type PodFilter = {
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** By default, finished pods are left out. */
   readonly phases?: ReadonlyArray<PodPhase>;
-  /** Part of the name, in any letter case. */
+  /** Part of the name, in any letter case. `pod/NAME` and `NAMESPACE/NAME` work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** On the pod's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** Pods that ask for or were given cards of one of these. */
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+  /** Pods whose `workload` is of one of these kinds, such as `Deployment`. */
+  readonly workloadKinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Pods whose `workload` has one of these names, in full. */
+  readonly workloadNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
 /** How a list of pods is sorted. */

@@ -1,6 +1,7 @@
 import { keysOf } from '../../base/bag.js';
 import type { EntityType, Predicate } from '../../query/entity.js';
 import { allOf, contains, oneOf } from '../../query/matchers.js';
+import { qualifiedName, type Naming } from '../../query/name-search.js';
 import { least, most, orders, text } from '../../query/orders.js';
 import { PODS } from '../cards/kinds/pods.js';
 import { ClusterIndex } from '../cards/derive/cluster-index.js';
@@ -40,6 +41,13 @@ export const JOB: EntityType<Job, GpuJobFilter, GpuJobOrder> = {
   finishes: ({ state }) => state === 'FINISHED',
 };
 
+/** Every kind is a job here, so `job/` finds a Deployment too. */
+const NAMING: Naming<Job> = {
+  scopeOf: ({ namespace }) => namespace,
+  nameOf: ({ name }) => name,
+  isKind: (word, { kind }) => word === 'job' || word === kind.toLowerCase(),
+};
+
 function jobMatcher(filter: GpuJobFilter): Predicate<Job> {
   const isQueue = oneOf(filter.queueIds, (id: string) => id);
   const nodeNames = filter.nodeNames && new Set(filter.nodeNames);
@@ -54,6 +62,6 @@ function jobMatcher(filter: GpuJobFilter): Predicate<Job> {
     oneOf(filter.owners, ({ owner }) => owner),
     isQueue && (({ standing }) => standing.queueIds.some(isQueue) || standing.quotaIds.some(isQueue)),
     nodeNames ? (job) => keysOf(job.nodeNames).some((name) => nodeNames.has(name)) : null,
-    contains(filter.search, ({ namespace, name }) => [`${namespace}/${name}`]),
+    qualifiedName(filter.search, NAMING) ?? contains(filter.search, ({ namespace, name }) => [namespace, name]),
   );
 }

@@ -126,8 +126,9 @@ function memoryOf({ memoryMiB, memoryPercent }: Ask): string {
   return memoryMiB === null ? `${memoryPercent}% of the memory` : size(memoryMiB);
 }
 
+/** It rounds GiB down, so that a request for the room that it names fits. */
 function size(mib: number): string {
-  return mib < 1024 ? `${Number(mib.toFixed(1))} MiB` : `${Number((mib / 1024).toFixed(1))} GiB`;
+  return mib < 1024 ? `${Number(mib.toFixed(1))} MiB` : `${Math.floor((10 * mib) / 1024) / 10} GiB`;
 }
 
 /** Formats two sizes so that rounding does not make them look the same. */

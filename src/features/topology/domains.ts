@@ -5,7 +5,7 @@ import type { Fold, Folding } from '../../query/fold.js';
 import { comparerBy, partitionPoint } from '../../query/paging.js';
 import { ready, type Work } from '../../query/work.js';
 import { nodeTotal } from '../cards/derive/derive-node.js';
-import { NODE } from '../cards/entities/node.js';
+import { NODE, nodeOrderFor } from '../cards/entities/node.js';
 import { groupMatcher, namesCards, nodeMatcher } from '../cards/filters.js';
 import { Tally, type Capacity } from '../cards/model/capacity.js';
 import type { Node } from '../cards/model/node.js';
@@ -52,7 +52,7 @@ export function domainGrouping(
   const capacityOf = (node: Node): Capacity =>
     namesCards(cards) ? nodeTotal(node.groups.filter(isCounted)) : node.capacity;
   const isListed = listing ? nodeMatcher(listing.filter) : () => false;
-  const compare = comparerBy(NODE.orders[listing?.orderBy ?? 'NAME']);
+  const compare = comparerBy(listing ? nodeOrderFor(listing.filter, listing.orderBy) : NODE.orders.NAME);
   return {
     key: ['domains', identities, cards.vendors, cards.models, cards.families, listing],
     costPerItem: COSTS.tally + COSTS.grouping + (listing?.filter.selector?.length ?? 0),

@@ -21,7 +21,7 @@ it("says when it is a pod's own containers that leave no room", async () => {
       containers: [asking('a', 25_600), asking('b', 25_600)],
     }),
   ).toBe(
-    'Once its earlier containers are placed, the next needs 25 GiB on one card; the most free on any usable card is 14.1 GiB.',
+    'Once its earlier containers are placed, the next needs 25 GiB on one card; the most free on any usable card is 14 GiB.',
   );
 });
 
@@ -57,7 +57,7 @@ it('does not blame the holders when no card is large enough for a pod that share
       containers: [asking('main', 51_200)],
       annotations: { 'hami.io/gpu-scheduler-policy': 'mutex' },
     }),
-  ).toBe('Needs 50 GiB on one card; the most free on any usable card is 39.1 GiB.');
+  ).toBe('Needs 50 GiB on one card; the most free on any usable card is 39 GiB.');
 });
 
 it('names the memory that rules out some counted cards', async () => {

@@ -49,7 +49,7 @@ it("gives the nearest miss beside the scheduler's words", async () => {
     reason: 'UNSCHEDULABLE',
     gates: [],
     schedulerMessage: '0/1 nodes',
-    explanation: 'Needs 40 GiB on one card; the most free on any usable card is 29.3 GiB.',
+    explanation: 'Needs 40 GiB on one card; the most free on any usable card is 29.2 GiB.',
   });
 });
 
@@ -57,11 +57,11 @@ describe('explains', () => {
   const small = nvidia({ gpumem: 1000 });
   it.each([
     [nvidia({ gpumem: 30_001 }), {}, 'Needs 30001 MiB on one card; the most free on any usable card is 30000 MiB.'],
-    [nvidia({ gpu: 1 }), {}, 'Needs 100% of the memory on one card; the most free on any usable card is 29.3 GiB.'],
+    [nvidia({ gpu: 1 }), {}, 'Needs 100% of the memory on one card; the most free on any usable card is 29.2 GiB.'],
     [
       nvidia({ 'gpumem-percentage': 76 }),
       {},
-      'Needs 76% of the memory on one card; the most free on any usable card is 29.3 GiB.',
+      'Needs 76% of the memory on one card; the most free on any usable card is 29.2 GiB.',
     ],
     [nvidia({ 'gpumem-percentage': 75 }), {}, "It seems to fit on 1 node; see the scheduler's message."],
     [small, { status: {} }, 'It seems to fit on 1 node; no scheduler has said why it waits.'],

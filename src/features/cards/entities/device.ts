@@ -22,7 +22,11 @@ export const DEVICE: EntityType<Device, DeviceFilter, DeviceOrder> = {
     ],
     {
       NODE: [],
-      MOST_FREE: [most(({ free }) => free?.cards), most(({ free }) => free?.memoryMiB)],
+      MOST_FREE: [
+        least(({ usable }) => Number(usable === false)),
+        most(({ free }) => free?.cards),
+        most(({ free }) => free?.memoryMiB),
+      ],
       MOST_ALLOCATED: [most(({ allocated }) => allocated?.cards)],
     },
   ),

@@ -1,25 +1,41 @@
 import { equal, NONE } from '../../../base/values.js';
 import type { EntityType } from '../../../query/entity.js';
 import { most, orders, text } from '../../../query/orders.js';
+import type { Order } from '../../../query/paging.js';
 import { ClusterIndex } from '../derive/cluster-index.js';
 import { requestsOf } from '../derive/requested.js';
 import type { NodeFilter, NodeOrder } from '../../generated/schema.js';
-import { nodeMatcher } from '../filters.js';
+import { groupMatcher, namesCards, nodeMatcher } from '../filters.js';
 import { NODES } from '../kinds/nodes.js';
 import type { Node } from '../model/node.js';
 import type { Pod } from '../model/pod.js';
 import { NODE_FIELDS } from './fields.js';
 import { POD } from './pod.js';
 
+function nodeOrders(
+  totalOf: (node: Node, counter: 'freeTicks' | 'allocatedTicks') => number,
+): Record<NodeOrder, Order<Node>> {
+  return orders('nodes', [text(({ record }) => record.name), text(({ record }) => record.cluster)], {
+    NAME: [],
+    MOST_FREE: [most((node) => totalOf(node, 'freeTicks'))],
+    MOST_ALLOCATED: [most((node) => totalOf(node, 'allocatedTicks'))],
+  });
+}
+
+/** Ranks nodes by the cards of the vendors, models and families that the filter names, or else by all. */
+export function nodeOrderFor(filter: NodeFilter, orderBy: NodeOrder): Order<Node> {
+  if (!namesCards(filter)) return NODE.orders[orderBy];
+  const isCounted = groupMatcher(filter);
+  return nodeOrders(({ groups }, counter) =>
+    groups.reduce((sum, group) => sum + (isCounted(group) ? group.capacity[counter] : 0), 0),
+  )[orderBy];
+}
+
 export const NODE: EntityType<Node, NodeFilter, NodeOrder> = {
   name: 'ClusterNode',
   right: NODES,
   fields: NODE_FIELDS,
-  orders: orders('nodes', [text(({ record }) => record.name), text(({ record }) => record.cluster)], {
-    NAME: [],
-    MOST_FREE: [most(({ capacity }) => capacity.freeTicks)],
-    MOST_ALLOCATED: [most(({ capacity }) => capacity.allocatedTicks)],
-  }),
+  orders: nodeOrders(({ capacity }, counter) => capacity[counter]),
   idOf: ({ id }) => id,
   clusterOf: ({ record }) => record.cluster,
   withId: (data, [uid = '']) => data.derived(ClusterIndex).nodesByUid.get(uid),

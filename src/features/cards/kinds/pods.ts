@@ -6,6 +6,7 @@ import { watchedKind } from '../../../store/kind.js';
 import { entriesWith, keep, skip, trim, type Shape } from '../../../store/shape.js';
 import { hostNameOf, type PodRecord } from '../model/pod.js';
 import { projectPod } from '../providers/pod-record.js';
+import { keepsWaitingMessage } from '../providers/waiting-message.js';
 import { METADATA, OWNER_REFERENCES } from './metadata.js';
 
 /** The changes that come with those of a pod's cards: the pod's own, and its node's. */
@@ -18,11 +19,13 @@ const container: Shape = {
   ...skip('env', 'envFrom', 'command', 'args', 'volumeMounts'),
   ports: entriesWith(keep('hostPort')),
 };
+const waitingState = (state: unknown): unknown =>
+  trim(state, isRecord(state) && keepsWaitingMessage(state.reason) ? keep('reason', 'message') : keep('reason'));
 const containerStatus: Shape = {
   ...keep('name', 'containerID', 'ready', 'restartCount', 'allocatedResources'),
   resources: keep('requests'),
   allocatedResourcesStatus: { name: true, resources: keep('resourceID', 'health', 'message') },
-  state: { waiting: keep('reason'), running: {}, terminated: keep('reason', 'exitCode', 'finishedAt') },
+  state: { waiting: waitingState, running: {}, terminated: keep('reason', 'exitCode', 'finishedAt') },
 };
 const podStatus: Shape = {
   ...keep('phase', 'reason', 'resourceClaimStatuses', 'extendedResourceClaimStatus'),

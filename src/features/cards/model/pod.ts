@@ -34,6 +34,7 @@ export interface Container {
 
   readonly state: ContainerState;
   readonly stateReason: string | null;
+  readonly stateMessage: string | null;
   readonly ready: boolean;
   readonly restarts: number;
   readonly milliCpu: number;

@@ -28,6 +28,7 @@ import { isShareResource } from './shares/schedulers.js';
 import { statusUnitsOf } from './status-units.js';
 import { groupOf } from '../../../kube/cluster-api.js';
 import { isJobAnnotation } from '../model/job-annotations.js';
+import { keepsWaitingMessage } from './waiting-message.js';
 
 const PHASES = new Map<unknown, PodPhase>([
   [undefined, 'PENDING'],
@@ -257,6 +258,7 @@ function containerOf(
 
     state: running ? 'RUNNING' : terminated ? 'TERMINATED' : waiting ? 'WAITING' : 'UNKNOWN',
     stateReason: textOrNull((terminated ?? waiting)?.reason),
+    stateMessage: keepsWaitingMessage(waiting?.reason) ? messageText(waiting?.message) : null,
     ready: status?.ready === true,
     restarts: Number(status?.restartCount) | 0,
     milliCpu: requestOf(spec, 'cpu', report),

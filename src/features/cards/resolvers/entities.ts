@@ -84,6 +84,7 @@ const Container: Required<Schema.ContainerResolvers> = {
   runtimeId: runtimeIdOf,
   state: ({ container }) => container.state,
   stateReason: ({ container }) => container.stateReason,
+  stateMessage: ({ container }) => container.stateMessage,
   ready: ({ container }) => container.ready,
   restarts: ({ container }) => container.restarts,
   requestedCpuCores: ({ container }) => container.milliCpu / 1000,

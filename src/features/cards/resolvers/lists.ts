@@ -4,7 +4,7 @@ import { pageOf, paging, walkedPageOf, type Page, type PageRequest } from '../..
 import { withTraits } from '../../../query/traits.js';
 import type { Resolvers } from '../../generated/resolvers.js';
 import { DEVICE } from '../entities/device.js';
-import { NODE } from '../entities/node.js';
+import { NODE, nodeOrderFor } from '../entities/node.js';
 import { CONTAINER_ORDER, POD } from '../entities/pod.js';
 import { clusterId } from '../model/ids.js';
 import { holdingsBy } from '../holdings.js';
@@ -26,7 +26,7 @@ export const listResolvers: Resolvers = {
       const { filter, orderBy } = args;
       checkedFirst(args.first, limits);
       const page = (request: PageRequest): Page<Node> | Promise<Page<Node>> =>
-        budget.run(view.page(NODE, filter, NODE.orders[orderBy], request));
+        budget.run(view.page(NODE, filter, nodeOrderFor(filter, orderBy), request));
       if (orderBy !== 'NAME' || filter.names || view.readsPast || (filter.selector?.length ?? 0) > MAX_TERMS_TO_WALK)
         return page(args);
       return walkedPageOf(
