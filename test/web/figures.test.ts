@@ -51,7 +51,7 @@ describe('a figure', () => {
     expect([0.5, 512, 30_000, 81_920, 3 * 2 ** 20].map(memory)).toEqual([
       '0.5 MiB',
       '512 MiB',
-      '29.3 GiB',
+      '29.2 GiB',
       '80 GiB',
       '3 TiB',
     ]);

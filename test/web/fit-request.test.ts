@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { memory } from '../../src/web/dashboard/format.js';
 import { fitRequestOf } from '../../src/web/dashboard/scheduling/fit-request.js';
 
 it('reads GiB, rounding up, and taints as kubectl writes them', () => {
@@ -19,6 +20,23 @@ it('reads GiB, rounding up, and taints as kubectl writes them', () => {
   });
 });
 
+it.each([
+  [{ memory: '40Gi' }, { memoryMiB: 40_960 }],
+  [{ memory: '46,068 MiB' }, { memoryMiB: 46_068 }],
+  [{ memory: '40GB' }, { memoryMiB: 38_147 }],
+  [
+    { hostMemory: '1.5Ti', cpu: '500m', compute: '30%' },
+    { hostMemoryBytes: 1.5 * 2 ** 40, cpuCores: 0.5, corePercent: 30 },
+  ],
+])('takes the units of %j', (params, request) => {
+  expect(fitRequestOf(params).request).toEqual(request);
+});
+
+it('never asks for more than there is when it is given the memory that a page shows', () => {
+  const sizes = [46_068, 23_034, 15_360, ...Array.from({ length: 3_000 }, (_, i) => 1 + 97 * i)];
+  expect(sizes.filter((size) => !(fitRequestOf({ memory: memory(size) }).request?.memoryMiB <= size))).toEqual([]);
+});
+
 it('reads a gang, and other resources in units or in bytes', () => {
   expect(fitRequestOf({ pods: '4', within: 'rack', resources: 'rdma/ib=1, hugepages-1Gi=1.5Gi' }).request).toEqual({
     pods: 4,
@@ -34,7 +52,11 @@ it.each([
   ['cards', '0'],
   ['cards', '1.5'],
   ['compute', '101'],
-  ['memory', '40Gi'],
+  ['memory', '40Xi'],
+  ['memory', '40toString'],
+  ['memory', '1,5'],
+  ['memory', 'Gi'],
+  ['cards', '2Gi'],
   ['memory', '1e3'],
   ['memory', '9999999'],
   ['cpu', '-1'],

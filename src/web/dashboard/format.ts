@@ -21,12 +21,13 @@ export function withUnit(value: Figure, unit: string): string {
 
 export const percent = (value: Figure): string => withUnit(value, '%');
 
+/** It rounds down, so that a request for the figure shown fits: 46,068 MiB is 44.9 GiB. */
 export function memory(mebibytes: Figure): string {
   if (mebibytes == null) return UNKNOWN;
   if (mebibytes === 0) return '0 GiB';
   const units = ['MiB', 'GiB', 'TiB', 'PiB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(mebibytes, 1)) / 10), units.length - 1);
-  return `${TENTHS.format(mebibytes / 1024 ** power)} ${units[power] ?? ''}`;
+  return `${TENTHS.format(Math.floor((10 * mebibytes) / 1024 ** power) / 10)} ${units[power] ?? ''}`;
 }
 
 export const bytes = (value: Figure): string => memory(value == null ? null : value / 2 ** 20);

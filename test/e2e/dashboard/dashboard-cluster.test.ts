@@ -124,7 +124,7 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
       ['Nodes', 'Nodes are not visible to you'],
       ['Waiting', 'blue/hopeful'],
       ['Pods', 'blue/mine'],
-      ['blue/mine', 'GPU-a main 25% 9.8 GiB'],
+      ['blue/mine', 'GPU-a main 25% 9.7 GiB'],
     ]) {
       await click('link', link);
       await expect.poll(() => text('main')).toContain(shows);

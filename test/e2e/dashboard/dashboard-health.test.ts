@@ -122,7 +122,7 @@ describe.runIf(hasChromium)('health in the dashboard, in an outage of 5,000 node
     const { url } = await serve(snapshotOf(names.map((name) => operatorNode(name, { ready: false }))));
     const { page, text, click, operations } = await openBrowser();
     await page.goto(`${url}/#/health`);
-    await expect.poll(() => text('navigation', 'Pages')).toContain('50 of 5,000');
+    await expect.poll(() => text('navigation', 'Pages')).toContain('1–50 of 5,000');
     await expect.poll(() => text('navigation', 'Views')).toContain('Health 5,000');
     await click('link', 'Next page');
     await expect.poll(() => text('region', 'Issues')).toContain('l4-0050');

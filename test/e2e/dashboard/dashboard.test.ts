@@ -88,7 +88,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     await expect.poll(() => text('region', 'Largest holders')).toContain('blue 1.25 2 red 1 1');
     await expect
       .poll(() => text('region', 'Capacity by model'))
-      .toContain('NVIDIA A40 1.25 / 3 0 1 29.3 GiB 1 0 NVIDIA L4 1 / 2 1 0 22.5 GiB 1 0');
+      .toContain('NVIDIA A40 1.25 / 3 0 1 29.2 GiB 1 0 NVIDIA L4 1 / 2 1 0 22.4 GiB 1 0');
     await expect.poll(() => text('region', 'History')).toContain('--prometheus');
     expect(await text('status')).toBe('Snapshot');
     await screenshot('dashboard-without-prometheus');
@@ -110,7 +110,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     expect(await text('main')).toContain('No use is known');
 
     await click('link', 'oak');
-    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% 29.3 GiB blue/serve');
+    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% 29.2 GiB blue/serve');
     expect(await page.getByRole('button', { name: /Cordon|Drain/ }).count()).toBe(0);
     await click('link', 'Waiting');
     await expect.poll(() => text('main')).toMatch(/default\/greedy Pod 9 cards No room Needs 9 cards/);
@@ -127,7 +127,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
       .poll(() => page.getByRole('region', { name: 'History' }).getByRole('alert').allInnerTexts())
       .toEqual([expect.stringContaining('Prometheus')]);
     expect(await text('region', 'History')).not.toContain('No samples');
-    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% — 29.3 GiB blue/serve');
+    await expect.poll(() => text('region', 'Cards')).toContain('Card 1 Healthy 25% — 29.2 GiB blue/serve');
   });
 
   it('keeps searches, filters and the fit form in the URL, and explains bad ones', async () => {
@@ -150,7 +150,7 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     await page.getByLabel('Model').selectOption('NVIDIA A40');
     await expect.poll(() => text('status', 'Verdict')).toContain('It fits 2 such pods could start now, on 1 node.');
     await page.getByLabel('Memory per card').fill('30');
-    await expect.poll(() => text('status', 'Verdict')).toMatch(/It does not fit Needs 30 GiB.*29\.3 GiB/);
+    await expect.poll(() => text('status', 'Verdict')).toMatch(/It does not fit Needs 30 GiB.*29\.2 GiB/);
 
     for (const [fragment, explanation] of [
       ['nodes?selector=zone+in+(', /selector/i],

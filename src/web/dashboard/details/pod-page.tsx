@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { useAccess } from '../fleet.js';
 import { amount, cardName, counted, distinct, instant, meanOf, percent, UNKNOWN, words } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { PodDocument, PodHistoryDocument, PodUseDocument } from '../generated/operations.js';
@@ -11,6 +12,7 @@ import type {
 } from '../generated/operations.js';
 import { IssuePanel } from '../health/issue-list.js';
 import { PodNode } from '../lists/tables.js';
+import { workloadParamOf } from '../lists/workload-param.js';
 import { Link } from '../navigation.js';
 import { Requests, WaitingReason } from '../scheduling/waiting-pods.js';
 import type { Series } from '../ui/chart.js';
@@ -24,6 +26,8 @@ import { holdColumns } from './holds.js';
 import { cardTroubleOf } from './pod-trouble.js';
 
 type Pod = NonNullable<PodQuery['pod']>;
+
+const NODE_GONE = 'Its node is no longer in the cluster.';
 
 export function PodPage(key: PodQueryVariables): ReactElement {
   const answer = useQuery(PodDocument, key);
@@ -54,6 +58,8 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
   const use = useQuery(PodUseDocument, key, REFRESH_MS.telemetry);
   const history = useQuery(PodHistoryDocument, key && { ...key, range }, REFRESH_MS.history);
   const trouble = cardTroubleOf(pod);
+  const seesNodes = useAccess(pod.cluster.name)?.seesNodes ?? false;
+  const isNodeGone = seesNodes && pod.nodeName !== null && pod.node === null;
   const models = distinct(allocations.map(({ model }) => model));
   return (
     <Page
@@ -66,7 +72,7 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
         </>
       }
     >
-      <Warnings of={[pod.statusMessage, trouble?.text].filter((text) => text != null)} />
+      <Warnings of={[pod.statusMessage, trouble?.text, isNodeGone ? NODE_GONE : null].filter((text) => text != null)} />
       <IssuePanel issues={issuesUnder(pod)} hidden={pod.healthSeverity} />
       <Columns
         side={
@@ -84,9 +90,18 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
                   Job: pod.job !== null && <JobLink job={pod.job} />,
                   Role: pod.role ?? false,
                   Rank: pod.rank ?? false,
-                  Controller: workload ? `${workload.kind} ${workload.name}` : 'None',
+                  Controller: workload ? (
+                    <Link
+                      to={['pods']}
+                      params={{ cluster: pod.cluster.name, namespace, workload: workloadParamOf(workload) }}
+                    >
+                      {workload.kind} {workload.name}
+                    </Link>
+                  ) : (
+                    'None'
+                  ),
                   Task: pod.taskId ?? false,
-                  'Charged cards': amount(pod.cards),
+                  'Charged cards': amount(isNodeGone && pod.cards === 0 ? null : pod.cards),
                   'Waits for': pod.waitingCards > 0 && counted(pod.waitingCards, 'card'),
                   Model: models.length > 0 && models.join(', '),
                   Created: pod.createdAt && instant(pod.createdAt),
@@ -110,7 +125,7 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
           <Failures errors={use.errors} />
           <Table
             rows={allocations.toSorted(byCard)}
-            empty="This pod holds no card."
+            empty={isNodeGone ? 'Its cards are not known.' : 'This pod holds no card.'}
             columns={[
               {
                 title: 'Card',
@@ -132,7 +147,7 @@ function PodView({ pod }: { readonly pod: Pod }): ReactElement {
                 minor: true,
                 cell: ({ family }) => <span className="nowrap">{family ?? UNKNOWN}</span>,
               },
-              ...holdColumns(allocations, use.data?.pod?.allocations),
+              ...holdColumns(allocations, use.data?.pod?.allocations, isNodeGone),
             ]}
           />
         </Panel>

@@ -24,6 +24,9 @@ export const REFRESH_MS = {
   past: 300_000,
 };
 const RESUBSCRIBE_MS = 2_000;
+const NOT_APPLIED = {
+  message: 'Your change does not apply until the gateway is back. This is still what was shown before it.',
+};
 
 function useAnswer<Data>(key: string | null, hidden = false): [Answer<Data>, (result: Result<Data>) => void] {
   const client = use(ClientContext);
@@ -34,8 +37,13 @@ function useAnswer<Data>(key: string | null, hidden = false): [Answer<Data>, (re
   // While there is no client, the banner says how old everything is.
   const outdated = client !== null && kept !== null && kept.spell !== spell;
   useOutdated(outdated);
+  const isUnapplied = client === null && kept !== null && kept.key !== key;
   return [
-    { ...(kept?.result ?? { data: null, errors: [] }), loading: key !== null && (kept?.key !== key || outdated) },
+    {
+      ...(kept?.result ?? { data: null, errors: [] }),
+      ...(isUnapplied && { errors: [NOT_APPLIED] }),
+      loading: key !== null && (kept?.key !== key || outdated),
+    },
     (result) =>
       setLast((before) =>
         // A gateway that is busy leaves the last answer on show, as one from before a gap.

@@ -150,6 +150,7 @@ export type DeviceMetric =
 /** How a list of cards is sorted. */
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
+  /** By `free.cards`, then free memory. Cards that are not usable come last. */
   | 'MOST_FREE'
   /** By the node's name, then the card's index. */
   | 'NODE';
@@ -310,7 +311,7 @@ export type GpuJobFilter = {
   readonly owners?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
   readonly queueIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
-  /** Part of `namespace/name`, in any letter case. */
+  /** Part of `namespace/name`, in any letter case. `job/NAME` and `KIND/NAME`, as kubectl prints it, work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** By default, finished jobs are left out. */
   readonly states?: ReadonlyArray<GpuJobState>;
@@ -474,7 +475,7 @@ export type NodeFilter = {
   readonly names?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   readonly ready?: InputMaybe<Scalars['Boolean']['input']>;
   readonly schedulable?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Part of the name or address, in any letter case. */
+  /** Part of the name or address, in any letter case. `node/NAME` and `CLUSTER/NAME` work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** On the node's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
@@ -483,9 +484,9 @@ export type NodeFilter = {
 
 /** How a list of nodes is sorted. */
 export type NodeOrder =
-  /** By `capacity.allocatedCards`. */
+  /** By `capacity.allocatedCards`, of the same cards. */
   | 'MOST_ALLOCATED'
-  /** By what is left on usable cards, in whole cards. */
+  /** By what is left on usable cards, in whole cards. If the filter names vendors, models or families, only those cards count. */
   | 'MOST_FREE'
   | 'NAME';
 
@@ -507,6 +508,8 @@ export type PodFilter = {
   readonly families?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** Keep only pods that ask for or hold a card, or carry the task label. */
   readonly gpuOnly?: Scalars['Boolean']['input'];
+  /** False keeps the pods that have no controller. */
+  readonly hasWorkload?: InputMaybe<Scalars['Boolean']['input']>;
   /** Pods of one of these jobs. Those without cards need `gpuOnly: false` too. */
   readonly jobIds?: InputMaybe<ReadonlyArray<Scalars['ID']['input']>>;
   readonly namespaces?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
@@ -514,12 +517,16 @@ export type PodFilter = {
   readonly nodeNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
   /** By default, finished pods are left out. */
   readonly phases?: ReadonlyArray<PodPhase>;
-  /** Part of the name, in any letter case. */
+  /** Part of the name, in any letter case. `pod/NAME` and `NAMESPACE/NAME` work too. */
   readonly search?: InputMaybe<Scalars['String']['input']>;
   /** On the pod's labels. */
   readonly selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** Pods that ask for or were given cards of one of these. */
   readonly vendors?: InputMaybe<ReadonlyArray<DeviceVendor>>;
+  /** Pods whose `workload` is of one of these kinds, such as `Deployment`. */
+  readonly workloadKinds?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
+  /** Pods whose `workload` has one of these names, in full. */
+  readonly workloadNames?: InputMaybe<ReadonlyArray<Scalars['String']['input']>>;
 };
 
 /** How a list of pods is sorted. */
@@ -709,7 +716,7 @@ export type PodQueryVariables = Exact<{
 }>;
 
 
-export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly role: string | null, readonly rank: number | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly job: { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } | null, readonly node: { readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
+export type PodQuery = { readonly pod: { readonly statusMessage: string | null, readonly role: string | null, readonly rank: number | null, readonly taskId: string | null, readonly scheduledAt: string | null, readonly finishedAt: string | null, readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly nodeName: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly id: string, readonly namespace: string, readonly name: string, readonly job: { readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } } | null, readonly node: { readonly healthIssues: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly capacity: { readonly cards: number, readonly unhealthyCards: number, readonly missingCards: number } } | null, readonly labels: ReadonlyArray<{ readonly key: string, readonly value: string }>, readonly containers: ReadonlyArray<{ readonly id: string, readonly role: ContainerRole, readonly image: string | null, readonly state: ContainerState, readonly restarts: number, readonly name: string, readonly stateReason: string | null, readonly stateMessage: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly allocations: ReadonlyArray<{ readonly deviceUuid: string | null, readonly model: string | null, readonly family: string | null, readonly id: string, readonly cards: number, readonly memoryMiB: number | null, readonly corePercent: number | null, readonly profile: string | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly allocated: { readonly cards: number, readonly slots: number } | null, readonly free: { readonly cards: number } | null } | null, readonly container: { readonly name: string } | null }>, readonly workload: { readonly kind: string, readonly name: string } | null, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null, readonly cluster: { readonly name: string } } | null };
 
 export type PodUseQueryVariables = Exact<{
   cluster: Scalars['String']['input'];
@@ -750,7 +757,7 @@ export type HealthIssuesQueryVariables = Exact<{
 }>;
 
 
-export type HealthIssuesQuery = { readonly healthIssues: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly schedulable: boolean, readonly id: string, readonly name: string, readonly capacity: { readonly cards: number, readonly usableCards: number }, readonly cluster: { readonly name: string } }, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } };
+export type HealthIssuesQuery = { readonly healthIssues: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly node: { readonly schedulable: boolean, readonly id: string, readonly name: string, readonly capacity: { readonly cards: number, readonly usableCards: number }, readonly cluster: { readonly name: string } }, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }> }> } };
 
 export type GravestIssuesQueryVariables = Exact<{
   clusters: ReadonlyArray<Scalars['String']['input']> | Scalars['String']['input'];
@@ -793,7 +800,7 @@ export type JobsQueryVariables = Exact<{
 }>;
 
 
-export type JobsQuery = { readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } }> } };
+export type JobsQuery = { readonly gpuJobs: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly position: number | null } | null, readonly cluster: { readonly name: string } }> } };
 
 export type WaitingJobsQueryVariables = Exact<{
   filter: GpuJobFilter;
@@ -801,7 +808,7 @@ export type WaitingJobsQueryVariables = Exact<{
 }>;
 
 
-export type WaitingJobsQuery = { readonly gpuDemand: { readonly waitingCards: number }, readonly gpuJobs: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } }> } };
+export type WaitingJobsQuery = { readonly gpuDemand: { readonly waitingCards: number }, readonly gpuJobs: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly cards: number, readonly waitingCards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly queue: { readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string } | null, readonly waiting: { readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly position: number | null, readonly lastEviction: string | null } | null, readonly cluster: { readonly name: string } }> } };
 
 export type JobQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -812,7 +819,7 @@ export type JobQueryVariables = Exact<{
 }>;
 
 
-export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly healthIssues?: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly spread: ReadonlyArray<{ readonly level: string, readonly domains: number, readonly nodesOutside: number }>, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
+export type JobQuery = { readonly gpuJob: { readonly apiGroup: string, readonly startedAt: string | null, readonly priority: number | null, readonly families: ReadonlyArray<string>, readonly minPods: number | null, readonly placedPods: number, readonly state: GpuJobState, readonly healthSeverity: HealthSeverity | null, readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly healthIssues?: ReadonlyArray<{ readonly cards: number, readonly advice: string | null, readonly stillSchedulable: boolean, readonly summary: string, readonly since: string | null, readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null, readonly device: { readonly id: string, readonly index: number | null, readonly uuid: string | null } | null, readonly signals: ReadonlyArray<{ readonly source: string, readonly message: string | null, readonly since: string | null }>, readonly jobs: ReadonlyArray<{ readonly owner: string | null, readonly team: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly kind: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly node: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly queue: { readonly active: boolean, readonly message: string | null, readonly waitingCards: number, readonly waitingJobCount: number, readonly id: string, readonly system: GpuQueueSystem, readonly kind: string, readonly namespace: string | null, readonly name: string, readonly cluster: { readonly name: string }, readonly quotas: ReadonlyArray<{ readonly resource: string, readonly flavor: string | null, readonly cardsPerUnit: number | null, readonly nominal: number | null, readonly limit: number | null, readonly used: number, readonly borrowed: number | null, readonly available: number | null }> } | null, readonly waiting: { readonly shortCards: number | null, readonly cardsAhead: number | null, readonly position: number | null, readonly since: string | null, readonly reason: GpuJobWaitReason, readonly explanation: string, readonly message: string | null, readonly lastEviction: string | null } | null, readonly spread: ReadonlyArray<{ readonly level: string, readonly domains: number, readonly nodesOutside: number }>, readonly nodes: { readonly totalCount: number, readonly items: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly pods: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly role: string | null, readonly rank: number | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }> }, readonly cluster: { readonly name: string } } | null, readonly named?: { readonly totalCount: number } };
 
 export type JobUseQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -849,7 +856,7 @@ export type PodsQueryVariables = Exact<{
 }>;
 
 
-export type PodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
+export type PodsQuery = { readonly pods: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly healthSeverity: HealthSeverity | null, readonly cards: number, readonly waitingCards: number, readonly createdAt: string | null, readonly phase: PodPhase, readonly statusReason: string | null, readonly terminating: boolean, readonly nodeName: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly workload: { readonly kind: string, readonly name: string } | null, readonly cluster: { readonly name: string } }> } };
 
 export type CardsQueryVariables = Exact<{
   filter: DeviceFilter;
@@ -859,7 +866,7 @@ export type CardsQueryVariables = Exact<{
 }>;
 
 
-export type CardsQuery = { readonly devices: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null }> } };
+export type CardsQuery = { readonly devices: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly memoryMiB: number | null, readonly id: string, readonly index: number | null, readonly uuid: string | null, readonly family: string | null, readonly healthy: boolean | null, readonly missing: boolean, readonly cordoned: boolean, readonly usable: boolean | null, readonly empty: boolean, readonly healthIssues: ReadonlyArray<{ readonly id: string, readonly severity: HealthSeverity, readonly kind: HealthIssueKind, readonly code: number | null }>, readonly free: { readonly memoryMiB: number | null, readonly cards: number } | null, readonly node: { readonly id: string, readonly name: string, readonly ready: boolean, readonly schedulable: boolean, readonly cluster: { readonly name: string }, readonly taints: ReadonlyArray<{ readonly kind: TaintKind }> }, readonly allocated: { readonly cards: number, readonly slots: number } | null }> } };
 
 export type NodesQueryVariables = Exact<{
   filter: NodeFilter;
@@ -1124,7 +1131,7 @@ export type DrainMutationVariables = Exact<{
 
 export type DrainMutation = { readonly payload: { readonly complete: boolean, readonly nodes: ReadonlyArray<{ readonly name: string, readonly schedulable: boolean }>, readonly pods: ReadonlyArray<{ readonly outcome: DrainOutcome, readonly blockers: ReadonlyArray<DrainBlocker>, readonly message: string | null, readonly pod: { readonly uid: string, readonly nodeName: string | null, readonly phase: PodPhase, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } } }>, readonly userErrors: ReadonlyArray<{ readonly code: NodeActionErrorCode, readonly message: string }> } };
 
-export type WaitingFragment = { readonly nodeName: string | null, readonly waitingCards: number, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null };
+export type WaitingFragment = { readonly nodeName: string | null, readonly waitingCards: number, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly stateMessage: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null };
 
 export type WaitingPodsQueryVariables = Exact<{
   filter: PodFilter;
@@ -1132,7 +1139,7 @@ export type WaitingPodsQueryVariables = Exact<{
 }>;
 
 
-export type WaitingPodsQuery = { readonly pods: { readonly totalCount: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly nodeName: string | null, readonly waitingCards: number, readonly cluster: { readonly name: string }, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null }> } };
+export type WaitingPodsQuery = { readonly pods: { readonly totalCount: number, readonly offset: number, readonly pageInfo: { readonly hasNextPage: boolean, readonly endCursor: string | null }, readonly items: ReadonlyArray<{ readonly createdAt: string | null, readonly id: string, readonly namespace: string, readonly name: string, readonly nodeName: string | null, readonly waitingCards: number, readonly cluster: { readonly name: string }, readonly containers: ReadonlyArray<{ readonly name: string, readonly stateReason: string | null, readonly stateMessage: string | null, readonly deviceRequests: ReadonlyArray<{ readonly resource: string, readonly quantity: number }> }>, readonly pending: { readonly since: string | null, readonly reason: PendingReason, readonly explanation: string, readonly schedulerMessage: string | null, readonly fit: { readonly unchecked: ReadonlyArray<string>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number }> } | null } | null }> } };
 
 export type RoomFragment = { readonly fits: boolean, readonly makeRoomGaveUp?: boolean | null, readonly domains: ReadonlyArray<{ readonly copies: number, readonly domain: { readonly level: string, readonly path: ReadonlyArray<string>, readonly cluster: { readonly name: string }, readonly capacity: { readonly cards: number, readonly emptyCards: number } } }>, readonly obstacles: ReadonlyArray<{ readonly reason: FitObstacleReason, readonly nodeCount: number, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }> }>, readonly makeRoom?: { readonly unchecked: ReadonlyArray<string>, readonly nodes: ReadonlyArray<{ readonly id: string, readonly name: string, readonly cluster: { readonly name: string } }>, readonly moves: ReadonlyArray<{ readonly unchecked: ReadonlyArray<string>, readonly pod: { readonly nodeName: string | null, readonly cards: number, readonly id: string, readonly namespace: string, readonly name: string, readonly cluster: { readonly name: string } }, readonly destination: { readonly id: string, readonly name: string, readonly cluster: { readonly name: string } } | null }> } | null };
 
@@ -1887,6 +1894,7 @@ export const WaitingFragmentDoc = new TypedDocumentString(`
   containers {
     name
     stateReason
+    stateMessage
     deviceRequests {
       resource
       quantity
@@ -2615,6 +2623,7 @@ fragment Waiting on Pod {
   containers {
     name
     stateReason
+    stateMessage
     deviceRequests {
       resource
       quantity
@@ -2710,6 +2719,7 @@ export const HealthIssuesDocument = new TypedDocumentString(`
     query HealthIssues($filter: HealthIssueFilter!, $first: Int!, $after: String) {
   healthIssues(filter: $filter, first: $first, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -2868,6 +2878,7 @@ export const JobsDocument = new TypedDocumentString(`
     query Jobs($filter: GpuJobFilter!, $orderBy: GpuJobOrder!, $first: Int!, $after: String) {
   gpuJobs(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -2919,6 +2930,7 @@ export const WaitingJobsDocument = new TypedDocumentString(`
   }
   gpuJobs(filter: $filter, orderBy: LONGEST_WAITING, first: 20, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -3001,6 +3013,7 @@ export const JobDocument = new TypedDocumentString(`
     }
     pods(first: 50, after: $after) {
       totalCount
+      offset
       pageInfo {
         ...Paging
       }
@@ -3237,6 +3250,7 @@ export const PodsDocument = new TypedDocumentString(`
     query Pods($filter: PodFilter!, $orderBy: PodOrder!, $first: Int!, $after: String) {
   pods(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -3279,6 +3293,7 @@ export const CardsDocument = new TypedDocumentString(`
     query Cards($filter: DeviceFilter!, $orderBy: DeviceOrder!, $first: Int!, $after: String) {
   devices(filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -3584,7 +3599,7 @@ export const CapacityByFamilyDocument = new TypedDocumentString(`
 }`) as unknown as TypedDocumentString<CapacityByFamilyQuery, CapacityByFamilyQueryVariables>;
 export const LargestJobsDocument = new TypedDocumentString(`
     query LargestJobs($filter: GpuJobFilter!) {
-  gpuJobs(filter: $filter, orderBy: MOST_CARDS, first: 8) {
+  gpuJobs(filter: $filter, orderBy: MOST_CARDS, first: 9) {
     items {
       ...JobName
       pods: placedPods
@@ -3604,7 +3619,7 @@ export const LargestJobsDocument = new TypedDocumentString(`
 }`) as unknown as TypedDocumentString<LargestJobsQuery, LargestJobsQueryVariables>;
 export const HoldersDocument = new TypedDocumentString(`
     query Holders($by: HoldingKey!, $filter: PodFilter!) {
-  holdings(by: [$by], filter: $filter, first: 8) {
+  holdings(by: [$by], filter: $filter, first: 9) {
     cluster
     namespace
     workload {
@@ -4158,6 +4173,7 @@ export const WaitingPodsDocument = new TypedDocumentString(`
     query WaitingPods($filter: PodFilter!, $after: String) {
   pods(filter: $filter, orderBy: OLDEST, first: 20, after: $after) {
     totalCount
+    offset
     pageInfo {
       ...Paging
     }
@@ -4178,6 +4194,7 @@ fragment Waiting on Pod {
   containers {
     name
     stateReason
+    stateMessage
     deviceRequests {
       resource
       quantity

@@ -9,7 +9,8 @@ import { cardKindOf, choiceOf } from '../routes.js';
 import { Dropdown, ModelPicker, TextFilter, textsOf } from '../ui/filters.js';
 import { Page } from '../ui/page.js';
 import { Loaded } from '../ui/panel.js';
-import { CardTable, NoMatches, PAGE_SIZE, Pager } from './tables.js';
+import { Pager } from './pager.js';
+import { CardTable, NoMatches, PAGE_SIZE } from './tables.js';
 
 const STATES = {
   any: { text: 'Any state', filter: {} },

@@ -5,10 +5,12 @@ import { useQuery } from '../gateway/hooks.js';
 import { PodsDocument, type PodFilter, type PodOrder, type PodPhase } from '../generated/operations.js';
 import { useParams } from '../navigation.js';
 import { choiceOf, listOf } from '../routes.js';
-import { Dropdown, NamespacePicker, SelectorFilter, TextFilter, textsOf } from '../ui/filters.js';
+import { choicesOf, Dropdown, NamespacePicker, SelectorFilter, TextFilter, textsOf } from '../ui/filters.js';
 import { Page } from '../ui/page.js';
 import { Loaded } from '../ui/panel.js';
-import { NoMatches, PAGE_SIZE, Pager, PodTable } from './tables.js';
+import { Pager } from './pager.js';
+import { NoMatches, PAGE_SIZE, PodTable } from './tables.js';
+import { workloadFilterOf } from './workload-param.js';
 
 export const PHASES = {
   unfinished: { text: 'Unfinished', phases: ['PENDING', 'RUNNING', 'UNKNOWN'] },
@@ -42,13 +44,14 @@ export function PodFilters(): ReactElement {
 }
 
 export function PodsPage(): ReactElement {
-  const { phase, order, after } = useParams();
-  const filter = { ...usePodFilter(), phases: PHASES[choiceOf(PHASES, phase)].phases };
+  const { phase, order, after, workload } = useParams();
+  const filter = { ...usePodFilter(), ...workloadFilterOf(workload), phases: PHASES[choiceOf(PHASES, phase)].phases };
   const answer = useQuery(PodsDocument, { filter, orderBy: choiceOf(ORDERS, order), first: PAGE_SIZE, after });
   return (
     <Page title="Pods" summary={answer.data && counted(answer.data.pods.totalCount, 'pod')}>
       <div className="filters">
         <PodFilters />
+        {workload && <Dropdown name="workload" label="Workload" choices={choicesOf('Any workload', [workload])} />}
         <Dropdown name="phase" label="Phase" choices={textsOf(PHASES)} />
         <Dropdown name="order" label="Order" choices={ORDERS} />
       </div>

@@ -1,7 +1,7 @@
 import { use, type ReactElement, type ReactNode } from 'react';
 import { useScope } from '../fleet.js';
 import { amount, counted, isPlaceholder, memory, percent, UNKNOWN } from '../format.js';
-import type { CardFaceFragment, CardRowFragment, PagingFragment, PodRowFragment } from '../generated/operations.js';
+import type { CardFaceFragment, CardRowFragment, PodRowFragment } from '../generated/operations.js';
 import { Link, RouteContext } from '../navigation.js';
 import { isHeldBack, isUncountedRoom } from '../states.js';
 import { Meter } from '../ui/figures.js';
@@ -117,30 +117,6 @@ export function Share({ cards }: { readonly cards: number | undefined }): ReactE
   return <Meter value={cards} of={1} text={percent(cards === undefined ? null : cards * 100)} />;
 }
 
-interface PagerProps {
-  readonly page: { readonly totalCount: number; readonly pageInfo: PagingFragment; readonly items: readonly unknown[] };
-}
-
-/** Each page is a step in the history, so the browser's Back goes to the one before. */
-export function Pager({ page: { totalCount, pageInfo, items } }: PagerProps): ReactNode {
-  const { path, params } = use(RouteContext);
-  if (!pageInfo.hasNextPage && params.after === undefined) return null;
-  const link = (text: string, after: string | undefined): ReactElement => (
-    <Link className="button" to={path} params={{ ...params, after }} onClick={() => scrollTo(0, 0)}>
-      {text}
-    </Link>
-  );
-  return (
-    <nav className="pager" aria-label="Pages">
-      <span className="muted">
-        {amount(items.length)} of {amount(totalCount)}
-      </span>
-      {params.after !== undefined && link('First page', undefined)}
-      {pageInfo.hasNextPage && link('Next page', pageInfo.endCursor ?? undefined)}
-    </nav>
-  );
-}
-
 /** For a list with nothing in it: either the filters are to blame, or `children` says what is. */
 export function NoMatches({ noun, children }: { readonly noun: string; readonly children: ReactNode }): ReactNode {
   const { path, params } = use(RouteContext);
@@ -148,6 +124,15 @@ export function NoMatches({ noun, children }: { readonly noun: string; readonly 
   return filtered ? (
     <>
       No {noun} matches. <Link to={path}>Clear the filters</Link>
+      {params.search !== undefined && (
+        <>
+          , or{' '}
+          <Link to={['search']} params={{ search: params.search, cluster: undefined }}>
+            search everything
+          </Link>
+          , finished or not, in every cluster.
+        </>
+      )}
     </>
   ) : (
     children

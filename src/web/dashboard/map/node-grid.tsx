@@ -1,5 +1,5 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactElement } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactElement } from 'react';
 import { useScope } from '../fleet.js';
 import { NoMatches } from '../lists/tables.js';
 import { NO_CARDS } from '../overview/rankings.js';
@@ -8,7 +8,7 @@ import { useWidth } from '../ui/use-width.js';
 import { GroupHeading } from './group-heading.js';
 import { rowsOf } from './rows.js';
 import { Tile } from './tile.js';
-import { cardsOf, useContents, usePlaces, type NodeList } from './use-window.js';
+import { useContents, usePlaces, type NodeList } from './use-window.js';
 
 /** The sizes of tiles in pixels, with the gaps between tiles. */
 const TILES = { roomy: { minWidth: 250, height: 100 }, compact: { minWidth: 148, height: 50 } };
@@ -62,7 +62,6 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
     return () => clearTimeout(timer);
   }, [isMeasured, firstPosition, rowCount, columns]);
   useEffect(() => onTotal(totalCount), [totalCount]);
-  useScrollMemory(totalCount !== null);
 
   function tileAt(position: number): ReactElement {
     const place = items[position - held];
@@ -81,15 +80,12 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
     );
   }
 
-  const isRankedByOthers =
-    list.orderBy !== 'NAME' && [...tiles.values()].some((tile) => cardsOf(tile, models).length < tile.devices.length);
   const unmeasured =
     showUse && errors.length === 0 && use.size > 0 && [...use.values()].every((value) => value === null);
   return (
     <div ref={measure} className="stack">
       <Failures errors={[...places.errors, ...errors]} />
       <Warnings of={places.warnings} />
-      {isRankedByOthers && <p className="muted">A node with cards that are not shown is ranked by all of its cards.</p>}
       {unmeasured && (
         <p className="muted">
           No use is known for these cards. It comes from Prometheus, which the gateway is given with{' '}
@@ -134,16 +130,4 @@ export function NodeGrid({ list, level, density, showUse, onTotal }: NodeGridPro
       </div>
     </div>
   );
-}
-
-/** Puts Back at the place that was left. The browser cannot, since the map has no height until its total arrives. */
-function useScrollMemory(isLaidOut: boolean): void {
-  useLayoutEffect(() => {
-    if (!isLaidOut) return undefined;
-    const saved = (history.state as { mapScroll?: number } | null)?.mapScroll;
-    if (saved !== undefined) scrollTo(0, saved);
-    const save = (): void => history.replaceState({ mapScroll: scrollY }, '');
-    addEventListener('click', save);
-    return () => removeEventListener('click', save);
-  }, [isLaidOut]);
 }

@@ -61,8 +61,8 @@ export const Tile = memo(function Tile({
           </span>
         )}
       </div>
-      <div className="tile-line muted">
-        <span title={kinds}>{node && (kinds || 'No cards reported')}</span>
+      <div className={`tile-line muted ${showCluster ? 'with-cluster' : ''}`}>
+        <span title={kinds}>{node && (showCluster && troubles[0] ? cluster : kinds || 'No cards reported')}</span>
         {troubles[0] ? (
           <Status tone={troubles[0][0]}>
             <span title={troubleText}>{troubleText}</span>

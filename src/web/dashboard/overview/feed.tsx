@@ -1,4 +1,14 @@
-import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import {
+  createContext,
+  use,
+  useEffect,
+  useRef,
+  useState,
+  type ReactElement,
+  type ReactNode,
+  type RefObject,
+} from 'react';
+import { useScope } from '../fleet.js';
 import { instant } from '../format.js';
 import { usePolled, useStream } from '../gateway/hooks.js';
 import { request, type Failure, type Operation } from '../gateway/request.js';
@@ -20,6 +30,7 @@ interface Line {
   readonly key: string;
   readonly at: string;
   readonly subject: ReactNode;
+  readonly cluster?: string;
   readonly happening: State;
 }
 
@@ -34,6 +45,32 @@ const DRAW_EVERY_MS = 500;
 const SEED_REFRESH_MS = 3_600_000;
 const GAP: State = ['warn', 'The feed was interrupted. Changes may be missing here.'];
 
+const gapNow = (): Line => ({ key: newKey(), at: new Date().toISOString(), subject: null, happening: GAP });
+
+let keysMade = 0;
+const newKey = (): string => String(keysMade++);
+
+/** The lines of the last feed to be closed, by its filters. Whoever provides it drops it with the caller's rights. */
+export const FeedMemory = createContext(new Map<string, readonly Line[]>());
+
+/** A feed's lines. They outlast a visit to another page, during which nothing is heard, so a mark says so. */
+function useHeard(filters: string): RefObject<readonly Line[]> {
+  const memory = use(FeedMemory);
+  const [before] = useState(() => {
+    const lines = memory.get(filters) ?? [];
+    return lines[0] && lines[0].happening !== GAP ? [gapNow(), ...lines] : lines;
+  });
+  const heard = useRef(before);
+  useEffect(
+    () => () => {
+      memory.clear();
+      memory.set(filters, heard.current);
+    },
+    [memory, filters],
+  );
+  return heard;
+}
+
 interface FeedProps {
   readonly podFilter: PodFilter;
   readonly nodeClusters: string[];
@@ -41,8 +78,8 @@ interface FeedProps {
 
 /** What has happened since the view opened, newest first, followed by the last pods to be created before that. */
 export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactElement {
-  const heard = useRef<readonly Line[]>([]);
-  const count = useRef(0);
+  const heard = useHeard(JSON.stringify([filter, nodeClusters]));
+  const { several } = useScope();
   /** By the id of each tainted node that has had an event, what its taints meant then. */
   const taints = useRef(new Map<string, string>());
   /** The events of the latest change to a node's cards, which arrive one after another. */
@@ -60,7 +97,7 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
     if (happening === GAP && heard.current[0]?.happening === GAP) return;
     // A line with the same key is replaced, or taken back if there is no longer anything to say.
     const others = heard.current.filter((other) => other.key !== key);
-    const added = happening ? [{ ...line, happening, key: key ?? String(count.current++) }] : [];
+    const added = happening ? [{ ...line, happening, key: key ?? newKey() }] : [];
     if (happening || key !== undefined) heard.current = [...added, ...others].slice(0, MAX_LINES);
   }
 
@@ -70,6 +107,7 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
       key: event.type === 'ADDED' ? event.pod.id : undefined,
       at: event.observedAt,
       subject: <PodLink pod={event.pod} />,
+      cluster: event.pod.cluster.name,
       happening: podHappening(event),
     })),
     ...useEvents(NodeChangesDocument, nodes, add, ({ nodeChanged: event }) => {
@@ -78,12 +116,11 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
       const taint = event.type === 'DELETED' ? null : taintNewsOf(node);
       if (taint === null) taints.current.delete(node.id);
       else taints.current.set(node.id, taint);
-      return { at: event.observedAt, subject: <NodeLink node={node} />, happening };
+      return { at: event.observedAt, subject: <NodeLink node={node} />, cluster: node.cluster.name, happening };
     }),
     ...useEvents(CardFailuresDocument, nodes, add, ({ deviceChanged: event }) => {
       const { node } = event.device;
-      if (!isSameChange(change.current.events[0], event))
-        change.current = { key: `cards ${count.current++}`, events: [] };
+      if (!isSameChange(change.current.events[0], event)) change.current = { key: newKey(), events: [] };
       change.current.events.push(event);
       const { card, happening = null } = cardHappening(change.current.events) ?? {};
       const subject = (
@@ -96,7 +133,7 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
           <NodeLink node={node} />
         </>
       );
-      return { key: change.current.key, at: event.observedAt, subject, happening };
+      return { key: change.current.key, at: event.observedAt, subject, cluster: node.cluster.name, happening };
     }),
   ];
 
@@ -105,9 +142,17 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
   const earlier = (newest.data?.pods.items ?? []).flatMap(({ createdAt: at, ...pod }): Line[] =>
     at === null || Date.parse(at) >= since || lines.some(({ key }) => key === pod.id)
       ? []
-      : [{ key: pod.id, at, subject: <PodLink pod={pod} />, happening: ['plain', 'created'] }],
+      : [
+          {
+            key: pod.id,
+            at,
+            subject: <PodLink pod={pod} />,
+            cluster: pod.cluster.name,
+            happening: ['plain', 'created'],
+          },
+        ],
   );
-  const shown = lines.length < MAX_LINES ? [...lines, ...earlier].slice(0, MAX_LINES) : lines;
+  const shown = [...lines, ...earlier].slice(0, MAX_LINES);
 
   return (
     <Panel
@@ -123,11 +168,12 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
         <Empty>Nothing yet. Pods, nodes and cards appear here as they change.</Empty>
       ) : (
         <ol className="feed">
-          {shown.map(({ key, at, subject, happening: [tone, text] }) => (
+          {shown.map(({ key, at, subject, cluster, happening: [tone, text] }) => (
             <li key={key}>
               <Status tone={tone}>
                 <span>
                   {subject} {text}
+                  {several && cluster && <span className="muted"> · {cluster}</span>}
                 </span>
               </Status>
               <time dateTime={at}>{instant(at)}</time>
@@ -150,7 +196,7 @@ function useEvents<Data, Variables>(
   const [refusals, setRefusals] = useState<readonly Failure[]>([]);
   useShown(operation, variables);
   useStream(operation, variables, () => {
-    if (opened.current) add({ at: new Date().toISOString(), subject: null, happening: GAP });
+    if (opened.current) add(gapNow());
     opened.current = true;
     return ({ data, errors }) => {
       if (data) add(read(data));

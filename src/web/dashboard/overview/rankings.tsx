@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { useNamedNamespace } from '../fleet.js';
+import { useNamedNamespace, useScope } from '../fleet.js';
 import { amount, cardName, memory, percent } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { CapacityByFamilyDocument, IdleCardsDocument } from '../generated/operations.js';
@@ -84,6 +84,7 @@ function familyCount(count: number, view: 'cards' | 'nodes', family: string | nu
 /** Without Prometheus there is no such panel: the history above it has said why. */
 export function IdleCards({ clusters }: { readonly clusters: string[] }): ReactNode {
   const answer = useQuery(IdleCardsDocument, { clusters, ...useNamedNamespace() }, REFRESH_MS.history);
+  const { several } = useScope();
   if (!answer.data?.idleDevices && answer.errors.length === 0) return null;
   return (
     <Panel title="Held but idle" actions={<span className="muted">Under 5% for an hour, up to 10</span>}>
@@ -96,6 +97,7 @@ export function IdleCards({ clusters }: { readonly clusters: string[] }): ReactN
               empty="No held card is known to have been idle."
               columns={[
                 { title: 'Node', cell: ({ device }) => <NodeLink node={device.node} /> },
+                several && { title: 'Cluster', minor: true, cell: ({ device }) => device.node.cluster.name },
                 {
                   title: 'Card',
                   // Where the exporter's name is not the device's, the device only stands in for the idle card.

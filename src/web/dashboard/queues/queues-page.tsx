@@ -9,7 +9,7 @@ import { choiceOf } from '../routes.js';
 import { Dropdown, NamespaceFilter, TextFilter } from '../ui/filters.js';
 import { Page } from '../ui/page.js';
 import { Empty, Loaded, Panel } from '../ui/panel.js';
-import { queueNameOf, SYSTEMS } from './queue-names.js';
+import { isQueueNamed, SYSTEMS } from './queue-names.js';
 import { QueueTable } from './queue-table.js';
 import { treeOf, type Branch } from './queue-tree.js';
 import { useQueueFilter } from './use-queues.js';
@@ -19,7 +19,7 @@ const SYSTEM_CHOICES = { any: 'Any system', ...SYSTEMS };
 
 /** It filters in the browser, so that those who look at queues share one live view. */
 export function QueuesPage(): ReactElement {
-  const { search = '', system, namespace } = useParams();
+  const { search, system, namespace } = useParams();
   const chosen = choiceOf(SYSTEM_CHOICES, system);
   const answer = useLiveRows(LiveQueuesDocument, { filter: useQueueFilter() });
   const tree = treeOf(
@@ -27,7 +27,7 @@ export function QueuesPage(): ReactElement {
     (queue) =>
       (chosen === 'any' || queue.system === chosen) &&
       (namespace === undefined || queue.namespace === namespace) &&
-      queueNameOf(queue).toLowerCase().includes(search.toLowerCase()),
+      isQueueNamed(queue, search),
   );
   return (
     <Page title="Queues" summary={answer.data && counted(tree.length, 'queue')}>

@@ -4,7 +4,8 @@ import { amount, counted } from '../format.js';
 import { REFRESH_MS, useQuery } from '../gateway/hooks.js';
 import { WaitingPodsDocument, type PendingReason, type WaitingFragment } from '../generated/operations.js';
 import { PodFilters, usePodFilter } from '../lists/pods-page.js';
-import { NoMatches, Pager } from '../lists/tables.js';
+import { Pager } from '../lists/pager.js';
+import { NoMatches } from '../lists/tables.js';
 import { useParams } from '../navigation.js';
 import { PodLink } from '../ui/links.js';
 import { Page } from '../ui/page.js';
@@ -12,6 +13,7 @@ import { Loaded } from '../ui/panel.js';
 import { Age, Status } from '../ui/status.js';
 import { Table } from '../ui/table.js';
 import { obstacleName } from './obstacles.js';
+import { startStateOf } from './start-state.js';
 
 export function WaitingPods({ actions }: { readonly actions: ReactNode }): ReactElement {
   const { after } = useParams();
@@ -93,11 +95,16 @@ export function WaitingReason({
   readonly pod: WaitingFragment;
 }): ReactElement {
   if (!pending) {
-    const reasons = [...new Set(containers.flatMap(({ stateReason }) => stateReason ?? []))];
+    if (nodeName === null) return <Status tone="plain">No reason is known</Status>;
+    const { state, notes } = startStateOf(nodeName, containers);
     return (
       <div className="reason">
-        <Status tone="plain">{nodeName === null ? 'No reason is known' : `Starting on ${nodeName}`}</Status>
-        {reasons.length > 0 && <p className="muted">{reasons.join(', ')}</p>}
+        <Status tone={state[0]}>{state[1]}</Status>
+        {notes.map((note) => (
+          <p key={note} className="muted">
+            {note}
+          </p>
+        ))}
       </div>
     );
   }

@@ -1,4 +1,13 @@
-import { Component, use, useEffect, useRef, type ReactElement, type ReactNode } from 'react';
+import {
+  Component,
+  use,
+  useEffect,
+  useRef,
+  useState,
+  type ContextType,
+  type ReactElement,
+  type ReactNode,
+} from 'react';
 import { CardPage } from '../details/card-page.js';
 import { NodePage } from '../details/node-page.js';
 import { PodPage } from '../details/pod-page.js';
@@ -12,18 +21,22 @@ import { SearchPage } from '../lists/search-page.js';
 import { MapPage } from '../map/map-page.js';
 import { Link, RouteContext } from '../navigation.js';
 import { ClusterTable } from '../overview/clusters.js';
+import { FeedMemory } from '../overview/feed.js';
 import { OverviewPage } from '../overview/overview-page.js';
 import { QueuePage } from '../queues/queue-page.js';
 import { QueuesPage } from '../queues/queues-page.js';
 import { FitPage } from '../scheduling/fit-page.js';
 import { WaitingPage } from '../scheduling/waiting-page.js';
 import { Notice } from '../ui/page.js';
+import { useScrollMemory } from './scroll-memory.js';
 
 const NEEDING_NODES = ['health', 'nodes', 'node', 'cards', 'card', 'fit'];
 
 /** The view that the URL names. Another path starts from nothing, so one object's data never shows under another's name. */
 export function Views(): ReactElement {
-  const key = JSON.stringify(use(RouteContext).path);
+  const route = use(RouteContext);
+  const key = JSON.stringify(route.path);
+  const [feedMemory] = useState<ContextType<typeof FeedMemory>>(() => new Map());
   const shown = useRef(key);
   useEffect(() => {
     if (shown.current === key) return;
@@ -31,10 +44,13 @@ export function Views(): ReactElement {
     scrollTo(0, 0);
     document.querySelector('main')?.focus({ preventScroll: true });
   }, [key]);
+  useScrollMemory(route);
   return (
-    <FaultBoundary key={key}>
-      <View />
-    </FaultBoundary>
+    <FeedMemory value={feedMemory}>
+      <FaultBoundary key={key}>
+        <View />
+      </FaultBoundary>
+    </FeedMemory>
   );
 }
 

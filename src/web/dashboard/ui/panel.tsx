@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
+import { inFormWords } from '../form-words.js';
 import { UNKNOWN } from '../format.js';
 import type { Answer } from '../gateway/hooks.js';
 import type { Failure } from '../gateway/request.js';
@@ -32,7 +33,7 @@ const MAX_FAILURES_SHOWN = 3;
 export function Failures({ errors }: { readonly errors: readonly Failure[] }): ReactNode {
   return [...new Set(errors.map(({ message }) => message))].slice(0, MAX_FAILURES_SHOWN).map((message) => (
     <p key={message} role="alert" className="failure">
-      {message}
+      {inFormWords(message)}
     </p>
   ));
 }
@@ -46,7 +47,7 @@ export function Warnings({ of = [] }: { readonly of: readonly string[] | undefin
     .filter((message) => !SEARCHING.test(message))
     .map((message) => (
       <p key={message} role="note" className="warning">
-        {message}
+        {inFormWords(message)}
       </p>
     ));
 }

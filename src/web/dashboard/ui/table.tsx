@@ -9,7 +9,7 @@ export interface Column<Row> {
   readonly minor?: boolean;
 }
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   readonly rows: readonly Row[];
   /** False leaves a column out. */
   readonly columns: readonly (Column<Row> | false)[];
