@@ -173,7 +173,12 @@ export function Feed({ podFilter: filter, nodeClusters }: FeedProps): ReactEleme
               <Status tone={tone}>
                 <span>
                   {subject} {text}
-                  {several && cluster && <span className="muted"> · {cluster}</span>}
+                  {several && cluster && (
+                    <>
+                      {' '}
+                      <span className="muted nowrap">· {cluster}</span>
+                    </>
+                  )}
                 </span>
               </Status>
               <time dateTime={at}>{instant(at)}</time>
