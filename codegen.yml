@@ -79,3 +79,15 @@ generates:
       # As text, the documents need no GraphQL parser or printer in the browser.
       documentMode: string
       scalars: { DateTime: string, LabelSelector: string, WatchRevision: string }
+  # As in the example's own codegen.yml, which reads the schema from a gateway.
+  examples/react/src/generated/:
+    documents: examples/react/src/*.tsx
+    preset: client
+    presetConfig: { fragmentMasking: false }
+    config:
+      assumeValidSDL: true
+      useTypeImports: true
+      enumsAsTypes: true
+      onlyOperationTypes: true
+      strictScalars: true
+      scalars: { DateTime: string, LabelSelector: string, WatchRevision: string }

@@ -8,7 +8,7 @@ import { importRules } from './scripts/import-rules.js';
 const GENERATED = 'src/**/generated/**';
 
 export default defineConfig(
-  { ignores: ['dist/'] },
+  { ignores: ['**/dist/', 'examples/react/src/generated/'] },
   {
     ignores: [GENERATED],
     extends: [js.configs.recommended],
@@ -16,7 +16,7 @@ export default defineConfig(
     rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] },
   },
   {
-    files: ['src/**/*.{ts,tsx}'],
+    files: ['src/**/*.{ts,tsx}', 'examples/react/src/*.{ts,tsx}'],
     ignores: [GENERATED],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

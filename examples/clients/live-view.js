@@ -1,4 +1,4 @@
-// The state of `livePods`, `liveNodes` or `liveDevices`. `applyBatch` changes nothing in place, so it suits `useReducer`.
+// The state of `livePods` or any other live list. `applyBatch` changes nothing in place, so it suits `useReducer`.
 
 export const LIVE_PODS = /* GraphQL */ `
   subscription LivePods($filter: PodFilter! = {}) {

@@ -1,16 +1,12 @@
-// Usage: node examples/clients/main.js apollo|urql [URL]
+// Usage: node examples/clients/main.js [URL]
 import { WebSocket } from 'ws';
 import { LIVE_PODS } from './live-view.js';
+import { connect, query, watch } from './urql.js';
 
 // Node has a WebSocket of its own from version 22.
 globalThis.WebSocket ??= WebSocket;
 
-const [library, url = 'http://127.0.0.1:4000/graphql'] = process.argv.slice(2);
-if (library !== 'apollo' && library !== 'urql') {
-  console.error('Usage: node examples/clients/main.js apollo|urql [URL]');
-  process.exit(2);
-}
-const { connect, query, watch } = await import(`./${library}.js`);
+const [url = 'http://127.0.0.1:4000/graphql'] = process.argv.slice(2);
 const { client } = connect({
   url,
   getToken: () => process.env.GPUGRAPH_TOKEN,

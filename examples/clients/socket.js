@@ -1,4 +1,4 @@
-// What both set-ups share. It runs in a browser as it is.
+// The socket for subscriptions. It runs in a browser as it is.
 import { createClient } from 'graphql-ws';
 
 /** `getToken` is asked each time, so that a renewed token is used. Without `--auth kubernetes`, leave it out. */

@@ -50,13 +50,14 @@ export async function query(client, document, variables) {
 
 let views = 0;
 
-/** Follows a live view whose root field has the alias `live`. Returns the way to stop. */
+/** Follows a live view, given as text or as a generated document. Returns the way to stop. */
 export function watch(client, document, variables, { onView, onError }) {
   let view = EMPTY_VIEW;
   // Requests with one key are shared, and whoever joined late would miss the opening state.
   const request = { ...createRequest(document, variables), key: ++views };
   const { unsubscribe } = client.executeSubscription(request).subscribe(({ data, error }) => {
-    if (data) onView((view = applyBatch(view, data.live)));
+    // A subscription has one root field.
+    if (data) onView((view = applyBatch(view, Object.values(data)[0])));
     if (error) onError(error);
   });
   return unsubscribe;

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
-import { buildSchema } from 'graphql';
+import { buildSchema, parse } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import * as apollo from '../../../examples/clients/apollo.js';
 import { LIVE_PODS } from '../../../examples/clients/live-view.js';
 import * as urql from '../../../examples/clients/urql.js';
 import { serve } from '../../support/cli.js';
@@ -13,9 +12,9 @@ import { freePorts, scratchFolder, startProcess } from '../../support/servers/pr
 
 vi.stubGlobal('WebSocket', WebSocket);
 
-function follow(library, client, variables = {}) {
+function follow(client, variables = {}) {
   const seen = { names: undefined, stale: undefined, errors: [] };
-  const stop = library.watch(client, LIVE_PODS, variables, {
+  const stop = urql.watch(client, LIVE_PODS, variables, {
     onView({ rows, synced, staleClusters }) {
       if (synced)
         Object.assign(seen, { names: [...rows.values()].map(({ name }) => name).sort(), stale: staleClusters });
@@ -26,10 +25,10 @@ function follow(library, client, variables = {}) {
   return seen;
 }
 
-describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library) => {
+describe('the urql set-up', () => {
   it('runs against the demo as its usage says', async () => {
     const { url } = await serve(['--demo']);
-    const program = startProcess(process.execPath, ['examples/clients/main.js', name, `${url}/graphql`]);
+    const program = startProcess(process.execPath, ['examples/clients/main.js', `${url}/graphql`]);
     onTestFinished(async () => void (await program.stop()));
     await program.until(() => program.output.stdout.includes(' pods\n'));
     expect(program.output.stdout).toMatch(
@@ -37,11 +36,22 @@ describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library)
     );
   });
 
+  it('follows a generated document, whatever its root field is called', async () => {
+    const { url } = await serve(['--demo']);
+    const { client, close } = urql.connect({ url: `${url}/graphql` });
+    onTestFinished(close);
+    const document = parse('subscription Nodes { liveNodes { reset synced removedIds upserted { id } } }');
+    const view = await new Promise((resolve, onError) =>
+      urql.watch(client, document, {}, { onView: resolve, onError }),
+    );
+    expect(view.rows.size).toBeGreaterThan(0);
+  });
+
   it('does not take a refused request for news that every cluster is live', async () => {
     const { url } = await serve(['--demo']);
     const onStale = vi.fn();
-    const { client } = library.connect({ url: `${url}/graphql`, onStale });
-    await expect(library.query(client, '{ noSuchField }')).rejects.toThrow('noSuchField');
+    const { client } = urql.connect({ url: `${url}/graphql`, onStale });
+    await expect(urql.query(client, '{ noSuchField }')).rejects.toThrow('noSuchField');
     expect(onStale).not.toHaveBeenCalled();
   });
 
@@ -55,10 +65,10 @@ describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library)
     }
     useServer({ schema, roots: { subscription: { live } } }, server);
     await once(server, 'listening');
-    const { client, close } = library.connect({ url: `http://127.0.0.1:${server.address().port}` });
+    const { client, close } = urql.connect({ url: `http://127.0.0.1:${server.address().port}` });
     onTestFinished(async () => void (await close(), server.close()));
     const seen = { rows: 0, errors: [] };
-    library.watch(client, 'subscription { live { removedIds upserted { id use } } }', undefined, {
+    urql.watch(client, 'subscription { live { removedIds upserted { id use } } }', undefined, {
       onView: ({ rows }) => (seen.rows = rows.size),
       onError: ({ message }) => seen.errors.push(message),
     });
@@ -76,7 +86,7 @@ describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library)
       const args = ['--kubeconfig', plane.kubeconfig, '--config', config, '--port', String((await freePorts(1))[0])];
       const gateway = await serve(args);
       const state = { up: false, stale: undefined };
-      const { client, close } = library.connect({
+      const { client, close } = urql.connect({
         url: `${gateway.url}/graphql`,
         getToken: () => plane.tokens.admin,
         onConnection: (up) => (state.up = up),
@@ -84,14 +94,14 @@ describe.each(Object.entries({ apollo, urql }))('the %s set-up', (name, library)
         pingMs: 500,
       });
       onTestFinished(() => Promise.resolve(close()).catch(() => {}));
-      const count = async () => (await library.query(client, '{ pods { totalCount } }')).pods.totalCount;
+      const count = async () => (await urql.query(client, '{ pods { totalCount } }')).pods.totalCount;
       expect([await count(), state.stale]).toEqual([2, []]);
 
-      const early = follow(library, client);
+      const early = follow(client);
       await expect.poll(() => early.names).toEqual(['a', 'b']);
-      const late = follow(library, client);
+      const late = follow(client);
       await expect.poll(() => late.names).toEqual(['a', 'b']);
-      const wrong = follow(library, client, { filter: { selector: 'a in (' } });
+      const wrong = follow(client, { filter: { selector: 'a in (' } });
       await expect.poll(() => wrong.errors).toEqual([expect.stringContaining('selector')]);
 
       await plane.delete(first);
