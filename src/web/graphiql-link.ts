@@ -10,14 +10,15 @@ export function graphiqlLink(tabs: readonly Tab[]): string {
   return `graphiql#${new URLSearchParams({ tabs: JSON.stringify(tabs) }).toString()}`;
 }
 
-/** The tabs of a link. One that was cut short or edited has none. */
-export function linkedTabs(fragment: string): Tab[] {
+/** The tabs of a link. An address that is no link has none, and a link that was cut short or edited gives null. */
+export function linkedTabs(fragment: string): Tab[] | null {
   try {
     const tabs = JSON.parse(new URLSearchParams(fragment.slice(1)).get('tabs') ?? '[]') as Record<keyof Tab, unknown>[];
-    return tabs.flatMap(({ query, variables }) =>
+    const whole = tabs.flatMap(({ query, variables }) =>
       typeof query === 'string' && typeof variables === 'string' ? [{ query, variables }] : [],
     );
+    return whole.length === tabs.length ? whole : null;
   } catch {
-    return [];
+    return null;
   }
 }

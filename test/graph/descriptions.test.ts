@@ -65,7 +65,7 @@ describe('every description reaches', () => {
   function expectAllIn(schema, { isSubgraph = false } = {}) {
     expect(descriptionsOf(schema)).toMatchObject(descriptionsOf(own));
     // A subgraph does not speak for the graph that it is a part of.
-    expect(schema.description ?? null).toEqual(isSubgraph ? null : expect.stringContaining('Null means "not known"'));
+    expect(schema.description ?? null).toEqual(isSubgraph ? null : expect.stringContaining('The GPUs of'));
   }
 
   it('introspection', async () => {

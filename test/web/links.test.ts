@@ -40,10 +40,14 @@ describe('a link to GraphiQL', () => {
     );
   });
 
-  it.each(['', '#tabs=[{"query', '#tabs={}', '#tabs=[null]', '#tabs=[{"query":1,"variables":""}]'])(
-    'has none in %j',
+  it.each(['', '#/', '#tabs=[]'])('has none in %j', (fragment) => {
+    expect(linkedTabs(fragment)).toEqual([]);
+  });
+
+  it.each(['#tabs=', '#tabs=[{"query', '#tabs={}', '#tabs=[null]', '#tabs=[{"query":1,"variables":""}]'])(
+    'is known to be broken in %j',
     (fragment) => {
-      expect(linkedTabs(fragment)).toEqual([]);
+      expect(linkedTabs(fragment)).toBeNull();
     },
   );
 });
