@@ -2230,9 +2230,14 @@ export type PodWorkload = {
 };
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type Query = {
   readonly __typename?: 'Query';
@@ -2336,9 +2341,14 @@ export type Query = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryCapacityArgs = {
   filter?: CapacityFilter;
@@ -2346,9 +2356,14 @@ export type QueryCapacityArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryCapacityByArgs = {
   by: CapacityKey;
@@ -2358,9 +2373,14 @@ export type QueryCapacityByArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryCapacityHistoryArgs = {
   filter?: CapacityFilter;
@@ -2370,9 +2390,14 @@ export type QueryCapacityHistoryArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryCardHoursArgs = {
   by?: ReadonlyArray<CardHoursKey>;
@@ -2384,9 +2409,14 @@ export type QueryCardHoursArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryClusterNodeArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2397,9 +2427,14 @@ export type QueryClusterNodeArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryClusterNodesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2410,9 +2445,14 @@ export type QueryClusterNodesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryContainerArgs = {
   name: Scalars['String']['input'];
@@ -2421,9 +2461,14 @@ export type QueryContainerArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryContainersArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2433,9 +2478,14 @@ export type QueryContainersArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryDeviceArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2446,9 +2496,14 @@ export type QueryDeviceArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryDevicesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2459,9 +2514,14 @@ export type QueryDevicesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryDiscoveredNodesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2471,9 +2531,14 @@ export type QueryDiscoveredNodesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryDrainPlanArgs = {
   nodes: NodeFilter;
@@ -2482,9 +2547,14 @@ export type QueryDrainPlanArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryFitArgs = {
   request: FitRequest;
@@ -2492,9 +2562,14 @@ export type QueryFitArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryFitPodSetsArgs = {
   request: PodSetsRequest;
@@ -2502,9 +2577,14 @@ export type QueryFitPodSetsArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryGpuDemandArgs = {
   filter?: GpuJobFilter;
@@ -2512,9 +2592,14 @@ export type QueryGpuDemandArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryGpuJobArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2526,9 +2611,14 @@ export type QueryGpuJobArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryGpuJobsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2539,9 +2629,14 @@ export type QueryGpuJobsArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryGpuQueueArgs = {
   id: Scalars['ID']['input'];
@@ -2549,9 +2644,14 @@ export type QueryGpuQueueArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryGpuQueuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2561,9 +2661,14 @@ export type QueryGpuQueuesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryHealthIssuesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2573,9 +2678,14 @@ export type QueryHealthIssuesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryHealthSummaryArgs = {
   filter?: HealthIssueFilter;
@@ -2583,9 +2693,14 @@ export type QueryHealthSummaryArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryHoldingsArgs = {
   by?: ReadonlyArray<HoldingKey>;
@@ -2596,9 +2711,14 @@ export type QueryHoldingsArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryIdleDevicesArgs = {
   belowPercent?: Scalars['Float']['input'];
@@ -2610,9 +2730,14 @@ export type QueryIdleDevicesArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryIdleJobsArgs = {
   belowPercent?: Scalars['Float']['input'];
@@ -2623,9 +2748,14 @@ export type QueryIdleJobsArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryNodesByDomainArgs = {
   filter?: NodeFilter;
@@ -2637,9 +2767,14 @@ export type QueryNodesByDomainArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryPastHoldersArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2652,9 +2787,14 @@ export type QueryPastHoldersArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryPodArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2666,9 +2806,14 @@ export type QueryPodArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryPodsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -2679,9 +2824,14 @@ export type QueryPodsArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryTopologyDomainArgs = {
   cluster?: InputMaybe<Scalars['String']['input']>;
@@ -2691,9 +2841,14 @@ export type QueryTopologyDomainArgs = {
 
 
 /**
- * Reads the gateway's memory, and has only what the caller may see. Nodes, cards, pods and totals in one answer are all as
- * of its `revision`. A lookup of one object is null unless every argument given agrees, and several matches are an
- * `AMBIGUOUS` error that lists them.
+ * Null means "not known", and never zero. Output enums can gain values. Ids are opaque, and the same on every replica.
+ *
+ * An answer has only what the caller may see, and its nodes, cards, pods and totals are all as of its `revision`. In the
+ * response's `extensions`, `staleClusters` and `staleFeatures` name what is old or left out, and `warnings` say why an
+ * answer is empty or partial.
+ *
+ * A page holds at most 1,000 items, unless the gateway sets another `limits.pageSize`. `PageInfo` says how cursors work.
+ * A lookup is null unless every argument given agrees, and several matches are an `AMBIGUOUS` error that lists them.
  */
 export type QueryTopologyDomainsArgs = {
   filter?: CapacityFilter;
