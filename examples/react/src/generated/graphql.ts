@@ -156,6 +156,7 @@ export type DeviceMetric =
 /** How a list of cards is sorted. */
 export type DeviceOrder =
   | 'MOST_ALLOCATED'
+  /** By `free.cards`, then free memory. Cards that are not usable come last. */
   | 'MOST_FREE'
   /** By the node's name, then the card's index. */
   | 'NODE';
@@ -316,7 +317,7 @@ export type GpuJobFilter = {
   owners?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Submitted to one of these, or to a queue below it, or held to one that is a ResourceQuota. */
   queueIds?: InputMaybe<Array<Scalars['ID']['input']>>;
-  /** Part of `namespace/name`, in any letter case. */
+  /** Part of `namespace/name`, in any letter case. `job/NAME` and `KIND/NAME`, as kubectl prints it, work too. */
   search?: InputMaybe<Scalars['String']['input']>;
   /** By default, finished jobs are left out. */
   states?: Array<GpuJobState>;
@@ -480,7 +481,7 @@ export type NodeFilter = {
   names?: InputMaybe<Array<Scalars['String']['input']>>;
   ready?: InputMaybe<Scalars['Boolean']['input']>;
   schedulable?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Part of the name or address, in any letter case. */
+  /** Part of the name or address, in any letter case. `node/NAME` and `CLUSTER/NAME` work too. */
   search?: InputMaybe<Scalars['String']['input']>;
   /** On the node's labels. */
   selector?: InputMaybe<Scalars['LabelSelector']['input']>;
@@ -489,9 +490,9 @@ export type NodeFilter = {
 
 /** How a list of nodes is sorted. */
 export type NodeOrder =
-  /** By `capacity.allocatedCards`. */
+  /** By `capacity.allocatedCards`, of the same cards. */
   | 'MOST_ALLOCATED'
-  /** By what is left on usable cards, in whole cards. */
+  /** By what is left on usable cards, in whole cards. If the filter names vendors, models or families, only those cards count. */
   | 'MOST_FREE'
   | 'NAME';
 
@@ -513,6 +514,8 @@ export type PodFilter = {
   families?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Keep only pods that ask for or hold a card, or carry the task label. */
   gpuOnly?: Scalars['Boolean']['input'];
+  /** False keeps the pods that have no controller. */
+  hasWorkload?: InputMaybe<Scalars['Boolean']['input']>;
   /** Pods of one of these jobs. Those without cards need `gpuOnly: false` too. */
   jobIds?: InputMaybe<Array<Scalars['ID']['input']>>;
   namespaces?: InputMaybe<Array<Scalars['String']['input']>>;
@@ -520,12 +523,16 @@ export type PodFilter = {
   nodeNames?: InputMaybe<Array<Scalars['String']['input']>>;
   /** By default, finished pods are left out. */
   phases?: Array<PodPhase>;
-  /** Part of the name, in any letter case. */
+  /** Part of the name, in any letter case. `pod/NAME` and `NAMESPACE/NAME` work too. */
   search?: InputMaybe<Scalars['String']['input']>;
   /** On the pod's labels. */
   selector?: InputMaybe<Scalars['LabelSelector']['input']>;
   /** Pods that ask for or were given cards of one of these. */
   vendors?: InputMaybe<Array<DeviceVendor>>;
+  /** Pods whose `workload` is of one of these kinds, such as `Deployment`. */
+  workloadKinds?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Pods whose `workload` has one of these names, in full. */
+  workloadNames?: InputMaybe<Array<Scalars['String']['input']>>;
 };
 
 /** How a list of pods is sorted. */
