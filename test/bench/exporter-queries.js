@@ -58,7 +58,8 @@ function objectsOf(n, { node, pod, container }) {
 }
 
 function titleOf(query, path) {
-  if (query.includes('vector(time())')) return 'Errors: finding suspects';
+  if (query.includes('vector(time())')) return 'Errors: finding faults';
+  if (query.includes('"exported"')) return 'Errors: finding warnings';
   if (query.includes('"stopped"')) return `Errors: stopped cards${query.includes('offset 1d') ? ', at the start' : ''}`;
   if (query.includes('"pulse"')) return `Errors: the suspects' ${path.endsWith('range') ? 'past' : 'present'}`;
   return query.includes('[3600s') ? 'Idle jobs' : query.includes('timestamp(') ? 'Names' : 'Driver versions';
@@ -106,7 +107,7 @@ try {
     rows.push({ query, ms: Math.round(performance.now() - began) });
     assert.equal(idleJobs.length, Math.min(1_000, 2 * all.filter(isIdle).length));
   }
-  const refreshes = () => rows.filter(({ query }) => query.endsWith(sick > 0 ? 'present' : 'suspects')).length;
+  const refreshes = () => rows.filter(({ query }) => query.endsWith(sick > 0 ? 'present' : 'faults')).length;
   while (refreshes() < 2 || !rows.some(({ query }) => query.endsWith('stopped cards'))) await delay(500);
   console.table(rows);
 } finally {

@@ -2,11 +2,13 @@
 import type { CardError } from '../health/card-error.js';
 import { xidOf } from '../health/xids.js';
 
-/** An XID, or a counter's growth, is live for this long. */
+/** An XID, or a counter's growth, is live for at least this long. */
 export const RECENT_MS = 30 * 60_000;
+/** Nothing is searched for further back. */
+export const REMEMBERED_MS = 24 * 60 * 60_000;
 
-/** What a card's errors do not share. */
-export type Finding = Omit<CardError, 'vendor' | 'uuid' | 'index'>;
+/** An error without its card. */
+export type BareError = Omit<CardError, 'vendor' | 'uuid' | 'index'>;
 
 /** A metric, other than the XIDs', that says that something is wrong. */
 export interface Sign extends Pick<CardError, 'source' | 'verdict' | 'message' | 'advice'> {
@@ -19,6 +21,8 @@ export interface Minute {
   readonly start: number;
   /** The card was measured. */
   pulse: boolean;
+  /** How busy the card or each of its slices was. Empty where that is not measured. */
+  readonly use: number[];
   /** The scrape targets that had the card. An exporter's new pod is another. */
   readonly exporters: string[];
   /** The XIDs in the gauge, with 0 for none. */
@@ -47,13 +51,15 @@ interface SeenSign {
 }
 
 export function emptyMinute(start: number): Minute {
-  return { start, pulse: false, exporters: [], codes: [], passed: [], counted: [], signs: [] };
+  return { start, pulse: false, use: [], exporters: [], codes: [], passed: [], counted: [], signs: [] };
 }
 
 /** Takes a card's minutes in order. It depends on nothing else, so every replica comes to the same errors and times. */
 export class CardPast {
   /** The start of the last minute in which the card was measured. */
   pulseAt: number | null = null;
+  /** The start of the last minute in which it was measured, and was not known to be idle. */
+  private workedAt = -Infinity;
   private last: Minute | null = null;
   private xids = new Map<number, SeenXid>();
   private signs = new Map<string, SeenSign>();
@@ -72,16 +78,34 @@ export class CardPast {
     this.addXids(minute, isSeen);
     this.addSigns(minute, isSeen);
     if (minute.pulse) this.pulseAt = minute.start;
+    if (minute.pulse && !isIdle(minute)) this.workedAt = minute.start;
     if (isSeen) this.last = minute;
   }
 
-  /** What began before `searchedFrom` has no date. When that is null, nor has what was there at first sight. */
-  findings(now: number, searchedFrom: number | null, sources: { gauge: string; count: string } | undefined): Finding[] {
+  /**
+   * Unless the search `isWhole`, what was there at first sight has no date. A card that is not `inNode` may have been
+   * replaced, so its idleness shows nothing.
+   */
+  errors(
+    now: number,
+    sources: { gauge: string; count: string } | undefined,
+    { isWhole, inNode }: { isWhole: boolean; inNode: boolean },
+  ): BareError[] {
+    // A replica that starts now searches no further back, so older dates are dropped.
+    const searchedFrom = now - (now % 60_000) - REMEMBERED_MS;
     const dateOf = ({ since, witnessed }: SeenXid | SeenSign): number | null =>
-      since !== null && (searchedFrom === null ? witnessed : since > searchedFrom) ? since : null;
-    const xids = [...this.xids].map(([code, seen]): Finding => {
+      since !== null && (isWhole ? since > searchedFrom : witnessed) ? since : null;
+    const xids = [...this.xids].map(([code, seen]): BareError => {
       const { raisedAt, inGauge } = seen;
-      const { event, advice } = xidOf(code);
+      const { judgement, event, advice } = xidOf(code);
+      // A reset or a reboot would have cleared the gauge, so only work can show that the card has recovered by itself.
+      const isUnrepaired =
+        judgement === 'fault' &&
+        inGauge &&
+        inNode &&
+        raisedAt !== null &&
+        raisedAt > searchedFrom &&
+        isRecent(raisedAt, this.workedAt);
       return {
         source: sources?.[inGauge ? 'gauge' : 'count'] ?? '',
         verdict: 'xid',
@@ -89,10 +113,10 @@ export class CardPast {
         message: event === null ? `XID ${code}.` : `XID ${code}: ${event}.`,
         advice,
         since: dateOf(seen),
-        live: isRecent(raisedAt, now),
+        live: isRecent(raisedAt, now) || isUnrepaired,
       };
     });
-    const signs = [...this.signs.values()].map((seen): Finding => {
+    const signs = [...this.signs.values()].map((seen): BareError => {
       const { source, verdict, message, advice } = seen.sign;
       return { source, verdict, code: null, message, advice, since: dateOf(seen), live: true };
     });
@@ -140,6 +164,11 @@ export class CardPast {
       this.signs.set(key, { since: start, witnessed: this.last !== null, ...before.get(key), sign });
     }
   }
+}
+
+/** A slice's activity runs from 0 to 1, and is not quite 0 at rest. */
+function isIdle({ use }: Minute): boolean {
+  return use.length > 0 && use.every((value) => value < 0.01);
 }
 
 function isRecent(at: number | null, now: number): boolean {

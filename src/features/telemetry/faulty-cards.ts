@@ -2,9 +2,7 @@ import { groupBy } from '../../base/values.js';
 import type { Vendor } from '../cards/model/card.js';
 import type { Node } from '../cards/model/node.js';
 import type { CardError } from '../health/card-error.js';
-
-/** NVIDIA's device plugin withdraws a card for any other XID. */
-const IGNORED_XIDS: readonly unknown[] = [13, 31, 43, 45, 68, 109];
+import { isWithdrawing } from '../health/xids.js';
 
 /**
  * The UUIDs of the cards whose errors could be why a node counts some as failed. An XID outlasts its fault, so an old one
@@ -13,7 +11,7 @@ const IGNORED_XIDS: readonly unknown[] = [13, 31, 43, 45, 68, 109];
 export function faultyCards({ hardware }: Node, vendor: Vendor, errors: readonly CardError[]): string[] {
   const own = errors.filter((error) => error.vendor === vendor);
   if (own.length === 0) return [];
-  const xids = own.filter(({ verdict, code }) => verdict === 'xid' && !IGNORED_XIDS.includes(code));
+  const xids = own.filter(({ verdict, code }) => verdict === 'xid' && isWithdrawing(code ?? 0));
   const latestFirst = [...groupBy(xids, ({ uuid }) => uuid)]
     .map(([uuid, same]) => ({ uuid, at: Math.max(...same.map(({ live, since }) => (live ? Infinity : (since ?? 0)))) }))
     .sort((a, b) => Math.sign(b.at - a.at) || 0);

@@ -28,6 +28,8 @@ const labelsOf = (host, gpu, more) => ({ Hostname: host, UUID: `GPU-${host}-${gp
 const metric = (host, name, value, more?, gpu = '0') => scraped(`DCGM_${name}`, labelsOf(host, gpu, more), value);
 const pulse = (host, gpu, value = 100, more?) => metric(host, 'FI_DEV_FB_USED', value, more, gpu);
 const xid = (host, value, more?, gpu?) => metric(host, 'FI_DEV_XID_ERRORS', value, more, gpu);
+const use = (host, value) => metric(host, 'FI_DEV_GPU_UTIL', value);
+const activity = (host, value, id) => metric(host, 'FI_PROF_GR_ENGINE_ACTIVE', value, { GPU_I_ID: `${id}` });
 /** As newer exporters write it: a series for each code, and none without one. */
 const labelledXid = (host, value) =>
   [45, 79].map((code) => xid(host, (ago) => (value(ago) === code ? code : null), { err_code: `${code}` }));
@@ -54,6 +56,17 @@ const CASES = {
   fresh: [(h) => [xid(h, steps(0, [10, 79]))], ['XID_ERRORS 79 10']],
   labelled: [(h) => labelledXid(h, after(10, 79)), ['XID_ERRORS 79 10']],
   old: [(h) => [xid(h, steps(0, [120, 79]))], ['XID_ERRORS 79 120 old']],
+  // A fatal code is live until the card is seen to work, after its first half hour.
+  unused: [(h) => [xid(h, steps(0, [120, 119])), use(h, steps(100, [110, 0]))], ['XID_ERRORS 119 120']],
+  recovered: [(h) => [xid(h, steps(0, [120, 119])), use(h, steps(0, [60, 80], [55, 0]))], ['XID_ERRORS 119 120 old']],
+  'unused-reset': [(h) => [xid(h, steps(0, [120, 119], [10, 0])), use(h, 0)], []],
+  'unused-minor': [(h) => [xid(h, steps(0, [120, 63])), use(h, 0)], ['XID_ERRORS 63 120 old']],
+  'unused-always': [(h) => [xid(h, 79), use(h, 0)], ['XID_ERRORS 79 ? old']],
+  'one-slice-works': [
+    (h) => [xid(h, steps(0, [120, 119])), ...[0, 0.4].map((value, id) => activity(h, value, id))],
+    ['XID_ERRORS 119 120 old'],
+  ],
+  'no-slice-works': [(h) => [xid(h, steps(0, [120, 119])), activity(h, 0.00001, 0)], ['XID_ERRORS 119 120']],
   always: [(h) => [xid(h, 79)], ['XID_ERRORS 79 ? old']],
   overwritten: [(h) => [xid(h, steps(0, [10, 79], [9.5, 45]))], ['XID_ERRORS 45 10', 'XID_ERRORS 79 10']],
   between: [
@@ -125,6 +138,19 @@ const COMINGS = {
   fallen: [
     (h) => [pulse(h, '0', before(4.5, 1)), xid(h, steps(0, [5, 79], [4.5, null])), pulse(h, '1')],
     ['FB_USED 5', 'XID_ERRORS 79 5'],
+  ],
+  'long-fallen': [
+    (h) => [pulse(h, '0', before(99.5, 1)), xid(h, steps(0, [100, 79], [99.5, null])), pulse(h, '1')],
+    ['FB_USED 100', 'XID_ERRORS 79 100'],
+  ],
+  'fallen-and-swapped': [
+    (h) => [
+      pulse(h, '0', before(99.5, 1)),
+      xid(h, steps(0, [100, 79], [99.5, null])),
+      pulse(h, '0', after(50, 1), { UUID: 'GPU-other' }),
+      pulse(h, '1'),
+    ],
+    [],
   ],
   'no-exporter': [(h) => [pulse(h, '0', before(5, 1)), pulse(h, '1', before(5, 1))], []],
   swapped: [(h) => [pulse(h, '0', before(6, 1)), pulse(h, '0', after(4, 1), { UUID: 'GPU-new' }), pulse(h, '1')], []],
@@ -244,7 +270,7 @@ describe.runIf(hasPrometheus)('with the past in a real Prometheus', { timeout: 1
     await graph.refresh();
     expect(outlines()).toEqual(expected);
     expect(graph.front.requests.map(({ path }) => path.slice(8)).sort()).toEqual([
-      ...Array(3).fill('query'),
+      ...Array(4).fill('query'),
       'query_range',
     ]);
   });
@@ -284,12 +310,30 @@ describe.runIf(hasPrometheus)('with the past in a real Prometheus', { timeout: 1
     expect(JSON.parse(stdout).data.healthIssues.items).toEqual([{ code: 79 }]);
   });
 
-  it('a sound fleet takes two instant queries, which return only the time and a count', async () => {
+  it('a sound fleet takes three instant queries, which return only the time and a count', async () => {
     const graph = await start([hami('lone')], prometheus, { matchers: { site: 'sound' } });
     graph.front.requests.length = 0;
     await graph.refresh();
     const answers = await Promise.all(graph.front.requests.map(({ query }) => prometheus.query(query)));
-    expect(answers.map(({ length }) => length).sort()).toEqual([0, 2]);
+    expect(answers.map(({ length }) => length).sort()).toEqual([0, 1, 1]);
+  });
+
+  it("a large fleet's faults are looked for at every refresh, and its warnings less often", async () => {
+    const others = Array.from({ length: 110 }, (_, i) =>
+      gpuNode(
+        `n${i}`,
+        Array.from({ length: 64 }, (_, j) => `GPU-${i}-${j}`),
+      ),
+    );
+    const graph = await start([hami('lone'), ...others], prometheus, { matchers: { site: 'sound' } });
+    const counts = [];
+    for (let round = 0; round < 4; round++) {
+      graph.front.requests.length = 0;
+      await graph.refresh();
+      counts.push(graph.front.requests.filter(({ query }) => !query.includes('DRIVER_VERSION')).length);
+      expect((await graph.query('{ healthSummary { withoutExporter } }')).healthSummary.withoutExporter).toEqual([]);
+    }
+    expect(counts).toEqual([1, 3, 1, 3]);
   });
 
   it('the summary says when Prometheus has no exporter of a cluster', async () => {

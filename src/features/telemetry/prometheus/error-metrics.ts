@@ -25,7 +25,8 @@ export interface VendorErrors {
   /** Every card that is measured has a series of one of these. */
   readonly pulse: readonly string[];
   readonly blankFrom?: number;
-  readonly xids?: { readonly gauge: string; readonly count: string };
+  /** One of `use` shows whether a card has worked since its XID. */
+  readonly xids?: { readonly gauge: string; readonly count: string; readonly use: readonly string[] };
   /** Faults come first. */
   readonly metrics: readonly ErrorMetric[];
 }
@@ -103,7 +104,11 @@ const DOUBLE_BIT: Words = ['fault', 'The card has had a new double-bit memory er
 const DCGM: VendorErrors = {
   pulse: ['DCGM_FI_DEV_FB_USED'],
   blankFrom: DCGM_BLANK,
-  xids: { gauge: 'DCGM_FI_DEV_XID_ERRORS', count: 'DCGM_EXP_XID_ERRORS_COUNT' },
+  xids: {
+    gauge: 'DCGM_FI_DEV_XID_ERRORS',
+    count: 'DCGM_EXP_XID_ERRORS_COUNT',
+    use: ['DCGM_FI_DEV_GPU_UTIL', 'DCGM_FI_PROF_GR_ENGINE_ACTIVE'],
+  },
   metrics: [
     state('DCGM_FI_DEV_ROW_REMAP_FAILURE', '== 1', ['fault', "The card's memory could not be repaired.", SERVICE]),
     growth('DCGM_FI_DEV_ECC_DBE_VOL_TOTAL', DOUBLE_BIT),

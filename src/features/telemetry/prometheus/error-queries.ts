@@ -10,7 +10,7 @@ import { LABEL } from './queries.js';
 export const COMMON_XIDS = [13, 31, 43, 45];
 
 /** What a series of an answer tells: one of these, or else the position of an `ErrorMetric`. */
-type Part = 'time' | 'exported' | 'xid' | 'stopped' | 'pulse' | 'codes' | 'passed' | 'counted';
+type Part = 'time' | 'exported' | 'xid' | 'stopped' | 'pulse' | 'use' | 'codes' | 'passed' | 'counted';
 
 /** Matchers, one of which a series must pass. Null for the whole fleet. */
 type Narrowing = readonly string[] | null;
@@ -21,7 +21,7 @@ export interface SeriesCard {
   readonly host: string | undefined;
 }
 
-/** Asks for the errors of one vendor's cards. On a sound fleet, `suspects` has no card and `stopped` has nothing. */
+/** Asks for the errors of one vendor's cards. On a sound fleet, `faults`, `warnings` and `stopped` have no card. */
 export class ErrorQueries {
   readonly vendor: Vendor;
   readonly naming: NamingSeries;
@@ -40,10 +40,10 @@ export class ErrorQueries {
     this.labels = [...naming.card, naming.index, ...NODE_LABELS, 'namespace'];
   }
 
-  /** The cards that may have an error, Prometheus' time, and whether any card is measured. On `failedNodes`, any XID may have overwritten the cause. */
-  suspects(failedNodes: readonly string[]): string {
-    const { xids, metrics } = this.errors;
-    const parts = metrics.map((metric, at) => this.part(at, (metric.screen ?? metric.test)(this.terms(metric, null))));
+  /** The cards that may have a fault or an XID, and Prometheus' time. On `failedNodes`, any XID may have overwritten the cause. */
+  faults(failedNodes: readonly string[]): string {
+    const { xids } = this.errors;
+    const parts = this.screens('fault');
     if (xids) {
       const recent = (one: string): string => `max_over_time(${one}[${RECENT_MINUTES}m])`;
       const uncommon = [
@@ -53,8 +53,13 @@ export class ErrorQueries {
       ];
       parts.push(this.part('xid', firstOf(uncommon)));
     }
+    return firstOf([tagged('vector(time())', LABEL.source, 'time'), ...parts]);
+  }
+
+  /** The cards that may have a warning, and whether any card is measured. */
+  warnings(): string {
     const exported = tagged(`count(${this.pulses(this.errors.pulse, null)})`, LABEL.source, 'exported');
-    return firstOf([tagged('vector(time())', LABEL.source, 'time'), exported, ...parts]);
+    return firstOf([exported, ...this.screens('warning')]);
   }
 
   /** The cards that were measured one of `offsets` ago and are not now, on hosts where others are. */
@@ -85,6 +90,10 @@ export class ErrorQueries {
     const passed = ['max', 'min'].map((end) => codes((one) => `${end}_over_time(${one}[1m])`));
     return firstOf([
       ...parts,
+      this.part(
+        'use',
+        this.pulses(xids.use, own, (one) => `max_over_time(${one}[2m])`),
+      ),
       tagged(codes(), LABEL.source, 'codes'),
       tagged(firstOf(passed), LABEL.source, 'passed'),
       this.part('counted', `${this.series(xids.count, own)} > 0`, 'xid'),
@@ -100,6 +109,7 @@ export class ErrorQueries {
       if (value == null) continue;
       if (part === 'pulse' || part === 'codes') minute.exporters.push(labels.instance ?? '');
       if (part === 'pulse') minute.pulse = true;
+      else if (part === 'use') minute.use.push(value);
       else if (part === 'codes' || part === 'passed' || part === 'counted') {
         const code = Number(labels[LABEL.code] ?? labels.xid);
         if (Number.isInteger(code) && code >= 0 && code < 2 ** 31) minute[part].push(code);
@@ -111,10 +121,16 @@ export class ErrorQueries {
     return minute;
   }
 
-  /** Of the series in an answer to `suspects` or `stopped`, lower for the graver. */
+  /** Of the series in an answer to `faults`, `warnings` or `stopped`, lower for the graver. */
   rankOf(series: Series): number {
     const part = partOf(series);
     return part === 'xid' || this.errors.metrics[Number(part)]?.verdict === 'fault' ? 0 : 1;
+  }
+
+  private screens(verdict: ErrorMetric['verdict']): string[] {
+    return this.errors.metrics.flatMap((metric, at) =>
+      metric.verdict === verdict ? this.part(at, (metric.screen ?? metric.test)(this.terms(metric, null))) : [],
+    );
   }
 
   private part(part: Part | number, expression: string, label?: string): string {

@@ -3,17 +3,15 @@ import { groupBy, NONE, once } from '../../../base/values.js';
 import type { Node } from '../../cards/model/node.js';
 import type { CardError } from '../../health/card-error.js';
 import { nameOf } from '../card-names.js';
-import { CardPast, RECENT_MS, type Finding } from '../card-past.js';
+import { CardPast, RECENT_MS, REMEMBERED_MS, type BareError } from '../card-past.js';
 import type { Series } from './answers.js';
 import type { SeriesSource } from './client.js';
 import { COMMON_XIDS, partOf, type ErrorQueries, type SeriesCard } from './error-queries.js';
 import { cardIdIn, cardIndexIn, hostOf, nodeCalled } from './hosts.js';
 
 const MINUTE_MS = 60_000;
-/** Enough to tell whether an XID is live. */
+/** Enough to tell whether an XID is recent. What began earlier takes the long search, of `REMEMBERED_MS`. */
 const SHORT_SEARCH_MS = RECENT_MS + 5 * MINUTE_MS;
-/** For errors that began before the short search. */
-const LONG_SEARCH_MS = 24 * 60 * MINUTE_MS;
 /** The latest minutes are read again at each refresh, since samples can come late. */
 const UNSETTLED_MS = 2 * MINUTE_MS;
 const RETRY_LONG_SEARCH_MS = 10 * MINUTE_MS;
@@ -22,6 +20,8 @@ const SILENT_AFTER_MS = 90_000;
 /** A card that stopped is looked for this long ago. At the start and after an outage, it may have stopped at any time. */
 const STOPPED_OFFSETS = { steady: ['10m'], first: ['10m', '2h', '1d'] };
 const STEADY_WITHIN_MS = 4 * MINUTE_MS;
+/** Prometheus spends its time on each series that a query selects, and warnings select three times as many as faults. */
+const WARNINGS_EVERY = { msPerCard: 3, maxMs: 2 * MINUTE_MS };
 
 export const MAX_SUSPECTS = 2_000;
 const CARDS_PER_QUERY = 500;
@@ -64,12 +64,13 @@ export interface ErrorsFound {
 }
 
 /**
- * Follows those of one vendor's cards that may have an error. Two instant queries over the fleet find them, and only their
+ * Follows those of one vendor's cards that may have an error. Instant queries over the fleet find them, and only their
  * past is read. Times are Prometheus' own, on whole minutes, so that replicas agree.
  */
 export class Suspects {
   private readonly suspects = new Map<string, Suspect>();
-  private readAt = -Infinity;
+  /** The last answers to `warnings` and `stopped`. */
+  private warned: { readonly at: number; readonly series: readonly Series[] } = { at: -Infinity, series: NONE };
 
   constructor(
     readonly queries: ErrorQueries,
@@ -84,12 +85,11 @@ export class Suspects {
     if (nodes.length === 0) return { byNode: new Map(), unread: 0, isExported: false };
 
     const failed = nodes.filter(({ capacity }) => capacity.unhealthyCards > 0).slice(0, MAX_FAILED_NODES);
-    const offsets = STOPPED_OFFSETS[clock.now() - this.readAt < STEADY_WITHIN_MS ? 'steady' : 'first'];
-    const answers = await Promise.all([
-      client.queryAfresh(this.queries.suspects(failed.map(({ record }) => record.name))),
-      client.queryAfresh(this.queries.stopped(offsets)),
+    const [faults, warned] = await Promise.all([
+      client.queryAfresh(this.queries.faults(failed.map(({ record }) => record.name))),
+      this.warningsOn(nodes),
     ]);
-    const flagged = answers.flat().sort((a, b) => this.queries.rankOf(a) - this.queries.rankOf(b));
+    const flagged = [...faults, ...warned.series].sort((a, b) => this.queries.rankOf(a) - this.queries.rankOf(b));
     const seconds = flagged.find((series) => partOf(series) === 'time')?.values[0];
     const now = seconds == null ? clock.now() : Math.round(seconds * 1000);
     const placeOf = this.placeFinder(nodes);
@@ -99,12 +99,24 @@ export class Suspects {
     const errors = await this.errorsAt(now, placeOf);
     for (const [key, found] of errors)
       if (!named.has(key) && found.every(({ code }) => COMMON_XIDS.includes(code ?? 0))) this.suspects.delete(key);
-    this.readAt = clock.now();
+    this.warned = warned;
     const byNode = new Map<string, NodeErrors>();
     for (const [name, cards] of groupBy(this.suspects.values(), ({ nodeName }) => nodeName))
       byNode.set(name, { uid: cards[0].nodeUid, errors: cards.flatMap(({ key }) => errors.get(key) ?? []) });
     const isExported = flagged.some((series) => partOf(series) === 'exported');
     return { byNode, isExported, unread: [...named.keys()].filter((key) => !this.suspects.has(key)).length };
+  }
+
+  /** A large fleet's are not asked for at every refresh. The cards that they name are read afresh all the same. */
+  private async warningsOn(nodes: readonly Node[]): Promise<Suspects['warned']> {
+    const { client, clock } = this.source;
+    const at = clock.now();
+    const age = at - this.warned.at;
+    const cards = nodes.reduce((sum, { devices }) => sum + devices.length, 0);
+    if (age >= 0 && age < Math.min(WARNINGS_EVERY.maxMs, cards * WARNINGS_EVERY.msPerCard)) return this.warned;
+    const offsets = STOPPED_OFFSETS[age < STEADY_WITHIN_MS ? 'steady' : 'first'];
+    const queries = [this.queries.warnings(), this.queries.stopped(offsets)];
+    return { at, series: (await Promise.all(queries.map((query) => client.queryAfresh(query)))).flat() };
   }
 
   private follow({ node: { record }, ...place }: Place): void {
@@ -143,13 +155,13 @@ export class Suspects {
     return errors;
   }
 
-  /** It only dates what is known already, so it cannot fail. */
+  /** It only tells more of errors that are known already, so it cannot fail. */
   private async searchLong(all: readonly Suspect[], minute: number, placeOf: PlaceOf): Promise<void> {
     const isDue = ({ longSearchAt, past }: Suspect): boolean =>
       (longSearchAt ?? Infinity) <= minute && past.beganEarlier;
     const due = all.filter(isDue).slice(0, LONG_SEARCHES_PER_REFRESH);
     if (due.length === 0) return;
-    const next = await this.search(due, minute - LONG_SEARCH_MS, minute, placeOf).then(
+    const next = await this.search(due, minute - REMEMBERED_MS, minute, placeOf).then(
       () => null,
       () => minute + RETRY_LONG_SEARCH_MS,
     );
@@ -178,23 +190,23 @@ export class Suspects {
   /** `measured` are the cards of its node that have series now. */
   private errorsOf(suspect: Suspect, past: CardPast, measured: readonly Place[], now: number): CardError[] {
     const { vendor, errors } = this.queries;
-    // A replica that starts now searches no further back, so older dates are dropped.
-    const searchedFrom = now - (now % MINUTE_MS) - LONG_SEARCH_MS;
-    const isSearched = suspect.longSearchAt === null || !past.beganEarlier;
-    let findings = past.findings(now, isSearched ? searchedFrom : null, errors.xids);
+    const isMeasured = measured.some(({ key }) => key === suspect.key);
+    const counted = measured[0]?.node.devices.filter(({ card }) => card.vendor === vendor).length ?? 0;
+    const hasRoom = measured.length < counted;
+    const isWhole = suspect.longSearchAt === null || !past.beganEarlier;
+    let found = past.errors(now, errors.xids, { isWhole, inNode: isMeasured || hasRoom });
     let { index } = suspect;
 
-    if (measured.length > 0 && !measured.some(({ key }) => key === suspect.key)) {
-      const counted = measured[0]?.node.devices.filter(({ card }) => card.vendor === vendor).length ?? 0;
+    if (measured.length > 0 && !isMeasured) {
       const stoppedAt = past.pulseAt === null ? null : past.pulseAt + MINUTE_MS;
       // With no room for it in the node's count, it was replaced or taken out, if only by the XID that it has just had.
-      if (measured.length >= counted) findings = findings.filter(({ verdict, live }) => verdict === 'xid' && live);
-      else if (stoppedAt !== null && stoppedAt > searchedFrom && now - stoppedAt >= SILENT_AFTER_MS)
-        findings.push({ ...SILENT, source: errors.pulse[0] ?? '', since: stoppedAt });
+      if (!hasRoom) found = found.filter(({ verdict, live }) => verdict === 'xid' && live);
+      else if (stoppedAt !== null && now - stoppedAt < REMEMBERED_MS && now - stoppedAt >= SILENT_AFTER_MS)
+        found.push({ ...SILENT, source: errors.pulse[0] ?? '', since: stoppedAt });
       // A restarted exporter numbers the cards that are left anew.
       if (measured.some((other) => other.index === index)) index = null;
     }
-    return findings.map((finding) => ({ vendor, uuid: suspect.uuid, index, ...finding }));
+    return found.map((finding) => ({ vendor, uuid: suspect.uuid, index, ...finding }));
   }
 
   /** A series that names no node is placed by its id, where the allocator has given that. */
@@ -218,7 +230,7 @@ export class Suspects {
 
 type PlaceOf = (series: Series) => Place | undefined;
 
-const SILENT: Omit<Finding, 'source' | 'since'> = {
+const SILENT: Omit<BareError, 'source' | 'since'> = {
   verdict: 'warning',
   code: null,
   message: "The card is no longer measured, though the node's others are. It may have fallen off the bus.",
