@@ -117,11 +117,14 @@ export class CardView extends FleetView {
     return this.everything('seesAllPods')?.map((data) => data.of(PODS).byNamespace) ?? null;
   }
 
+  /** Those of some clusters in which the caller is known to have no right to nodes. */
+  closedAmong(clusters: Names): string[] {
+    return this.namesAmong(clusters).filter((name) => this.rightsIn(name).decided && !this.rightsIn(name).seesNodes);
+  }
+
   /** A total of only some of what was asked for would be a wrong one. */
   requireTotals(clusters: Names): void {
-    const closed = this.namesAmong(clusters).filter(
-      (name) => this.rightsIn(name).decided && !this.rightsIn(name).seesNodes,
-    );
+    const closed = this.closedAmong(clusters);
     if (closed.length > 0)
       throw new Refusal('FORBIDDEN', `Totals need the right to list nodes in ${closed.join(', ')}.`);
   }

@@ -1,4 +1,6 @@
+import type { GraphQLResolveInfo } from 'graphql';
 import { resolversOf } from '../../query/entity.js';
+import type { EntityEvent } from '../../query/events.js';
 import { connection, eventField, liveField } from '../../query/fields.js';
 import type { Batch } from '../../query/live-list.js';
 import { checkedFirst } from '../../query/page-size.js';
@@ -13,6 +15,8 @@ import { ISSUE } from './entity.js';
 import { ISSUE_FIELDS } from './fields.js';
 import { DEVICE_WITH_ISSUES, JOB_WITH_ISSUES, NODE_WITH_ISSUES, POD_WITH_ISSUES } from './live.js';
 import { showsOn, type Issue } from './model.js';
+
+const EVENTS = eventField(ISSUE);
 
 export const healthResolvers: Resolvers = {
   Query: {
@@ -39,7 +43,22 @@ export const healthResolvers: Resolvers = {
     ),
   },
   Subscription: {
-    healthIssueChanged: eventField(ISSUE),
+    healthIssueChanged: {
+      ...EVENTS,
+      subscribe(root, args, context, info) {
+        context.health.requireOpenCluster(args.filter);
+        return EVENTS.subscribe(root, args, context, info);
+      },
+      resolve(
+        event: EntityEvent<Issue>,
+        args: Parameters<typeof EVENTS.resolve>[1],
+        context: Context,
+        info: GraphQLResolveInfo,
+      ) {
+        context.health.warnOfClosedClusters(args.filter);
+        return EVENTS.resolve(event, args, context, info);
+      },
+    },
     liveHealthIssues: {
       ...liveField(ISSUE),
       resolve(batch: Batch<Issue>, { filter = {} }: SubscriptionLiveHealthIssuesArgs, { health }: Context) {

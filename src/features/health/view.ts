@@ -1,3 +1,4 @@
+import { Refusal } from '../../base/refusal.js';
 import { compareText, NONE } from '../../base/values.js';
 import { PODS } from '../../kube/cluster-api.js';
 import { COSTS, type Budget } from '../../query/budget.js';
@@ -95,12 +96,16 @@ export class HealthView {
 
   /** An empty list must not pass for health with one who may not see the nodes. */
   warnOfClosedClusters({ clusters }: HealthIssueFilter): void {
-    const closed = this.view.namesAmong(clusters).filter((name) => {
-      const { decided, seesNodes } = this.view.rightsIn(name);
-      return decided && !seesNodes;
-    });
+    const closed = this.view.closedAmong(clusters);
     if (closed.length > 0)
       this.warnings.sentences.add(`Health issues are left out in ${closed.join(', ')}, where you may not list nodes.`);
+  }
+
+  /** A stream that never has an event cannot carry a warning, and its silence would pass for health. */
+  requireOpenCluster({ clusters }: HealthIssueFilter): void {
+    const closed = this.view.closedAmong(clusters);
+    if (closed.length > 0 && closed.length === this.view.namesAmong(clusters).length)
+      throw new Refusal('FORBIDDEN', `Health issues need the right to list nodes in ${closed.join(', ')}.`);
   }
 
   private indexOf(cluster: string): HealthIndex | undefined {

@@ -237,10 +237,7 @@ export class Planner {
     const unknown = asked?.find((name) => !known.includes(name));
     if (unknown !== undefined)
       throw new InputError(`"clusters" has ${quote(unknown)}, which is no cluster. There are: ${listOf(known)}.`);
-    const closed = this.view.namesAmong(asked).filter((name) => {
-      const { decided, seesNodes } = this.view.rightsIn(name);
-      return decided && !seesNodes;
-    });
+    const closed = this.view.closedAmong(asked);
     if (closed.length > 0)
       throw new Refusal('FORBIDDEN', `A fit needs the right to list nodes in ${closed.join(', ')}.`);
   }

@@ -121,7 +121,7 @@ describe('one trouble is one issue', () => {
     const name = (code) => (graph) => graph.health.setCardErrors('n', [xid(code, 2)]);
     for (const first of [
       [drop, name(79)],
-      [name(63), name(79), drop],
+      [name(48), name(79), drop],
     ]) {
       const graph = await startHealth([operatorNode()]);
       const ids = [];
@@ -140,9 +140,25 @@ describe('one trouble is one issue', () => {
     const idsByCode = async () => Object.fromEntries((await graph.issues()).map(({ code, id }) => [code, id]));
     const first = await idsByCode();
     await graph.put(operatorNode('n', { allocatable: 2 }));
-    const both = await idsByCode();
+    expect(await idsByCode()).toEqual({ ...first, null: expect.any(String) });
     graph.health.setCardErrors('n', [xid(79, 0), xid(48, 3, { minutes: 9 })]);
-    expect(await idsByCode()).toEqual({ 48: first[48], 79: both.null });
+    expect(await idsByCode()).toEqual({ ...first, 79: expect.any(String) });
+  });
+
+  it.each([
+    ['a warning beside a fault', [operatorNode()], 109],
+    ['a fault under HAMi', [gpuNode('n', ['GPU-0', 'GPU-1'])], 48],
+    ['a fault under DRA', [node('n'), slice('n', [draCard('gpu-0', 'GPU-0'), draCard('gpu-1', 'GPU-1')])], 48],
+  ])('%s leaves its id to no other card when it ends', async (_, objects, code) => {
+    const [older, later] = [xid(code, 0, { minutes: 9 }), xid(79, 1)];
+    const graph = await startHealth(objects);
+    async function idsWith(...errors) {
+      graph.health.setCardErrors('n', errors);
+      return Object.fromEntries((await graph.issues()).map(({ code, id }) => [code, id]));
+    }
+    const [before, both, after] = [await idsWith(older), await idsWith(older, later), await idsWith(later)];
+    expect(both).toEqual({ ...before, ...after });
+    expect(after[79]).not.toBe(before[code]);
   });
 
   it('a lost card that takes the plugin with it hits every job', async () => {
@@ -331,4 +347,15 @@ it.each([
   expect(await issuesOf([operatorNode('n', { spec: { taints: [taint] } }), red])).toMatchObject([
     { severity: 'FAULT', stillSchedulable },
   ]);
+});
+
+it.each([
+  ['kubernetes.azure.com/scalesetpriority', true],
+  ['dedicated', true],
+  ['example.com/repair', false],
+  ['node.kubernetes.io/disk-pressure', false],
+  ['karpenter.sh/disrupted', false],
+])('with the taint %s and no pod to go by, stillSchedulable is %s', async (key, stillSchedulable) => {
+  const host = operatorNode('n', { spec: { taints: [{ key, effect: 'NoSchedule' }] } });
+  expect(await issuesOf(host, [xid(79, 0)])).toMatchObject([{ severity: 'FAULT', stillSchedulable }]);
 });

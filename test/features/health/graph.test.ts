@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { startGraph } from '../../support/graph.js';
+import { memoryCluster, startGraph } from '../../support/graph.js';
+import { ManualClock } from '../../support/manual-clock.js';
 import {
   condition,
   holder,
@@ -130,6 +131,27 @@ describe('rights', () => {
     expect(await ask(ofJobs)).toEqual({
       data: { gpuJobs: { items: [{ name: 'hit', healthSeverity: null, healthIssues: [] }] } },
     });
+  });
+
+  it('events are refused to one who would get none, and warn one who gets only some', async () => {
+    const clock = new ManualClock();
+    const [open, closed] = [memoryCluster([hami(true)], clock), memoryCluster([], clock)];
+    const sources = Object.entries({ open, closed }).map(([name, { api }]) => ({ name, api }));
+    const graph = await startGraph([], { clock, sources });
+    const rightsIn = (name) =>
+      callerWith({ seesNodes: name === 'open' })
+        .callerFor()
+        .rightsIn(name);
+    const caller = { callerFor: () => ({ ...callerWith().callerFor(), rightsIn }) };
+    const follow = (filter) =>
+      graph.open(`subscription { healthIssueChanged(filter: ${filter}) { type } }`, {}, caller);
+
+    await expect((await follow('{ clusters: ["closed"] }')).next()).rejects.toMatchObject({
+      extensions: { code: 'FORBIDDEN' },
+    });
+    const next = (await follow('{}')).next();
+    await open.put(hami(false));
+    expect((await next).value.extensions.warnings).toEqual([expect.stringContaining('left out in closed')]);
   });
 
   it('one who sees only nodes reads nothing of pods', async () => {

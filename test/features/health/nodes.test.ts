@@ -101,12 +101,44 @@ describe('a node that is not ready', () => {
       'in its hour of maintenance',
       { labels: { 'cloud.google.com/scheduled-maintenance-time': String(NOW / 1000 - 600) } },
     ],
+    ['in an event that AKS has announced', { conditions: [condition('VMEventScheduled', 'True', '', '', 10)] }],
     ['being scaled down', { spec: { taints: [{ key: 'ToBeDeletedByClusterAutoscaler', effect: 'NoSchedule' }] } }],
   ])('is planned while %s, for half an hour', async (_, options) => {
     const graph = await startHealth([operatorNode('n', { ready: LOST, ...options })]);
     expect(await graph.issues()).toMatchObject([{ severity: 'PLANNED' }]);
     await graph.clock.advance(28 * MINUTE);
     expect((await graph.issues())[0]).toMatchObject({ kind: 'NODE_NOT_READY', severity: 'FAULT' });
+  });
+});
+
+describe('a node that is taken away', () => {
+  const tainted = (key) => ({ spec: { taints: [{ key, effect: 'NoSchedule' }] } });
+  const SPOT = { labels: { 'cloud.google.com/gke-spot': 'true' } };
+
+  it('is no issue when its plugin is evicted after its jobs', async () => {
+    const drained = operatorNode('n', { allocatable: 0, ...tainted('karpenter.sh/disrupted') });
+    expect(await issuesOf(drained)).toEqual([]);
+    expect(await issuesOf([drained, holder('p')])).toMatchObject([{ severity: 'FAULT' }]);
+    expect(await issuesOf(drained, [xid(79, 0)])).toMatchObject([{ severity: 'FAULT', code: 79 }]);
+  });
+
+  it.each([
+    ['with notice', tainted('aws-node-termination-handler/spot-itn')],
+    ['as a spot node without notice', SPOT],
+  ])('%s is a warning for its jobs, and a fault if it lingers or is broken', async (_, options) => {
+    const objects = [operatorNode('n', { ready: LOST, ...options }), holder('p')];
+    const graph = await startHealth(objects);
+    expect(await graph.issues()).toMatchObject([{ kind: 'NODE_NOT_READY', severity: 'WARNING', jobs: ['p'] }]);
+    await graph.clock.advance(28 * MINUTE);
+    expect(await graph.issues()).toMatchObject([{ severity: 'FAULT' }]);
+    expect(await issuesOf(objects, [xid(79, 0)])).toMatchObject([{ severity: 'FAULT' }]);
+  });
+
+  it.each([
+    ['a machine that has merely stopped', { ready: LOST, ...tainted('node.cloudprovider.kubernetes.io/shutdown') }],
+    ['a spot node whose kubelet complains', { ready: condition('Ready', 'False'), ...SPOT }],
+  ])('is not %s', async (_, options) => {
+    expect(await issuesOf(operatorNode('n', options))).toMatchObject([{ severity: 'FAULT' }]);
   });
 });
 
@@ -174,6 +206,15 @@ describe('maintenance', () => {
     ]);
     await graph.put(at(stuck));
     expect(await graph.issues()).toMatchObject([{ id: planned.id, severity: 'FAULT', advice: expect.any(String) }]);
+  });
+
+  it('Fabric Manager is down with the driver, during an upgrade and on a new node', async () => {
+    const [conditions, labels] = [[eks('FabricManagerNotRunning')], { [UPGRADE]: 'pod-restart-required' }];
+    const severities = async (options) =>
+      (await issuesOf(operatorNode('n', { conditions, ...options }))).map(({ severity }) => severity);
+    expect(await severities({ capacity: 0, labels })).toEqual(['PLANNED']);
+    expect(await severities({ capacity: 0, age: 5 })).toEqual([]);
+    expect(await severities({ labels })).toEqual(['FAULT', 'PLANNED']);
   });
 
   it('a paused plugin is planned work without a state', async () => {

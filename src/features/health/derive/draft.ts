@@ -1,6 +1,6 @@
 import { NONE } from '../../../base/values.js';
 import { makeId } from '../../../query/ids.js';
-import type { NodeRecord } from '../../cards/model/node-record.js';
+import type { NodeRecord, Taint } from '../../cards/model/node-record.js';
 import type { Node } from '../../cards/model/node.js';
 import type { Pod } from '../../cards/model/pod.js';
 import { taintKindOf } from '../../cards/model/taints.js';
@@ -22,6 +22,8 @@ export interface Subject {
   readonly isOpen: boolean;
 }
 
+/** Kubernetes' own, as for pressure, and those by which its autoscaler sets a node aside. */
+const SYSTEM_TAINT = /^(node|node\.cloudprovider|status-taint\.cluster-autoscaler)\.kubernetes\.io\//;
 const MAX_SIGNALS = 32;
 /** Of several, the first is the issue's. */
 const KINDS: readonly HealthIssueKind[] = ['CARDS_MISSING', 'CARD_UNHEALTHY', 'CARD_ERROR', 'REJECTING_PODS'];
@@ -31,15 +33,22 @@ export function subjectOf(node: Node, gpuPods: Iterable<Pod>): Subject {
   return { node, holders, isOpen: isOpen(node.record, holders) };
 }
 
-/** GPU pods tolerate an accelerator's own taint, whatever its value, and a team's pods that of their own nodes. */
+/**
+ * GPU pods tolerate an accelerator's own taint, whatever its value, and a team's pods that of their own nodes. A node that
+ * fails every pod has none to show that, so there a taint is taken for a team's unless its words say otherwise.
+ */
 function isOpen({ ready, schedulable, taints }: NodeRecord, holders: readonly Pod[]): boolean {
   const barring = taints.filter(
     ({ key, value, effect }) =>
       effect !== 'PreferNoSchedule' && ![value, null].some((it) => taintKindOf({ key, value: it }) === 'ACCELERATOR'),
   );
-  const passes = ({ record }: Pod): boolean =>
-    !record.needs.daemon && !barring.some(new NodeRules(NONE, null, record.needs.tolerations).bars);
-  return ready && schedulable && (barring.length === 0 || holders.some(passes));
+  const passes = ({ record }: Pod): boolean => !barring.some(new NodeRules(NONE, null, record.needs.tolerations).bars);
+  const pods = holders.filter(({ record }) => !record.needs.daemon);
+  return ready && schedulable && (pods.length > 0 ? pods.some(passes) : barring.every(reservesForSome));
+}
+
+function reservesForSome(taint: Taint): boolean {
+  return taintKindOf(taint) === 'OTHER' && !SYSTEM_TAINT.test(taint.key);
 }
 
 /** What an issue has unless it singles out some of the node's cards. */

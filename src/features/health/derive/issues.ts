@@ -7,7 +7,7 @@ import type { Issue, Signal } from '../model.js';
 import { errorFindings, flagFindings, statusFindings, taintFindings } from '../sources/cards.js';
 import { conditionFindings, signalOf } from '../sources/conditions.js';
 import { bearsOnHealth, type Finding } from '../sources/finding.js';
-import { isSetAside, maintenanceOf, type Maintenance } from '../sources/maintenance.js';
+import { isLeaving, isSetAside, maintenanceOf, type Maintenance } from '../sources/maintenance.js';
 import { MINUTE, type Moment } from '../sources/moment.js';
 import { quarantineFindings } from '../sources/nvsentinel.js';
 import { rejectionFindings } from '../sources/rejections.js';
@@ -22,7 +22,7 @@ import {
   underRepair,
 } from './node-issue.js';
 import { excused, stocksOf, type Stock } from './stock.js';
-import { troublesOf, type Trouble } from './troubles.js';
+import { severityOf, troublesOf, type Trouble } from './troubles.js';
 
 export interface Evidence {
   readonly node: Node;
@@ -81,6 +81,12 @@ export function issuesOf({ node, gpuPods, errors, ofPeers }: Evidence, moment: M
   return [...drafts].map(([key, draft]) => issueOf(host, key, { ...draft, signals: [...draft.signals, ...unjudged] }));
 }
 
+/**
+ * The last part of the id of a node's first fault, of its not being ready, and of its repair, which are often one trouble.
+ * It names no card, since a count drops before anything names one.
+ */
+const FIRST = '1';
+
 /** Drafts by the last part of their ids. */
 type Drafts = Map<string, Draft>;
 
@@ -101,7 +107,7 @@ function ofLostNode(
     rebooting && !isBroken && (record.readySince === null || moment.isWithin(AWAY_MS, record.readySince))
       ? rebooting
       : null;
-  const drafts: Drafts = new Map(explaining ? [] : [['1', notReadyIssueOf(causes, subject, moment)]]);
+  const drafts: Drafts = new Map(explaining ? [] : [[FIRST, notReadyIssueOf(causes, subject, moment)]]);
   const symptoms = [readySignalOf(subject), ...causes.map(({ signal }) => signal)];
   return withMaintenance(drafts, works, subject, (work) => (work === explaining ? symptoms : NONE));
 }
@@ -109,20 +115,25 @@ function ofLostNode(
 function ofReadyNode(subject: Subject, all: readonly Finding[], works: readonly Maintenance[], moment: Moment): Drafts {
   const stopping = works.find(({ stopsCards }) => stopsCards);
   const isNew = isArriving(subject, moment);
+  // An autoscaler evicts the device plugin too, while the node is still ready.
+  const isDrained = subject.holders.length === 0 && isLeaving(subject.node.record);
   const listed = stocksOf(subject.node);
-  const away = listed.filter((stock) => isNew || isStopped(stock, stopping, subject));
+  const away = listed.filter((stock) => isNew || (isDrained && stock.isDown) || isStopped(stock, stopping, subject));
   const isExpected = isNew || stopping !== undefined || away.length > 0;
-  const isSymptom = ({ isSymptom, vendor, about }: Finding): boolean =>
-    Boolean(isSymptom) && (about === 'card' ? away.some((it) => it.vendor === (vendor ?? it.vendor)) : isExpected);
+  const isSymptom = ({ isSymptom, needsDriver, vendor, about }: Finding): boolean =>
+    needsDriver
+      ? away.length > 0
+      : Boolean(isSymptom) && (about === 'card' ? away.some((it) => it.vendor === (vendor ?? it.vendor)) : isExpected);
   const findings = all.filter((finding) => !isSymptom(finding));
   const symptoms = [...away.flatMap(({ signals }) => signals), ...all.filter(isSymptom).map(({ signal }) => signal)];
 
   const isOfCards = ({ about }: Finding): boolean => about === 'card' || about === 'cards';
   const stocks = listed.map((stock) => (away.includes(stock) ? excused(stock) : stock));
   const troubles = cardTroublesOf(stocks, findings.filter(isOfCards));
+  const first = troubles.find(couldHaveBegunUnnamed);
   const drafts: Drafts = new Map(
-    troubles.map((trouble, i) => [
-      String(i + 1),
+    troubles.map((trouble) => [
+      trouble === first ? FIRST : keyOf(trouble),
       startingOrNot(trouble, cardIssueOf(trouble, subject), subject, moment),
     ]),
   );
@@ -135,9 +146,19 @@ function ofReadyNode(subject: Subject, all: readonly Finding[], works: readonly 
 }
 
 /**
- * Oldest first, which numbers them. No card's name is in an id, since a count drops before anything names the card. So a
- * node's only trouble is its first, whatever is learnt of it, and a later one comes after it.
+ * Whether a trouble may be `FIRST`. A warning may not, nor a card that its allocator names: those end one by one, and
+ * the id would pass to another card. A device plugin's failed cards come back together.
  */
+function couldHaveBegunUnnamed(trouble: Trouble): boolean {
+  const isCounted = trouble.stock.devices.every(({ card }) => card.pool !== undefined);
+  return severityOf(trouble) === 'FAULT' && (isCounted || !trouble.card);
+}
+
+function keyOf({ stock, card }: Trouble): string {
+  return `${stock.vendor}:${card?.uuid ?? card?.index ?? 'unnamed'}`;
+}
+
+/** Oldest first. */
 function cardTroublesOf(stocks: readonly Stock[], findings: readonly Finding[]): Trouble[] {
   const bare: Stock = { vendor: 'NVIDIA', devices: NONE, missing: 0, unhealthy: 0, isDown: false, signals: NONE };
   const stockOf = ({ vendor }: Finding): Stock => stocks.find((it) => it.vendor === vendor) ?? stocks[0] ?? bare;
@@ -157,7 +178,7 @@ function cardTroublesOf(stocks: readonly Stock[], findings: readonly Finding[]):
   );
 }
 
-/** A repair is part of the faults that it is for, and alone it takes their number. Other work is an issue of its own. */
+/** A repair is part of the faults that it is for, and alone it takes the first one's id. Other work is an issue of its own. */
 function withMaintenance(
   drafts: Drafts,
   works: readonly Maintenance[],
@@ -165,13 +186,12 @@ function withMaintenance(
   symptomsOf: (work: Maintenance) => readonly Signal[],
 ): Drafts {
   const faults = [...drafts].filter(([, { severity }]) => severity === 'FAULT');
-  const number = [...drafts.keys()].filter((key) => /^\d/.test(key)).length + 1;
   for (const work of works) {
     if (work.name === 'repair' && faults.length > 0)
       for (const [key, draft] of faults) drafts.set(key, underRepair(draft, work));
     else
       drafts.set(
-        work.name === 'repair' ? String(number) : work.name,
+        work.name === 'repair' && !drafts.has(FIRST) ? FIRST : work.name,
         maintenanceIssueOf(work, symptomsOf(work), subject),
       );
   }

@@ -1,9 +1,9 @@
 // Issues of a node as a whole: its conditions, its maintenance, and its not being ready.
-import { taintKindOf } from '../../cards/model/taints.js';
+import { isSpot } from '../../cards/providers/node-pools.js';
 import type { Signal } from '../model.js';
 import { signalOf } from '../sources/conditions.js';
 import { byWeight, type Finding } from '../sources/finding.js';
-import type { Maintenance } from '../sources/maintenance.js';
+import { isLeaving, type Maintenance } from '../sources/maintenance.js';
 import { MINUTE, type Moment } from '../sources/moment.js';
 import { sentenceOf } from './card-issue.js';
 import { earliestOf, ofWholeNode, sentences, sumOf, type Draft, type Subject } from './draft.js';
@@ -55,32 +55,42 @@ export function readySignalOf({ node: { record } }: Subject): Signal {
 
 /** It stands for all that is wrong with the node. `causes` are kept as its signals, so that a failed card is not hidden. */
 export function notReadyIssueOf(causes: readonly Finding[], subject: Subject, moment: Moment): Draft {
-  const { conditions, taints, readySince } = subject.node.record;
+  const { record } = subject.node;
   const [sum, ready] = [sumOf(causes), readySignalOf(subject)];
-  const [lead] = causes.filter(({ severity }) => severity === 'FAULT').sort(byWeight);
-  const isSilent = conditions.find(({ type }) => type === 'Ready')?.status !== 'False';
-  // An autoscaler stops an empty node's machine a little before it deletes the node.
-  const isLeaving =
-    !lead &&
-    subject.holders.length === 0 &&
-    taints.some((taint) => taintKindOf(taint) === 'LEAVING') &&
-    moment.isWithin(AWAY_MS, readySince);
+  const faults = causes.filter(({ severity }) => severity === 'FAULT').sort(byWeight);
+  const [lead] = faults;
+  const isSilent = record.conditions.find(({ type }) => type === 'Ready')?.status !== 'False';
   const state = isSilent
     ? 'It is not ready: its kubelet has stopped reporting.'
     : 'Its kubelet says that it is not ready.';
-  const advice = isSilent
-    ? 'Check that the machine is running and can reach the API server.'
-    : "Read the Ready condition's message, and the kubelet's log.";
+  const removal = lead ? null : removalOf(subject, isSilent);
   return {
     ...ofWholeNode(subject),
     kind: 'NODE_NOT_READY',
-    severity: isLeaving ? 'PLANNED' : 'FAULT',
+    severity: 'FAULT',
     code: sum.code,
-    since: earliestOf([ready, ...causes.filter((it) => it.severity === 'FAULT').map(({ signal }) => signal)]),
-    summary: isLeaving
-      ? 'It is being removed, and has stopped.'
-      : sentences(state, lead && sentenceOf(lead, lead.card)),
-    advice: isLeaving ? null : advice,
+    since: earliestOf([ready, ...faults.map(({ signal }) => signal)]),
+    summary: sentences(state, lead && sentenceOf(lead, lead.card)),
+    advice: isSilent
+      ? 'Check that the machine is running and can reach the API server.'
+      : "Read the Ready condition's message, and the kubelet's log.",
     signals: [ready, ...sum.signals],
+    ...(removal && moment.isWithin(AWAY_MS, record.readySince) && removal),
+  };
+}
+
+/** A machine that is taken away stops a little before its node is deleted. Nothing needs repair, though jobs may be lost. */
+function removalOf(
+  { node: { record }, holders }: Subject,
+  isSilent: boolean,
+): Pick<Draft, 'severity' | 'summary' | 'advice'> | null {
+  const advice = holders.length > 0 ? 'See that its jobs start again elsewhere.' : null;
+  if (isLeaving(record))
+    return { severity: advice ? 'WARNING' : 'PLANNED', summary: 'It is being removed, and has stopped.', advice };
+  if (!isSilent || !isSpot(record.labels)) return null;
+  return {
+    severity: 'WARNING',
+    summary: 'It has stopped reporting. It is a spot node, so the cloud may have taken it back.',
+    advice,
   };
 }

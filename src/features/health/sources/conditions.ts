@@ -41,6 +41,13 @@ const MONITOR_DOWN: Meaning = {
   isSymptom: true,
 };
 
+const FABRIC_DOWN = ofNode(
+  'cards',
+  'FAULT',
+  'Its NVLink fabric has failed.',
+  "Check the fabric's services on the node, such as Fabric Manager.",
+);
+
 /** Each pattern is tried on a condition's type, or on EKS's reason. The first row that matches decides. */
 const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [/^(GPUMissing|GpuCount|NvidiaDeviceCountMismatch)$/, ofCard('is missing.', RESTART, 'CARDS_MISSING')],
@@ -61,15 +68,8 @@ const MEANINGS: readonly (readonly [RegExp, Meaning])[] = [
   [/^(DCGMError|UnhealthyNvidiaDCGMServices)$/, MONITOR_DOWN],
   [/^DCGM(DiagnosticFailure|HealthCode\d+)$/, ofCard("fails DCGM's checks.")],
   [/^Neuron\w+Error$/, ofCard('has a hardware error.')],
-  [
-    /^(GpuFabricMgr|GpuImex|FabricManagerNotRunning|NvidiaFabricError)$/,
-    ofNode(
-      'cards',
-      'FAULT',
-      'Its NVLink fabric has failed.',
-      "Check the fabric's services on the node, such as Fabric Manager.",
-    ),
-  ],
+  [/^(GpuFabricMgr|GpuImex|FabricManagerNotRunning)$/, { ...FABRIC_DOWN, needsDriver: true }],
+  [/^NvidiaFabricError$/, FABRIC_DOWN],
   [
     /^UnhealthyNvidiaDevicePlugin$/,
     { ...ofNode('cards', 'FAULT', 'Its device plugin is down.', "Read the device plugin's log."), isSymptom: true },

@@ -30,6 +30,8 @@ export interface Finding {
   readonly code?: number | null;
   /** Stopping the driver or the device plugin brings it about too, so it is no evidence of a broken card. */
   readonly isSymptom?: boolean;
+  /** It is a cause, unless the cards are away on purpose: what it tells of runs with the driver. */
+  readonly needsDriver?: boolean;
   /** It shows that the allocator no longer hands the card out. */
   readonly isWithdrawal?: boolean;
   /** It began before the earliest time that its source knows of. */

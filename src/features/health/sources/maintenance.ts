@@ -1,6 +1,7 @@
 // Planned work and repairs, as the GPU Operator, NVSentinel and the clouds mark them.
 import { instantOf, own } from '../../../kube/objects.js';
 import type { NodeRecord } from '../../cards/model/node-record.js';
+import { taintKindOf } from '../../cards/model/taints.js';
 import type { Signal } from '../model.js';
 import { signalOf } from './conditions.js';
 
@@ -21,6 +22,7 @@ const MIG = 'nvidia.com/mig.config.state';
 const PLUGIN = 'nvidia.com/gpu.deploy.device-plugin';
 const REPAIR = 'dgxc.nvidia.com/nvsentinel-state';
 const HOST = 'cloud.google.com/scheduled-maintenance-time';
+const STOPPED = 'node.cloudprovider.kubernetes.io/shutdown';
 
 const UPGRADING =
   /^(cordon|wait-for-jobs|pod-deletion|drain|node-maintenance|post-maintenance|pod-restart|validation|uncordon)-required$/;
@@ -44,6 +46,11 @@ export function isSetAside({ labels }: NodeRecord): boolean {
   return (
     labels['nvidia.com/gpu.deploy.operands'] === 'false' || /^vm-/.test(labels['nvidia.com/gpu.workload.config'] ?? '')
   );
+}
+
+/** An autoscaler or the cloud is taking the node away. The taint of a stopped machine does not tell: a crash brings it too. */
+export function isLeaving({ taints }: NodeRecord): boolean {
+  return taints.some((taint) => taint.key !== STOPPED && taintKindOf(taint) === 'LEAVING');
 }
 
 function upgradeOf(host: NodeRecord): Maintenance | null {
@@ -107,8 +114,8 @@ function hostWorkOf(host: NodeRecord): Maintenance | null {
     name: 'host-maintenance',
     isStuck: false,
     stopsCards: false,
-    // It is announced days ahead, so a node that is lost meanwhile has another cause.
-    reboots: start !== null && (host.readySince ?? 0) >= Date.parse(start),
+    // GKE announces it days ahead, so a node that is lost meanwhile has another cause. AKS gives only minutes.
+    reboots: (host.readySince ?? 0) >= (start === null ? (event?.since ?? Infinity) : Date.parse(start)),
     says: `The cloud has scheduled work on its host${start ? ` for ${start.slice(0, 16).replace('T', ' ')} UTC` : ''}.`,
     advice: 'Have its jobs save their work, or drain the node, before then.',
     signals: [...labelSignals(host, HOST), ...(event ? [signalOf(event)] : [])],
