@@ -1357,7 +1357,10 @@ export type HealthIssue = {
   readonly code?: Maybe<Scalars['Int']['output']>;
   /** Where a signal names the card, and the node still lists it. */
   readonly device?: Maybe<Device>;
-  /** The same on every replica, for as long as the trouble lasts. A later trouble on the node can have it again. */
+  /**
+   * The same on every replica, for as long as the trouble lasts. It can change when the card is first named, or when a
+   * warning becomes a fault. A later trouble on the node can have it again.
+   */
   readonly id: Scalars['ID']['output'];
   /** Those on the card, or on the node when no card is named, that the caller may see. Most cards first. */
   readonly jobs: ReadonlyArray<GpuJob>;
@@ -2985,7 +2988,10 @@ export type Subscription = {
   readonly deviceChanged: DeviceEvent;
   /** A job's own changes. Its place in line, and what is left to its queue, change without an event. */
   readonly gpuJobChanged: GpuJobEvent;
-  /** An issue's coming, its changes and its end. A change in which jobs it hits is one too. */
+  /**
+   * An issue's coming, its changes and its end. A change in which jobs it hits is one too. It is refused as FORBIDDEN to a
+   * caller who may list nodes in none of the clusters.
+   */
   readonly healthIssueChanged: HealthIssueEvent;
   /** The totals of `capacity`, from the first sync on, and again whenever they differ. */
   readonly liveCapacity: CapacityUpdate;

@@ -152,6 +152,10 @@ const COMINGS = {
     ],
     [],
   ],
+  unscraped: [
+    (h) => [pulse(h, '0', before(2, 1)), use(h, before(2, 0)), xid(h, steps(0, [120, 119], [2, null]))],
+    ['XID_ERRORS 119 120'],
+  ],
   'no-exporter': [(h) => [pulse(h, '0', before(5, 1)), pulse(h, '1', before(5, 1))], []],
   swapped: [(h) => [pulse(h, '0', before(6, 1)), pulse(h, '0', after(4, 1), { UUID: 'GPU-new' }), pulse(h, '1')], []],
   resliced: [

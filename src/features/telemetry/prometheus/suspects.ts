@@ -194,7 +194,9 @@ export class Suspects {
     const counted = measured[0]?.node.devices.filter(({ card }) => card.vendor === vendor).length ?? 0;
     const hasRoom = measured.length < counted;
     const isWhole = suspect.longSearchAt === null || !past.beganEarlier;
-    let found = past.errors(now, errors.xids, { isWhole, inNode: isMeasured || hasRoom });
+    // A failed scrape takes all of a node's cards away, and must not end their errors.
+    const inNode = measured.length > 0 ? isMeasured || hasRoom : now - (past.pulseAt ?? -Infinity) < RECENT_MS;
+    let found = past.errors(now, errors.xids, { isWhole, inNode });
     let { index } = suspect;
 
     if (measured.length > 0 && !isMeasured) {
