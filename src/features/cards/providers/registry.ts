@@ -19,7 +19,18 @@ import { wholeCardPlugins } from './plugins/whole.js';
 import type { Provider, ProviderSettings } from './provider.js';
 import { volcano } from './volcano.js';
 
-/** docs/vendors.md says how to add one. DRA's drivers are in dra/drivers.ts. */
+/**
+ * DRA's drivers are in dra/drivers.ts. Any other allocator is one file, listed here. To add one:
+ *
+ * 1. Start from the nearest provider. For a device plugin, that is plugins/neuron.ts. Under HAMi it is hami/amd.ts, or
+ *    hami/kunlun.ts if the vendor also has whole cards, or hami/mthreads.ts if its nodes register nothing.
+ * 2. Match every resource that pods ask with in `resources`, and every annotation that is read in `annotations`, since a
+ *    snapshot drops the others. Under HAMi, `keysOf` makes both patterns from the vendor's layout.
+ * 3. Under HAMi, name the resources for memory and cores in the layout's `sharing`, which planning uses.
+ * 4. Add any field that nothing read before to its kind's `shape` in ../kinds/, or snapshots will lack it.
+ * 5. To give the vendor a name of its own, add it to `VENDORS` in ../model/card.ts, to `BRANDS` in ../model/family.ts, and
+ *    to `DeviceVendor` in schema/inventory.graphql. Then run `npm run codegen`.
+ */
 export const PROVIDERS: readonly Provider[] = [
   hamiNvidia,
   hamiCambricon,
