@@ -5,7 +5,7 @@ import ts from 'typescript';
 import { bundleCommand } from './bundle-command.js';
 
 await bundleCommand();
-chmodSync('dist/cli/main.js', 0o755);
+for (const binary of Object.values(JSON.parse(readFileSync('package.json', 'utf8')).bin)) chmodSync(binary, 0o755);
 
 // Only this file is public, so only it gets declarations.
 const { outputText, diagnostics } = ts.transpileDeclaration(readFileSync('src/index.ts', 'utf8'), {

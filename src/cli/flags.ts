@@ -13,10 +13,14 @@ const KUBECONFIG = flag('kubeconfig', 'kubeconfig', 'file', 'the kubeconfig to u
 const HOST = flag('host', 'host', 'address', 'the address to listen on (default: 127.0.0.1)');
 const LOG_LEVEL = flag('log-level', 'logLevel', 'level', 'debug, info, warn, error or silent (default: info)');
 
-export const SOURCE_FLAGS: readonly Flag[] = [
+export const CONTEXT_FLAGS: readonly Flag[] = [
   KUBECONFIG,
   repeatable('context', 'contexts', 'name', 'a context to follow (default: the current one)'),
   { name: 'all-contexts', key: 'allContexts', help: 'follow every context of the kubeconfig' },
+];
+
+export const SOURCE_FLAGS: readonly Flag[] = [
+  ...CONTEXT_FLAGS,
   flag('cluster-name', 'clusterName', 'name', 'what to call the one cluster (default: its context, or in-cluster)'),
   repeatable(
     'snapshot',

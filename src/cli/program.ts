@@ -1,14 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { Command, type ParseOptionsResult } from 'commander';
+import { Argument, Command, type ParseOptionsResult } from 'commander';
+import { COMMAND, IS_KUBECTL_PLUGIN } from './command-name.js';
 import { AGENT_FLAGS, GRAPH_FLAGS, SERVE_FLAGS, SOURCE_FLAGS, SUBGRAPH_FLAG, URL_FLAG } from './flags.js';
+import { printResult } from './terminal.js';
 import { addAction, examples } from './usage/common.js';
 import { addDrainCommand } from './usage/drain.js';
 import { addFitCommand } from './usage/fit.js';
 import { addReportCommand } from './usage/report.js';
 import { spreadSnapshotPaths } from './usage/snapshot-paths.js';
+import { SUBJECT_LIST } from './usage/subjects.js';
 import { addTopCommand } from './usage/top.js';
 import { addWhyCommand } from './usage/why.js';
+
+const HELP = examples('serve --demo', 'top --watch', "query '{ capacity { cards allocatedCards } }'");
+const PLUGIN_HELP = `
+"top" can be left out before ${SUBJECT_LIST}.
+Pods, jobs and "why" keep to the context's namespace, unless -n or -A is given.
+${examples('nodes', 'nodes gpu-07 -o wide', 'pods -A', 'why train-worker-0', 'teams')}`;
 
 class Program extends Command {
   override parseOptions(words: string[]): ParseOptionsResult {
@@ -22,11 +31,11 @@ export function createProgram(): Command {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')) as {
     version: string;
   };
-  const program = new Program('gpugraph')
+  const program = new Program(COMMAND)
     .description('A live GraphQL graph of the GPUs in Kubernetes clusters.')
     .version(version)
     .exitOverride()
-    .addHelpText('after', examples('serve --demo', 'top --watch', "query '{ capacity { cards allocatedCards } }'"));
+    .addHelpText('after', IS_KUBECTL_PLUGIN ? PLUGIN_HELP : HELP);
 
   const serve = program
     .command('serve')
@@ -91,6 +100,20 @@ export function createProgram(): Command {
     setFlagsFromString('--semi-space-growth-factor=1');
     return (await import('./commands/agent.js')).agent(invocation);
   });
+
+  // kubectl's own script completes its plugins, through kubectl_complete-gpu.
+  if (!IS_KUBECTL_PLUGIN)
+    program
+      .command('completion')
+      .description('print the script that completes commands and flags in a shell')
+      .addArgument(new Argument('<shell>', 'the shell').choices(['bash', 'zsh', 'fish']))
+      .addHelpText(
+        'after',
+        examples('completion bash > ~/.local/share/bash-completion/completions/gpugraph', 'completion fish | source'),
+      )
+      .action(async (shell: 'bash' | 'zsh' | 'fish') =>
+        printResult((await import('./completion/scripts.js')).SCRIPTS[shell]),
+      );
 
   return program;
 }

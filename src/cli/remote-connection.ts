@@ -14,24 +14,53 @@ const SILENCE_MS = 30_000;
 
 type Headers = Record<string, string>;
 
-/** `address` is the gateway's, with or without `/graphql`. */
-export function connectRemotely(address: string, token: string | undefined): Connection {
-  const url = new URL(address);
+export interface TokenSource {
+  /** Asked for each request. `forget` drops a token that was refused, so that the next may be a new one. */
+  get(): Promise<{ token: string | undefined; forget?: () => void }>;
+  stop(): void;
+}
+
+export function fixedToken(token: string | undefined): TokenSource {
   if (token && /[^!-~]/.test(token))
     throw new InputError('GPUGRAPH_TOKEN holds a character that a bearer token cannot have.');
+  return { get: () => Promise.resolve({ token }), stop() {} };
+}
+
+/** `address` is the gateway's, with or without `/graphql`. No redirect is followed, so the token goes nowhere else. */
+export function connectRemotely(address: string, tokens: TokenSource): Connection {
+  const url = new URL(address);
   url.pathname = url.pathname.replace(/(\/graphi?ql)?\/*$/, '/graphql');
-  const headers: Headers = token ? { authorization: `Bearer ${token}` } : {};
+
+  async function postAsCaller(request: OperationText): Promise<Answer['result']> {
+    const { token, forget } = await tokens.get();
+    const { status, result } = await post(url, headersOf(token), request);
+    if (status !== 401 || !forget) return result;
+    forget();
+    const { token: renewed } = await tokens.get();
+    return renewed === token ? result : (await post(url, headersOf(renewed), request)).result;
+  }
 
   return {
     async *run(request, until) {
-      if (isSubscriptionText(request)) yield* subscribe(url, headers, request, until());
-      else yield { result: await post(url, headers, request), streamed: false };
+      if (isSubscriptionText(request)) yield* subscribe(url, headersOf((await tokens.get()).token), request, until());
+      else yield { result: await postAsCaller(request), streamed: false };
     },
-    close: () => Promise.resolve(),
+    close() {
+      tokens.stop();
+      return Promise.resolve();
+    },
   };
 }
 
-async function post(url: URL, headers: Headers, request: OperationText): Promise<Answer['result']> {
+function headersOf(token: string | undefined): Headers {
+  return token ? { authorization: `Bearer ${token}` } : {};
+}
+
+async function post(
+  url: URL,
+  headers: Headers,
+  request: OperationText,
+): Promise<{ status: number; result: Answer['result'] }> {
   const response = await fetch(url, {
     method: 'POST',
     headers: {
@@ -52,7 +81,8 @@ async function post(url: URL, headers: Headers, request: OperationText): Promise
     if (error instanceof SyntaxError) return null;
     throw new Failure(`The answer from ${url.href} broke off: ${messageOf((error as Error).cause ?? error)}.`);
   });
-  if (isRecord(result) && ('data' in result || Array.isArray(result.errors))) return result;
+  if (isRecord(result) && ('data' in result || Array.isArray(result.errors)))
+    return { status: response.status, result };
   throw new Failure(`${url.href} answered ${response.status}, and not with a GraphQL response.`);
 }
 

@@ -23,7 +23,9 @@ export function failureOf(error: ResponseError | undefined): Error {
     case 'BAD_USER_INPUT':
       return new InputError(message);
     case 'UNAUTHENTICATED':
-      return new FinalFailure(`${message} The token is read from GPUGRAPH_TOKEN.`);
+      return new FinalFailure(
+        `${message} The token is read from GPUGRAPH_TOKEN, or with --kubeconfig-token from the kubeconfig.`,
+      );
     case 'GRAPHQL_VALIDATION_FAILED':
       return new Failure(`The gateway may be older than this command. ${message}`);
     default:

@@ -1,9 +1,11 @@
 import { CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
 import { tuneCollector } from './collector.js';
+import { IS_KUBECTL_COMPLETER, IS_KUBECTL_PLUGIN } from './command-name.js';
 import { createProgram } from './program.js';
 import { Failure } from '../app/failure.js';
-import { EXIT, printMessage } from './terminal.js';
+import { EXIT, printMessage, printResult } from './terminal.js';
+import { fromKubectlWords } from './usage/kubectl-words.js';
 
 // graphql-js otherwise spends time on every type check looking for a second copy of itself.
 process.env.NODE_ENV ??= 'production';
@@ -17,9 +19,19 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? EXIT.success : EXIT.failure);
 });
 
+async function dispatch(words: string[]): Promise<void> {
+  const program = createProgram();
+  if (IS_KUBECTL_COMPLETER || words[0] === '__complete') {
+    const { completionLines } = await import('./completion/candidates.js');
+    const lines = await completionLines(program, IS_KUBECTL_COMPLETER ? words : words.slice(1), IS_KUBECTL_PLUGIN);
+    return printResult(lines.join('\n'));
+  }
+  await program.parseAsync(IS_KUBECTL_PLUGIN ? fromKubectlWords(program, words) : words, { from: 'user' });
+}
+
 async function run(): Promise<void> {
   try {
-    await createProgram().parseAsync();
+    await dispatch(process.argv.slice(2));
   } catch (error) {
     if (error instanceof CommanderError) {
       // Commander has printed its own message.

@@ -1,4 +1,5 @@
 import { printable } from '../base/errors.js';
+import { COMMAND } from './command-name.js';
 
 /** A change that is `notStarted` has changed nothing, and such a job still waits. One that is `incomplete` may have changed some. */
 export const EXIT = { success: 0, failure: 1, usage: 2, notStarted: 3, incomplete: 4 } as const;
@@ -9,7 +10,7 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 const HIDDEN_CONTROLS = /[\x7f-\x9f\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** The escapes are JSON's own, so JSON keeps its meaning. */
-function withoutHiddenControls(text: string): string {
+export function withoutHiddenControls(text: string): string {
   return text.replace(HIDDEN_CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
@@ -26,7 +27,7 @@ export function printResult(text: string, ending = '\n'): Promise<void> {
 export function printMessage(message: string): void {
   // The results may still be wanted when the reader of these has gone.
   if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => {});
-  process.stderr.write(`gpugraph: ${inert(message)}\n`);
+  process.stderr.write(`${COMMAND}: ${inert(message)}\n`);
 }
 
 export function noticeText(cluster: string, message: string): string {

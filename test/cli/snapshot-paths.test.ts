@@ -19,6 +19,7 @@ it.each([
   ['top --snapshot a --snapshot pods', 'a pods', ''],
   ['top devices --snapshot a nodes pods', 'a nodes pods', 'devices'],
   ['top --snapshot east=a west=b', 'east=a west=b', ''],
+  ['top --snapshot nodes/a pods/b', 'nodes/a pods/b', ''],
   ['query --snapshot a {x}', 'a', '{x}'],
   ['query --snapshot - a b {x} --variables {}', '- a b', '{x}'],
   ['query --snapshot a b -', 'a b', '-'],

@@ -137,6 +137,8 @@ it('a git URL builds itself, and installs the locked versions', async () => {
   );
   const project = install(`git+${pathToFileURL(repository)}`);
   expect(shell('npx --no gpugraph schema', project.path)).toContain('type Query');
+  expect(shell('node_modules/.bin/kubectl-gpu --help', project.path)).toContain('Usage: kubectl gpu');
+  expect(shell('node_modules/.bin/kubectl_complete-gpu nod', project.path)).toContain('nodes\n:4');
   await expectToServeTheDemo(process.execPath, join(project.path, 'node_modules/.bin/gpugraph'));
 });
 

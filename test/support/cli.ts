@@ -1,3 +1,4 @@
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
@@ -21,6 +22,14 @@ export function gpugraph(args: string[], { env, input, root = ROOT }: Options = 
 }
 
 export const run = (args: string[], options?: Options) => gpugraph(args, options).exited;
+
+/** An environment whose PATH begins with the package's binaries, linked as npm links them. */
+export function installedEnv() {
+  const { path } = scratchFolder();
+  const { bin } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  for (const name of Object.keys(bin)) symlinkSync(join(ROOT, bin[name]), join(path, name));
+  return { PATH: `${path}:${process.env.PATH}`, HOME: path };
+}
 
 /** `gpugraph serve` on a free port. */
 export async function serve(args: string[], { ready = true, ...options }: Options & { ready?: boolean } = {}) {

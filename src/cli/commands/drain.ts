@@ -38,7 +38,7 @@ export async function drain(names: readonly string[], flags: DrainFlags, invocat
 
   const messages = new Messages();
   // The switch guards a gateway against its callers. Here the caller is the one who runs the command.
-  const connection = await connect({ ...config, allowMutations: config.allowMutations ?? true }, invocation.env, {
+  const connection = await connect({ ...config, allowMutations: config.allowMutations ?? true }, invocation, {
     onNotice: messages.notice,
     // Someone at a terminal reads the result. A script's log gets the audit entries too.
     reportMutations: !process.stderr.isTTY,

@@ -5,14 +5,13 @@ import { familyMatcher, familyOf } from '../../features/cards/model/family.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { connect } from '../connect.js';
 import type { Connection } from '../connection.js';
-import { askFit } from '../fit/ask.js';
-import { FIT_SELECTION, reportLines, requestLine } from '../fit/report.js';
+import { askFit, FIT } from '../fit/ask.js';
+import { reportLines, requestLine } from '../fit/report.js';
 import { Messages } from '../messages.js';
 import { askWhole } from '../responses.js';
 import { EXIT, printMessage, printResult, type ExitCode } from '../terminal.js';
 import { needsOf, type FitOptions } from '../fit/values.js';
 
-const FIT = `query Fit($request: FitRequest!, $first: Int!, $withMoves: Boolean!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 const MODELS = 'query Models($clusters: [String!]) { capacityBy(by: MODEL, filter: { clusters: $clusters }) { key } }';
 
 /** "It fits nowhere" is an answer, and so a success. */
@@ -30,7 +29,7 @@ export async function fit(options: FitOptions, invocation: Invocation): Promise<
   if (hostMemory) printMessage(`--host-memory ${hostMemory.reading}`);
 
   const messages = new Messages();
-  const connection = await connect(config, invocation.env, { needs: needsOf([options]), onNotice: messages.notice });
+  const connection = await connect(config, invocation, { needs: needsOf([options]), onNotice: messages.notice });
   try {
     const request = {
       cards: options.cards,

@@ -23,7 +23,7 @@ export async function query(document: string, invocation: Invocation): Promise<E
   };
 
   const messages = new Messages();
-  const connection = await connect(config, invocation.env, { onNotice: messages.notice });
+  const connection = await connect(config, invocation, { onNotice: messages.notice });
   let exitCode: ExitCode = EXIT.success;
   try {
     for await (const { result, streamed } of connection.run(request, interruption)) {

@@ -46,7 +46,7 @@ export async function report(options: ReportOptions, invocation: Invocation): Pr
   }
 
   const messages = new Messages();
-  const connection = await connect(config, invocation.env, { needs: ['uid'], onNotice: messages.notice });
+  const connection = await connect(config, invocation, { needs: ['uid'], onNotice: messages.notice });
   try {
     const variables = { from: instantText(period.from), to: instantText(period.to), by, clusters, namespaces };
     const { data, errors: [error] = [], extensions } = await ask<ReportData>(connection, REPORT, variables);

@@ -1,8 +1,7 @@
 import { sleep, systemClock } from '../../base/clock.js';
-import { InputError } from '../../base/errors.js';
 import { parseSelector } from '../../kube/selector.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
-import { connect } from '../connect.js';
+import { connect, defaultNamespace } from '../connect.js';
 import type { Need } from '../connection.js';
 import { Failure } from '../../app/failure.js';
 import { whenAborted } from '../../app/when-aborted.js';
@@ -12,6 +11,7 @@ import { FinalFailure } from '../responses.js';
 import { TenantScope } from '../tenant-scope.js';
 import { DEVICES } from '../top/devices.js';
 import { displayFor, type Display } from '../top/displays.js';
+import { FAMILIES } from '../top/families.js';
 import { idleView } from '../top/idle.js';
 import { ISSUES } from '../top/issues.js';
 import { JOBS } from '../top/jobs.js';
@@ -19,57 +19,62 @@ import { NODES } from '../top/nodes.js';
 import { PODS } from '../top/pods.js';
 import { QUEUES } from '../top/queues.js';
 import { Reader, type Reading } from '../top/reader.js';
-import type { Subject, TopOptions } from '../top/options.js';
+import type { Subject, TopFlags } from '../top/options.js';
+import { narrowed, requestOf } from '../top/request.js';
+import { TEAMS } from '../top/teams.js';
 
-const VIEWS = { nodes: NODES, devices: DEVICES, pods: PODS, jobs: JOBS, queues: QUEUES, issues: ISSUES };
+const VIEWS = {
+  nodes: NODES,
+  devices: DEVICES,
+  pods: PODS,
+  jobs: JOBS,
+  queues: QUEUES,
+  issues: ISSUES,
+  families: FAMILIES,
+  teams: TEAMS,
+};
 const NEEDS: Partial<Record<Subject, readonly Need[]>> = {
   jobs: ['jobs', 'topology'],
   queues: ['jobs'],
   issues: ['jobs'],
+  teams: ['jobs'],
   idle: ['jobs'],
 };
-/** The subjects that each flag can narrow, and what those have. */
-const NARROWS: readonly (readonly [keyof TopOptions, string, readonly [Subject, ...Subject[]]])[] = [
-  ['namespace', 'a namespace', ['pods', 'jobs', 'queues', 'idle']],
-  ['phase', 'a phase', ['pods']],
-  ['state', 'a state', ['jobs']],
-  ['severity', 'a severity', ['issues']],
-  ['kind', 'a kind to choose by', ['issues']],
-  ['node', 'a node to choose by', ['issues']],
-  ['family', 'cards', ['nodes', 'devices', 'pods', 'jobs', 'idle']],
-  ['window', 'a window', ['idle']],
-  ['below', 'a threshold', ['idle']],
-  ['selector', 'labels to select by', ['nodes', 'devices', 'pods']],
-];
 /** An update that takes longer than this is reported, since what is on the screen is getting old. */
 const PATIENCE_MS = 5_000;
 
-export async function top(named: Subject | undefined, options: TopOptions, invocation: Invocation): Promise<ExitCode> {
-  const subject = named ?? subjectOf(options);
-  checkFlags(subject, options);
+export async function top(
+  typed: { subject: Subject | undefined; names: readonly string[] },
+  flags: TopFlags,
+  invocation: Invocation,
+): Promise<ExitCode> {
+  const request = requestOf(typed.subject, typed.names, flags);
   // A mistake should not have to wait for a large cluster to be read.
-  if (options.selector) parseSelector(options.selector);
+  if (flags.selector) parseSelector(flags.selector);
 
   const config = await loadConfig(invocation);
+  const { subject } = request;
+  const options = await narrowed(request, () => defaultNamespace(config, invocation));
+  const plain = subject === 'idle' ? idleView(options) : VIEWS[subject];
+  const view = options.wide ? (await import('../top/wide.js')).widened(subject, plain) : plain;
   const messages = new Messages();
   const surroundings = { stdout: process.stdout, stderr: process.stderr, env: invocation.env, messages };
-  const view = subject === 'idle' ? idleView(options) : VIEWS[subject];
   const display = displayFor(view, options, surroundings);
-  const isOfJobs = subject === 'jobs' || subject === 'queues' || subject === 'idle';
+  const isOfJobs = ['jobs', 'queues', 'idle', 'teams'].includes(subject);
   const scope =
     isOfJobs || subject === 'pods'
       ? new TenantScope(isOfJobs ? 'jobs' : 'pods', options.namespace, options.watch ?? false)
       : undefined;
-  const connection = await connect(config, invocation.env, {
+  const connection = await connect(config, invocation, {
     reportStates: false,
     scope,
-    needs: NEEDS[subject] ?? [],
+    needs: options.wide && subject === 'nodes' ? ['topology'] : (NEEDS[subject] ?? []),
     onNotice: messages.notice,
   });
   try {
     const reader = new Reader(connection, view, options, scope?.sentences);
     const reading = await reader.read(display.room());
-    if (options.watch) {
+    if (options.watch && reading.missing.length === 0) {
       const signal = interruption();
       await Promise.race([watch(reader, display, reading, options.interval * 1000, signal), whenAborted(signal)]);
       return EXIT.success;
@@ -79,26 +84,6 @@ export async function top(named: Subject | undefined, options: TopOptions, invoc
   } finally {
     await connection.close();
   }
-}
-
-function subjectOf({ state, sort, namespace, phase, severity, kind, window, below }: TopOptions): Subject {
-  if (window ?? below) return 'idle';
-  if (severity ?? kind) return 'issues';
-  if (state || sort === 'waiting') return 'jobs';
-  return namespace || phase ? 'pods' : 'nodes';
-}
-
-function checkFlags(subject: Subject, options: TopOptions): void {
-  for (const [flag, what, subjects] of NARROWS) {
-    if (options[flag] === undefined || subjects.includes(subject)) continue;
-    const nouns = subjects.map((one) => (one === 'idle' ? 'idle jobs' : one));
-    const which = nouns.join(', ').replace(/, (?=[^,]+$)/, ' and ');
-    throw new InputError(`Only ${which} have ${what}. Leave out --${flag}, or use "top ${subjects[0]}".`);
-  }
-  if (options.sort !== 'name' && subject === 'issues')
-    throw new InputError('Issues always come gravest first. Leave out --sort.');
-  if (options.sort === 'waiting' && subject !== 'jobs')
-    throw new InputError('Only jobs can be sorted by how long they have waited. Use "top jobs".');
 }
 
 /** A watch asks again instead of subscribing: use is not pushed, and a screen needs only its own few rows of a large fleet. */

@@ -2,7 +2,9 @@ import type { Response, Variables } from '../../index.js';
 import type { Connection } from '../connection.js';
 import { ask } from '../responses.js';
 import { withoutAdviceErrors } from '../room-plan.js';
-import type { FitData } from './report.js';
+import { FIT_SELECTION, type FitData } from './report.js';
+
+export const FIT = `query Fit($request: FitRequest!, $first: Int!, $withMoves: Boolean!) { fit(request: $request) ${FIT_SELECTION} clusters { simulated } }`;
 
 /** Which pods may move is read only once it is known that the request does not fit. `query` has the variable `withMoves`. */
 export async function askFit(

@@ -2,7 +2,7 @@
 import { loadConfig, type Invocation } from '../../app/config.js';
 import { InputError } from '../../base/errors.js';
 import type { Response } from '../../index.js';
-import { connect } from '../connect.js';
+import { connect, defaultNamespace } from '../connect.js';
 import type { Connection } from '../connection.js';
 import { Messages } from '../messages.js';
 import { paragraphs, table, text } from '../plain-report.js';
@@ -29,14 +29,17 @@ export async function fitFile(path: string, options: FitOptions, invocation: Inv
   const config = await loadConfig(invocation);
   if (path === '-' && config.snapshots?.includes('-'))
     throw new InputError('Standard input cannot hold both the manifest and a snapshot.');
-  const { manifests, skipped } = await readManifests(path, options);
+  const { manifests, skipped } = await readManifests(path, {
+    ...options,
+    defaultNamespace: await defaultNamespace(config, invocation),
+  });
   if (skipped.length > 0) printMessage(`Skipped, as kinds with no known pod template: ${skipped.join(', ')}.`);
   const requests = manifests.flatMap(({ request }) =>
     typeof request === 'string' ? [] : [request, ...request.podSets],
   );
 
   const messages = new Messages();
-  const connection = await connect(config, invocation.env, { needs: needsOf(requests), onNotice: messages.notice });
+  const connection = await connect(config, invocation, { needs: needsOf(requests), onNotice: messages.notice });
   try {
     const all: Judged[] = [];
     for (const manifest of manifests) all.push(await judge(connection, manifest, options.limit));

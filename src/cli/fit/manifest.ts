@@ -21,7 +21,10 @@ export interface Manifest {
   readonly unchecked: readonly string[];
 }
 
-type Overrides = Pick<FitOptions, 'namespace' | 'queue' | 'within' | 'cluster'>;
+type Overrides = Pick<FitOptions, 'namespace' | 'queue' | 'within' | 'cluster'> & {
+  /** For a manifest that has none. */
+  readonly defaultNamespace?: string | undefined;
+};
 
 /** Helm's output for a large chart, with its CRDs, is a few MiB. */
 const MAX_FILE_MIB = 16;
@@ -96,7 +99,7 @@ function requestOf(
   const [labelled] = QUEUE_KEYS.flatMap(([key, word]) =>
     markOf(key) === undefined ? [] : `${word}/${markOf(key) ?? ''}`,
   );
-  const [own, { namespace = own }] = [textAt(object, 'metadata', 'namespace'), overrides];
+  const namespace = overrides.namespace ?? textAt(object, 'metadata', 'namespace') ?? overrides.defaultNamespace;
   const queue = overrides.queue ?? contents.queue ?? labelled;
   if (namespace === undefined && queue?.startsWith('LocalQueue/'))
     throw new InputError(`It names the ${queue.replace('/', ' ')} and no namespace. Give one with --namespace`);

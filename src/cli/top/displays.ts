@@ -5,7 +5,7 @@ import { csvLine, table } from './formats.js';
 import type { Reading } from './reader.js';
 import { familyTotals, faultLines, faultsOf, summary } from './summary.js';
 import { textLines, type Style } from './table.js';
-import type { View } from './view.js';
+import { objectsIn, type View } from './view.js';
 import { caveats, outages } from './warnings.js';
 
 /** Where readings go. */
@@ -37,7 +37,8 @@ export function displayFor(view: View, options: TopOptions, surroundings: Surrou
   const style = styleOf(terminal, env);
   if (options.watch && options.output === 'table' && isCapable(terminal, env))
     return screen(view, surroundings, style.color);
-  return stream(view, options, messages, style);
+  // As in kubectl, a wide table keeps every column, and may wrap.
+  return stream(view, options, messages, options.wide ? { ...style, width: Infinity } : style);
 }
 
 /** For lines that are printed once, and may wrap. */
@@ -129,7 +130,7 @@ function screen(view: View, { stdout: terminal, stderr, messages }: Surroundings
       const linesEach = Math.floor(MAX_WARNING_LINES / notes.length);
       const noteLines = notes.flatMap((text) => textLines(text.split(' '), linesEach, style, 'bad'));
       const rows = reading.rows.slice(0, Math.max(0, room() - noteLines.length));
-      const listed = view.arrange ? new Set(rows.map(({ id }) => id)).size : rows.length;
+      const listed = objectsIn(view, rows);
       const shown = listed < reading.totalCount ? `first ${listed} of ` : '';
       const simulated = reading.clusters.some((cluster) => cluster.simulated) ? 'simulated  ' : '';
       const totals = `${time}  ${simulated}${faultsOf(view, reading)}${shown}${summary(view, reading)}`;

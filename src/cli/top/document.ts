@@ -2,12 +2,13 @@
 import type { Problem } from '../../store/problem.js';
 import type { Cluster, GpuCapacity, GpuDemand, HealthSummary, Pod } from '../../features/generated/schema.js';
 import type { Selected } from '../responses.js';
+import { namesFilter } from './names.js';
 import type { TopOptions } from './options.js';
 import { isOfCards, type View } from './view.js';
 
 export type Narrowing = Pick<
   TopOptions,
-  'namespace' | 'selector' | 'family' | 'phase' | 'state' | 'severity' | 'kind' | 'node'
+  'namespace' | 'selector' | 'family' | 'phase' | 'state' | 'severity' | 'kind' | 'node' | 'names' | 'ownNamespace'
 >;
 
 export type CardTotals = Pick<
@@ -36,8 +37,12 @@ export interface Opening {
   readonly health?: HealthSummary;
   /** The newest few failed pods, where the list leaves them out. */
   readonly failed?: { readonly items: readonly FailedPod[]; readonly totalCount: number };
+  /** Those of the named nodes that exist, which a list of their issues does not show. */
+  readonly named?: { readonly items: readonly { readonly name: string }[] };
 }
 
+export const CLUSTER_FACTS = `name simulated state stateMessage access { seesNodes seesAllPods }
+  problems(first: $few) { kind namespace name message }`;
 export const CARD_TOTALS = 'cards allocatedCards emptyCards unhealthyCards missingCards';
 
 /** The query's variables are a page's `order`, `first`, `after` and `opening`, the size `few`, and the `filters`. */
@@ -63,27 +68,28 @@ export function documentOf(
   const { typePrefix, field, selectorKey = '', orders, plainListArguments } = view;
   const selection = `${view.selection} ${isOlder ? '' : (view.newerSelection ?? '')}`;
   const { namespace: namespaces, selector, family: families, phase: phases, state: states } = options;
-  const { severity: severities, kind: kinds, node: nodeNames } = options;
-  const filter = given({ namespaces, families, phases, states, severities, kinds, nodeNames, [selectorKey]: selector });
+  const { severity: severities, kind: kinds, node: nodeNames, names } = options;
+  const filter = {
+    ...given({ namespaces, families, phases, states, severities, kinds, nodeNames, [selectorKey]: selector }),
+    ...(names && namesFilter(view, names)),
+  };
   const isTable = options.output === 'table';
   // Some totals are too costly to ask for every few seconds, or too long for a screen.
   const fullTotals = isTable && !options.watch;
-  const withFaults = isTable && isOfCards(view) && !isOlder && !families && !selector;
+  const withFaults = isTable && isOfCards(view) && !isOlder && !families && !selector && !names;
   const besides = [...besidesOf(field, filter, options, fullTotals), ...(withFaults ? [besideIssues({})] : [])];
   const declared = besides.map(({ alias, filterType }) => `, $${alias}: ${filterType}!`).join('');
+  const hasFirst = field !== 'capacityBy';
   const list =
     plainListArguments === undefined
       ? `${field}(filter: $filter, ${orders ? 'orderBy: $order,' : ''} first: $first, after: $after) {
         totalCount @include(if: $opening) pageInfo { hasNextPage endCursor } items { ${selection} }
       }`
-      : `${field}(filter: $filter, ${plainListArguments}, first: $first) { ${selection} }`;
+      : `${field}(filter: $filter, ${plainListArguments}, ${hasFirst ? 'first: $first' : ''}) { ${selection} }`;
   return {
-    query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} $first: Int!, ${plainListArguments === undefined ? '$after: String,' : ''} $opening: Boolean!, $few: Int!${declared}) {
+    query: `query Top($filter: ${typePrefix}Filter!, ${orders ? `$order: ${typePrefix}Order!,` : ''} ${hasFirst ? '$first: Int!,' : ''} ${plainListArguments === undefined ? '$after: String,' : ''} $opening: Boolean!, $few: Int!${declared}) {
       ... @include(if: $opening) {
-        clusters {
-          name simulated state stateMessage access { seesNodes seesAllPods }
-          problems(first: $few) { kind namespace name message }
-        }
+        clusters { ${CLUSTER_FACTS} }
         ${besides.map((beside) => `${beside.alias}: ${beside.field}`).join('\n')}
       }
       list: ${list}
@@ -93,6 +99,13 @@ export function documentOf(
 }
 
 function besidesOf(field: string, filter: object, narrowing: Narrowing, fullTotals: boolean): Beside[] {
+  if (narrowing.names) {
+    // The filter may keep more than was named, so the graph's totals would be too large.
+    if (field !== 'healthIssues') return [];
+    const nodes = { names: narrowing.names.map(({ name }) => name), gpuOnly: false };
+    const named = 'clusterNodes(filter: $named, first: $few) { items { name } }';
+    return [besideIssues(filter), { alias: 'named', field: named, filterType: 'NodeFilter', filter: nodes }];
+  }
   const demand = 'gpuDemand(filter: $demand) { jobs cards waitingJobs waitingCards }';
   switch (field) {
     case 'pods':
@@ -104,6 +117,8 @@ function besidesOf(field: string, filter: object, narrowing: Narrowing, fullTota
     case 'gpuQueues':
     case 'idleJobs':
       return [];
+    case 'capacityBy':
+      return besideCards(narrowing, false);
     default:
       return besideCards(narrowing, fullTotals);
   }

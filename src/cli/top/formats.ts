@@ -7,7 +7,7 @@ export function table(view: View, { rows, clusters }: Reading, now: number, styl
   const context = { now, mostCards: rows.reduce((most, row) => Math.max(most, view.cardsOf(row) ?? 0), 0) };
   const columns = view.columns.map((column) => ({ ...column, cells: rows.map((row) => column.cell(row, context)) }));
   const cluster = { title: 'CLUSTER', cells: rows.map((row) => String(row.cluster)) };
-  return tableLines(clusters.length > 1 ? [cluster, ...columns] : columns, style);
+  return tableLines(clusters.length > 1 && !view.isOfGroups ? [cluster, ...columns] : columns, style);
 }
 
 export function csvLine(values: readonly Row[string][]): string {

@@ -1,9 +1,10 @@
 import type { Response, ResponseError, StaleFeature } from '../../index.js';
 import type { Connection } from '../connection.js';
 import { ask, failureOf } from '../responses.js';
-import type { TopOptions } from './options.js';
+import type { Name, TopOptions } from './options.js';
 import { documentOf, type Narrowing, type Opening, type TopDocument } from './document.js';
-import { rowOf, type Row, type View } from './view.js';
+import { isNamed, notFound } from './names.js';
+import { objectsIn, rowOf, type Row, type View } from './view.js';
 
 export interface Reading extends Opening {
   readonly rows: readonly Row[];
@@ -12,6 +13,8 @@ export interface Reading extends Opening {
   readonly narrowing: Narrowing;
   readonly staleClusters: readonly string[];
   readonly staleFeatures: readonly StaleFeature[];
+  /** The names that no object has. Each is among the `errors` too. */
+  readonly missing: readonly Name[];
   /** Why some cells are unknown. */
   readonly errors: readonly string[];
   /** What may mislead in an answer that is otherwise sound, such as a filter's value that matches nothing. */
@@ -51,7 +54,7 @@ export class Reader {
   /** Every row, or only the first `limit`, which is cheap however large the fleet is. */
   async read(limit = Infinity): Promise<Reading> {
     const { view, options } = this;
-    if (view.arrange !== undefined || view.plainListArguments !== undefined) limit = Infinity;
+    if (view.arrange !== undefined || view.plainListArguments !== undefined || options.names) limit = Infinity;
     const [items, errors, stale] = [[] as unknown[], new Set<string>(), new Set<string>()];
     const [warnings, features] = [new Set<string>(), new Map<string, StaleFeature>()];
     let opening: Page | undefined;
@@ -90,18 +93,24 @@ export class Reader {
       if (sortHere) limit = Infinity;
       after = data.list.pageInfo.endCursor;
     }
-    const rows = (view.arrange?.(items, options.sort) ?? items).map((item) => rowOf(view, item));
+    const { names } = options;
+    const rows = (view.arrange?.(items, options.sort) ?? items)
+      .map((item) => rowOf(view, item))
+      .filter((row) => names?.some((name) => isNamed(view, row, name)) ?? true);
+    const found = [...rows, ...(opening?.named?.items ?? [])];
+    const missing = names?.filter((name) => !found.some((row) => isNamed(view, row, name))) ?? [];
     if (sortHere) rows.sort((a, b) => (view.cardsOf(b) ?? -1) - (view.cardsOf(a) ?? -1));
     const { list, clusters = [], ...totals } = opening ?? { list: undefined };
     return {
       ...totals,
       clusters,
       rows,
-      totalCount: limit === Infinity ? items.length : (list?.totalCount ?? items.length),
+      totalCount: limit === Infinity ? objectsIn(view, rows) : (list?.totalCount ?? items.length),
       narrowing: options,
       staleClusters: [...stale],
       staleFeatures: [...features.values()],
-      errors: [...errors],
+      missing,
+      errors: [...errors, ...missing.map((name) => notFound(view, name))],
       warnings: [...this.standingWarnings(), ...warnings],
     };
   }

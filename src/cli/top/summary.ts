@@ -8,7 +8,7 @@ const MAX_FAMILY_LINES = 20;
 
 export function summary(view: View, reading: Reading): string {
   const { totalCount, capacity, held = [], waiting = [] } = reading;
-  const count = counted(totalCount, view.noun);
+  const count = counted(totalCount, view.noun, view.plural);
   if (view.noun === 'issue' && totalCount === 0) return noIssues(reading);
   if (capacity) return `${count}: ${totalsText(capacity, taintedEmptyCards(view, reading))}`;
   const parts = view.totals?.(reading, reading.rows) ?? [
@@ -27,7 +27,7 @@ function noIssues({ clusters, staleClusters, staleFeatures, errors, narrowing }:
     clusters.every(({ access }) => access.seesNodes) &&
     !staleFeatures.some(({ name }) => SOURCES_OF_ISSUES.includes(name));
   if (!isKnown) return 'It is not known whether there are issues';
-  return (narrowing.severity ?? narrowing.kind ?? narrowing.node) ? 'No issue matches' : 'No issues';
+  return (narrowing.severity ?? narrowing.kind ?? narrowing.node ?? narrowing.names) ? 'No issue matches' : 'No issues';
 }
 
 /** Beside nodes or cards, a line for the faults, which their counts may not show. */

@@ -13,6 +13,9 @@ export interface Column<R> extends ColumnLayout {
 /** One subject of `top`: what to ask the graph for, and how to show it. */
 export interface View<Item = unknown, R extends Row = Row> {
   readonly noun: string;
+  readonly plural?: string;
+  /** Each row adds up many objects, of any clusters. */
+  readonly isOfGroups?: true;
   readonly field: string;
   /** `Node` stands for the types `NodeFilter` and `NodeOrder`. */
   readonly typePrefix: string;
@@ -46,8 +49,13 @@ export function rowOf({ fields }: View, item: unknown): Row {
   return Object.fromEntries(Object.entries(fields).map(([key, read]) => [key, read(item)]));
 }
 
+/** A queue has a row for each of its quotas. */
+export function objectsIn({ noun }: View, rows: readonly Row[]): number {
+  return noun === 'queue' ? new Set(rows.map(({ id }) => id)).size : rows.length;
+}
+
 export function isOfCards({ noun }: View): boolean {
-  return noun === 'node' || noun === 'device';
+  return noun === 'node' || noun === 'device' || noun === 'family';
 }
 
 /** Checks a view against its own item and row, which nothing else needs to know. */

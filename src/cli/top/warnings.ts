@@ -1,5 +1,7 @@
 // Every reason for which a reading's rows may be old, incomplete or misread.
+import { quote } from '../../base/errors.js';
 import type { Problem } from '../../store/problem.js';
+import { COMMAND } from '../command-name.js';
 import { staleFeatureLines } from '../messages.js';
 import { noticeText } from '../terminal.js';
 import { counted } from './cells.js';
@@ -9,10 +11,15 @@ import { distinct, isOfCards, type View } from './view.js';
 
 const MAX_OBJECT_PROBLEMS = 3;
 const MAX_NAMED_NODES = 3;
-const ALL_PROBLEMS = `gpugraph query '{ clusters { problems { kind namespace name message } } }'`;
+const ALL_PROBLEMS = `${COMMAND} query '{ clusters { problems { kind namespace name message } } }'`;
 
 /** What has gone wrong, and is expected to pass. */
-export function outages({ clusters, staleClusters, staleFeatures, errors }: Reading): string[] {
+export function outages({
+  clusters,
+  staleClusters,
+  staleFeatures,
+  errors,
+}: Pick<Reading, 'clusters' | 'staleClusters' | 'staleFeatures' | 'errors'>): string[] {
   const stale = staleClusters.map((name) => {
     const { state, stateMessage } = clusters.find((cluster) => cluster.name === name) ?? {};
     const effect = state === 'STALE' ? 'is STALE, and is shown as last known' : 'is not live, and may be left out';
@@ -23,11 +30,10 @@ export function outages({ clusters, staleClusters, staleFeatures, errors }: Read
 
 /** What an up-to-date answer still lacks, the most sweeping first. */
 export function caveats(view: View, reading: Reading): string[] {
-  const gaps = reading.clusters.flatMap(({ name, problems }) =>
-    problems.filter(isOfCluster).map(({ message }) => noticeText(name, message)),
-  );
+  const gaps = clusterGaps(reading.clusters);
   if (view.noun === 'issue') return [...reading.warnings, ...gaps, ...blindSpots(reading)];
   return [
+    ...elsewhere(view, reading),
     ...unseen(view, reading),
     ...gaps,
     // Beside cards, that they are left out has been said already.
@@ -35,6 +41,18 @@ export function caveats(view: View, reading: Reading): string[] {
     ...rejections(reading),
     ...objectProblems(view, reading),
   ];
+}
+
+export function clusterGaps(clusters: Reading['clusters']): string[] {
+  return clusters.flatMap(({ name, problems }) =>
+    problems.filter(isOfCluster).map(({ message }) => noticeText(name, message)),
+  );
+}
+
+/** An empty list of a namespace that nobody typed would pass for an empty cluster. */
+function elsewhere({ noun }: View, { rows, missing, narrowing: { ownNamespace } }: Reading): string[] {
+  if (ownNamespace === undefined || (rows.length > 0 && missing.length === 0)) return [];
+  return [`Only the context's namespace, ${quote(ownNamespace)}, was read. Add -A for the ${noun}s of all namespaces.`];
 }
 
 /** A problem of a whole cluster, such as what a snapshot lacks, a kind that the gateway may not read, or an exporter that has stopped. */
@@ -55,14 +73,16 @@ function blindSpots({ clusters, rows, health }: Reading): string[] {
 }
 
 function unseen(view: View, { rows, clusters, staleClusters }: Reading): string[] {
-  const { noun } = view;
+  const { noun, plural = `${noun}s` } = view;
   return clusters
     .filter(({ name }) => !staleClusters.includes(name))
     .flatMap(({ name, access }) => {
       if (isOfCards(view))
         return access.seesNodes
           ? []
-          : `You may not list the nodes of ${name}, so its ${noun}s are left out. Try "top pods".`;
+          : `You may not list the nodes of ${name}, so its ${plural} are left out. Try "top pods".`;
+      if (noun === 'team' && !access.seesAllPods)
+        return `You may not list all the pods of ${name}, so the totals have only the jobs that you can see.`;
       // A tenant expects only their own pods, but would take an empty list to mean that there are none.
       return access.seesAllPods || rows.length > 0
         ? []

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { Invocation } from '../../app/config.js';
-import type { Flag } from '../flags.js';
+import { COMMAND } from '../command-name.js';
+import { CONTEXT_FLAGS, URL_FLAG, type Flag } from '../flags.js';
 import type { ExitCode } from '../terminal.js';
 
 type Action = (invocation: Invocation) => Promise<ExitCode>;
@@ -12,9 +13,15 @@ export function addAction(command: Command, flags: readonly Flag[], run: Action)
     if (repeatable) command.option(syntax, `${help}; repeatable`, repeated(String));
     else command.option(syntax, help);
   }
+  // This is no configuration, so that no variable or file can give a cluster's token away.
+  if (flags.includes(URL_FLAG))
+    command.option('--kubeconfig-token', "send --url the token of the kubeconfig's context");
   command.option('--config <file>', 'a YAML configuration file, which flags and GPUGRAPH_* variables override');
   command.action(async () => {
-    process.exitCode = await run({ flags, options: command.opts(), env: process.env });
+    const options = command.opts();
+    // A context then chooses the token, and is no second source beside the URL.
+    const configuring = options.kubeconfigToken ? flags.filter((flag) => !CONTEXT_FLAGS.includes(flag)) : flags;
+    process.exitCode = await run({ flags: configuring, options, env: process.env });
   });
 }
 
@@ -24,7 +31,7 @@ export function repeated<T>(parse: (text: string) => T): (text: string, earlier:
 }
 
 export function examples(...commands: string[]): string {
-  return `\nExamples:\n${commands.map((command) => `  gpugraph ${command}`).join('\n')}`;
+  return `\nExamples:\n${commands.map((command) => `  ${COMMAND} ${command}`).join('\n')}`;
 }
 
 /** For a flag that can be repeated, or given names with commas between them. */
@@ -36,6 +43,11 @@ export function listOf(noun: string): (text: string, earlier?: string[]) => stri
   };
 }
 
+/** Tells the shell's completion what a parser of our own takes. */
+export function withChoices<Parser extends object>(parse: Parser, choices: readonly string[]): Parser {
+  return Object.assign(parse, { choices });
+}
+
 /** For a list of an enum's values, in any letter case. Each of `groups` stands for several. */
 export function choiceOf(
   noun: string,
@@ -43,12 +55,12 @@ export function choiceOf(
   groups: Record<string, string[]> = {},
 ): ReturnType<typeof listOf> {
   const meanings = new Map(Object.entries({ ...groups, ALL: values }));
-  return (text, earlier) => {
+  const choices = [...values, ...Object.keys(groups)].map((name) => name.toLowerCase());
+  const parse: ReturnType<typeof listOf> = (text, earlier) => {
     const chosen = listOf(noun)(text.toUpperCase(), earlier).flatMap((name) => meanings.get(name) ?? name);
     if (!chosen.every((name) => values.includes(name)))
-      throw new InvalidArgumentError(
-        `It must be ${[...values, ...Object.keys(groups)].join(', ').toLowerCase()} or all.`,
-      );
+      throw new InvalidArgumentError(`It must be ${choices.join(', ')} or all.`);
     return chosen;
   };
+  return withChoices(parse, [...choices, 'all']);
 }

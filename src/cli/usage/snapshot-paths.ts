@@ -29,6 +29,8 @@ function isOption(word: string): boolean {
 
 function accepts(argument: Argument, word: string): boolean {
   if (!argument.parseArg) return DOCUMENT.test(word);
+  // A path such as nodes/a.json also reads as a subject with a name.
+  if (argument.name() === 'subject' && word.includes('/')) return false;
   try {
     argument.parseArg(word, undefined);
     return true;

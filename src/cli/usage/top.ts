@@ -1,19 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseDuration } from '../../base/duration.js';
 import { GRAPH_FLAGS, URL_FLAG } from '../flags.js';
-import type { Subject } from '../top/options.js';
-import { addAction, choiceOf, examples, listOf } from './common.js';
-
-/** As kubectl does, it takes the singular and the short names too. */
-const SPELLINGS: Readonly<Record<Subject, RegExp>> = {
-  nodes: /^(nodes?|no)$/i,
-  devices: /^(device|card|gpu)s?$/i,
-  pods: /^(pods?|po)$/i,
-  jobs: /^jobs?$/i,
-  queues: /^(queue|quota)s?$/i,
-  issues: /^(issues?|health)$/i,
-  idle: /^idle(-?jobs?)?$/i,
-};
+import { addAction, choiceOf, examples, listOf, withChoices } from './common.js';
+import { checkSubject, SUBJECT_LIST, subjectAndNames, SUBJECTS } from './subjects.js';
 
 const PHASES = ['PENDING', 'RUNNING', 'SUCCEEDED', 'FAILED', 'UNKNOWN'];
 const STATES = ['QUEUED', 'SUSPENDED', 'PENDING', 'PARTIAL', 'RUNNING', 'FINISHED'];
@@ -37,9 +26,10 @@ export function addTopCommand(program: Command): void {
     )
     .argument(
       '[subject]',
-      'nodes, devices, pods, jobs, queues, issues or idle (default: nodes, or pods with --namespace or --phase)',
-      parseSubject,
+      `${SUBJECT_LIST} (default: nodes, or pods with -n, -A or --phase)`,
+      withChoices(checkSubject, SUBJECTS),
     )
+    .argument('[names...]', 'only these, as NAME or NAMESPACE/NAME; node/NAME stands for both arguments')
     .option('-w, --watch', 'keep it up to date until interrupted')
     .option('--interval <seconds>', 'the pause between updates', parseInterval, 2)
     .option<string[]>(
@@ -47,6 +37,8 @@ export function addTopCommand(program: Command): void {
       'only pods, jobs or queues in this namespace; repeatable',
       listOf('namespace'),
     )
+    .option('-A, --all-namespaces', 'in every namespace, whatever the context has')
+    .addOption(new Option('--by <key>', 'totals, as the subjects families and teams give').choices(['family', 'team']))
     .option<string[]>(
       '--phase <phase>',
       'pods in this phase, such as failed, or all; repeatable',
@@ -71,12 +63,16 @@ export function addTopCommand(program: Command): void {
     .addOption(
       new Option('--sort <order>', 'what comes first').choices(['name', 'allocated', 'waiting']).default('name'),
     )
-    .addOption(new Option('-o, --output <format>', 'how to print').choices(['table', 'json', 'csv']).default('table'))
+    .addOption(
+      new Option('-o, --output <format>', 'how to print').choices(['table', 'json', 'csv', 'wide']).default('table'),
+    )
     .addHelpText(
       'after',
       examples(
         'top --demo',
         'top --family h100',
+        'top nodes gpu-07 -o wide',
+        'top --by team',
         'top devices -l gpu=on --sort allocated --watch',
         'top jobs --state waiting --sort waiting',
         'top queues',
@@ -86,14 +82,8 @@ export function addTopCommand(program: Command): void {
       ),
     );
   addAction(top, [...GRAPH_FLAGS, URL_FLAG], async (invocation) =>
-    (await import('../commands/top.js')).top(top.processedArgs[0] as Subject | undefined, top.opts(), invocation),
+    (await import('../commands/top.js')).top(subjectAndNames(top.args), top.opts(), invocation),
   );
-}
-
-function parseSubject(text: string): Subject {
-  const subject = (Object.keys(SPELLINGS) as Subject[]).find((name) => SPELLINGS[name].test(text));
-  if (!subject) throw new InvalidArgumentError('It must be nodes, devices, pods, jobs, queues, issues or idle.');
-  return subject;
 }
 
 function parseInterval(text: string): number {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { IS_KUBECTL_PLUGIN } from '../command-name.js';
 import { GRAPH_FLAGS, URL_FLAG } from '../flags.js';
 import { addAction, examples } from './common.js';
 
@@ -7,7 +8,8 @@ export function addWhyCommand(program: Command): void {
     .command('why')
     .description('say why a job or a pod waits, or what it holds')
     .argument('<name>', 'NAME, NAMESPACE/NAME, KIND/NAME or NAMESPACE/KIND/NAME', parseName)
-    .option('-n, --namespace <name>', 'where to look (default: everywhere)')
+    .option('-n, --namespace <name>', `where to look (default: ${IS_KUBECTL_PLUGIN ? "the context's" : 'everywhere'})`)
+    .option('-A, --all-namespaces', 'look in every namespace, whatever the context has')
     .option('--cluster <name>', 'only this cluster')
     .addOption(new Option('-o, --output <format>', 'how to print').choices(['text', 'json']).default('text'))
     .addHelpText(

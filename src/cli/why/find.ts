@@ -54,12 +54,19 @@ const COMMON_KINDS =
   /^(pod|job|cronjob|deployment|statefulset|jobset|leaderworkerset|\w+job|raycluster|rayservice)s?(\..+)?$/;
 const MAX_LISTED = 10;
 
-/** The readings of what was typed, the likeliest first. With two parts and no `namespace`, the first is a namespace or a kind. */
-export function targetsOf(parts: readonly string[], namespace: string | undefined): [Target, ...Target[]] {
+/**
+ * The readings of what was typed, the likeliest first. With two parts and no `namespace`, the first is a namespace or a kind.
+ * A reading that names no namespace has the `fallback`.
+ */
+export function targetsOf(
+  parts: readonly string[],
+  namespace: string | undefined,
+  fallback?: string,
+): [Target, ...Target[]] {
   const [name = '', before, first] = parts.toReversed();
   if (first !== undefined && namespace !== undefined && first !== namespace)
     throw new InputError(`The name is in the namespace ${quote(first)}, and --namespace is ${quote(namespace)}.`);
-  const asKind = { namespace: first ?? namespace, kind: before, name };
+  const asKind = { namespace: first ?? namespace ?? fallback, kind: before, name };
   if (before === undefined || first !== undefined) return [asKind];
   const asNamespace = { namespace: before, name };
   if (namespace !== undefined) return before === namespace ? [asKind, asNamespace] : [asKind];
