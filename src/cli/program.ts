@@ -69,6 +69,14 @@ export function createProgram(): Command {
   addReportCommand(program);
   addDrainCommand(program);
 
+  const mcp = program
+    .command('mcp')
+    .description('give an assistant read-only tools, by the Model Context Protocol on standard input and output')
+    .addHelpText('after', examples('mcp --demo', 'mcp --url https://gpugraph.example.com --kubeconfig-token'));
+  addAction(mcp, [...GRAPH_FLAGS, SUBGRAPH_FLAG, URL_FLAG], async (invocation) =>
+    (await import('./commands/mcp.js')).mcp(version, invocation),
+  );
+
   const snapshot = program
     .command('snapshot')
     .description('write the fields that gpugraph reads of a cluster, for a bug report or offline use')
