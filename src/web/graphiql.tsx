@@ -20,7 +20,7 @@ function openAs(credentials: Record<string, string>): ClosableTransport {
   return openTransport(endpoint, credentials, {
     on: {
       connected: signIn.keepOpen,
-      closed: (event) => (event as CloseEvent).code === CloseCode.Forbidden && void signIn.check(),
+      closed: (event) => (event as { code?: CloseCode }).code === CloseCode.Forbidden && void signIn.check(),
     },
     onResponse({ status }) {
       if (status === 401) void signIn.check();
