@@ -76,6 +76,8 @@ async function startTimer(upstream, rows) {
       rows.push({ query: titleOf(body.get('query'), request.url), ms, series: answer.split('"metric":').length - 1 });
       response.end(answer);
     });
+    // A query can still be waiting when Prometheus is stopped. Before then, the gateway reports the failure.
+    queue = queue.catch(() => response.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server;
