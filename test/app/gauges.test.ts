@@ -126,6 +126,16 @@ it('a healthy cluster has zeros, and a failed card names its node until it is re
   expect((await graph.scrape()).series('node_issues')).toEqual([]);
 });
 
+it("a cloud's notice of work is told from work that is under way", async () => {
+  const labelled = (name, labels) => node(name, { resources: { [GPU]: 8 }, labels });
+  const graph = await start([
+    labelled('oak', { 'cloud.google.com/scheduled-maintenance-time': '4102444800' }),
+    labelled('elm', { 'nvidia.com/gpu-driver-upgrade-state': 'drain-required' }),
+  ]);
+  const { by } = await graph.scrape();
+  expect(by('gpu_node', 'node_notice_issues', { severity: 'PLANNED' })).toEqual({ oak: 1, elm: 0 });
+});
+
 it("exporters' errors give their code, and are schedulable until the node is cordoned", async () => {
   const cards = ['GPU-a', 'GPU-b', 'GPU-c'];
   const holds = cards.map((card) => [card, 1000, 10]);

@@ -21,6 +21,7 @@ const RANKS: Readonly<Record<HealthIssueKind, number>> = {
 const OF_NODE = {
   issues: 'Health issues of a node that has some.',
   schedulable_issues: 'Those in which the scheduler would still put work on what is broken.',
+  notice_issues: "Those that are a cloud's notice of work to come.",
   issue_cards: 'The cards that they concern.',
   issue_jobs: 'The jobs that they hit.',
 };
@@ -84,6 +85,7 @@ function nodeRow(issues: Trouble): Row<Column> {
     values: {
       issues: issues.length,
       schedulable_issues: issues.filter(({ stillSchedulable }) => stillSchedulable).length,
+      notice_issues: issues.filter(({ isNotice }) => isNotice).length,
       issue_cards: cardsIn(issues),
       issue_jobs: jobsHitBy(issues),
     },

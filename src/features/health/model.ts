@@ -32,6 +32,8 @@ export interface Issue {
   readonly summary: string;
   readonly advice: string | null;
   readonly stillSchedulable: boolean;
+  /** It is a cloud's notice of work, which can come days ahead, so its age says nothing. */
+  readonly isNotice?: true;
   readonly signals: readonly Signal[];
   /** In order. No caller's rights have been applied to them. */
   readonly jobIds: readonly string[];

@@ -199,6 +199,18 @@ const CASES = [
     [fires('GpuNodeWarning', 120, 130, OAK), fires('GpuMaintenanceOverdue', 240, 250, OAK)],
   ],
   [
+    'a cloud gives notice of work days ahead, on one node beside an upgrade that hangs',
+    260,
+    [
+      replica(),
+      ...Object.entries({ oak: 2, elm: 1 }).flatMap(([gpu_node, issues]) => [
+        gauge('node_issues', { gpu_node, severity: 'PLANNED' }, issues, 0, 250),
+        gauge('node_notice_issues', { gpu_node, severity: 'PLANNED' }, 1, 0, 250),
+      ]),
+    ],
+    [fires('GpuMaintenanceOverdue', 240, 250, OAK)],
+  ],
+  [
     'a job waits beside enough cards',
     20,
     [replica(), ...waiting('PENDING', 4000, 8, 8)],

@@ -107,6 +107,8 @@ groups:
         expr: |
           group by (gpu_cluster, gpu_cluster_uid, gpu_node) (
             gpu_node:gpugraph_node_issues:max2m{severity="PLANNED"}
+              unless on (gpu_cluster, gpu_cluster_uid, gpu_node, severity)
+              max_over_time(gpugraph_node_notice_issues[2m]) == max_over_time(gpugraph_node_issues[2m])
             or
             ALERTS{alertname="GpuMaintenanceOverdue", alertstate="firing"}
               and on (gpu_cluster, gpu_cluster_uid) max_over_time(gpu_cluster:gpugraph_faults_hidden:group[150s])

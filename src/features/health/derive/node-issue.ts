@@ -33,6 +33,7 @@ export function maintenanceIssueOf(work: Maintenance, symptoms: readonly Signal[
     summary: work.says,
     advice: work.advice,
     signals: [...work.signals, ...symptoms],
+    ...(work.name === 'host-maintenance' && { isNotice: true }),
   };
 }
 
