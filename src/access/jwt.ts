@@ -24,8 +24,8 @@ export function expiryOf({ exp }: Claims): number {
 
 /** Why a cluster may have refused a token, as far as the token itself shows. */
 export function whyRefused(claims: Claims, now: number): string {
-  if (claims.exp === undefined) return 'The token is not accepted.';
-  if (expiryOf(claims) <= now) return 'The token is not accepted. It has expired.';
+  if (claims.exp !== undefined && expiryOf(claims) <= now) return 'The token is not accepted. It has expired.';
+  if (claims.aud === undefined) return 'The token is not accepted.';
   const audience = quote([claims.aud].flat().join(', '), 40);
   return `The token is not accepted. Its audience, ${audience}, is the wrong one, or it is revoked.`;
 }

@@ -113,6 +113,13 @@ describe('the cookie', () => {
 });
 
 describe('the code', () => {
+  it('is refused if its ID token has the nonce of another attempt', async () => {
+    const { call, follow, logged } = await start();
+    const location = (await call('begin')).location.replace(/nonce=[^&]+/, 'nonce=another');
+    await expect(follow({ location })).rejects.toThrow();
+    expect(logged).toEqual([expect.stringContaining('"nonce"')]);
+  });
+
   it('works once, and only in the browser that asked for it', async () => {
     const { call, issuer, first, headers, clock } = await start();
     const finish = (query, sent) => first.signOn.finish(query, sent, 'here');
@@ -172,15 +179,57 @@ describe('a session', () => {
     await clock.advance(11 * MINUTE);
     const resumed = await call('renew');
     expect(resumed.location).toContain('prompt=none');
+    // The issuer's clock has not moved, so this token too has ten minutes by ours.
+    issuer.state.idTokenSeconds = 21 * 60;
     await follow(resumed);
     await clock.advance(9 * MINUTE);
     expect((await call('renew')).refusal).toBe('Your session has reached its time limit.');
 
+    issuer.state.idTokenSeconds = 30 * 60;
     await signIn();
     issuer.forgetBrowser();
-    await clock.advance(MINUTE);
+    await clock.advance(11 * MINUTE);
     expect((await follow(await call('renew'))).location).toBe(`${PUBLIC}/`);
     expect(jar.size).toBe(0);
+  });
+
+  it('is refused, and not sent round again, when the ID token has expired by our clock', async () => {
+    const { signIn, clock } = await start({ refresh: false, idTokenSeconds: 60 });
+    await clock.advance(2 * MINUTE);
+    await expect(signIn()).rejects.toThrow('has expired already');
+  });
+
+  it('outlasts an issuer that says it is unavailable, asks it sparingly, and goes back to it for a spent grant', async () => {
+    const { signIn, call, clock, issuer } = await start();
+    await signIn();
+    await clock.advance(3 * MINUTE);
+    Object.assign(issuer.state, { fault: [400, 'temporarily_unavailable'], paths: [] });
+    for (let i = 0; i < 3; i++) expect((await call('renew')).lease).toMatchObject({ user: 'ann' });
+    expect(issuer.state.paths).toEqual(['/token']);
+    issuer.state.fault = [401, 'invalid_grant'];
+    await clock.advance(10_000);
+    expect((await call('renew')).location).toContain('prompt=none');
+  });
+
+  it('troubles the issuer only a few times, however often it is signed out', async () => {
+    const { signIn, first, headers, key, issuer } = await start();
+    await signIn();
+    issuer.state.paths = [];
+    for (let i = 0; i < 6; i++) await first.signOn.end({ headers: headers(), key, page: '' });
+    expect(issuer.state.paths).toEqual(Array(3).fill('/token/revocation'));
+  });
+
+  it('takes no ticket for a cookie, and no cookie for a ticket', async () => {
+    const { signIn, call, clock, first, headers, jar, who } = await start();
+    await signIn();
+    const [session, lapses] = [await first.authenticate(undefined, 'here', headers()), []];
+    session.watch((cause) => lapses.push(cause));
+    await clock.advance(3 * MINUTE);
+    const { ticket } = (await call('renew')).lease;
+    expect(await who({ origin: PUBLIC, cookie: `__Host-gpugraph.0=${ticket}` })).toBe('UNAUTHENTICATED');
+    await session.extend(jar.get('__Host-gpugraph.0'));
+    await clock.advance(3 * MINUTE);
+    expect(lapses).toEqual(['changed']);
   });
 
   it('ends when the issuer no longer has the account', async () => {
@@ -228,6 +277,41 @@ it('verifies a bearer JWT for a listed audience, and leaves any other token to K
   expect(reviewed).toEqual([]);
   expect(await bearer(await issuer.sign({ ...claims, aud: 'wiki' }))).toContain('Its audience, "wiki", is the wrong');
   expect(await bearer('kube')).toBe('kim');
+});
+
+it("allows a bearer JWT for an issuer's clock that is ahead, and ends it and its socket at its expiry", async () => {
+  const { issuer, bearer, clock, first } = await start();
+  const now = Math.floor(clock.now() / 1000);
+  const sign = (times) => issuer.sign({ sub: 'ann', aud: 'portal', ...times });
+  expect(await bearer(await sign({ nbf: now + 30 }))).toBe('ann');
+  expect(await bearer(await sign({ nbf: now + 120 }))).toContain('"nbf" does not hold');
+  const [token, lapses] = [await sign({ exp: now + 60 }), []];
+  (await first.authenticate(`Bearer ${token}`, 'here')).watch((cause) => lapses.push(cause));
+  await clock.advance(58_000);
+  expect([await bearer(token), lapses]).toEqual(['ann', []]);
+  await clock.advance(2_000);
+  expect([await bearer(token), lapses]).toEqual([expect.stringContaining('It has expired'), ['changed']]);
+});
+
+it("fetches the issuer's keys at most every 5 s whatever tokens come, and keeps them while it is down", async () => {
+  const { issuer, bearer, clock } = await start();
+  const claims = { sub: 'ann', aud: 'portal', exp: Math.floor(clock.now() / 1000) + 3600 };
+  const [good, unknown] = [await issuer.sign(claims), await issuer.sign(claims, undefined, 'two')];
+  const fetches = () => issuer.state.paths.filter((path) => path === '/jwks').length;
+  async function expectThrice(token, answer, fetched) {
+    for (let i = 0; i < 3; i++) expect(await bearer(token)).toMatch(answer);
+    expect(fetches()).toBe(fetched);
+  }
+  await expectThrice(unknown, 'has not signed it', 1);
+  await clock.advance(5_000);
+  await expectThrice(good, /^ann$/, 1);
+  await expectThrice(unknown, 'has not signed it', 2);
+  await clock.advance(10 * MINUTE);
+  await expectThrice(good, /^ann$/, 3);
+  issuer.state.down = true;
+  await clock.advance(10 * MINUTE);
+  await expectThrice(unknown, 'cannot be used at present', 4);
+  expect([await bearer(good), fetches()]).toEqual(['ann', 4]);
 });
 
 it('outlasts an issuer that is down, at the start or later, and takes Kubernetes tokens meanwhile', async () => {

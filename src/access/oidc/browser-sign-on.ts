@@ -31,7 +31,10 @@ interface Attempt extends Challenge, Pick<Visit, 'page'>, Pick<SignIn, 'keyDiges
 }
 
 const ATTEMPT_MS = 600_000;
-/** How long a renewal is kept for a browser that lost the answer, and whose refresh token has been used up. */
+/**
+ * How long a renewal is kept, for a browser that lost the answer and whose refresh token has been used up. A failure is kept
+ * too, so that an issuer in trouble is asked no more often.
+ */
 const RENEWAL_KEPT_MS = 10_000;
 const MAX_RENEWALS = 1_000;
 const RETRY_MS = 5_000;
@@ -45,6 +48,8 @@ export class BrowserSignOn implements SignOn {
   private readonly callbackUrl: URL;
   private readonly attempts: Seal<Attempt>;
   private readonly codesByAddress: RateLimit;
+  /** A cookie and its key can be shown again after sign-out, and each showing would be a call to the issuer. */
+  private readonly signOutsByKey: RateLimit;
   /** By the digest of the token that was used. */
   private readonly renewals = new LRUCache<string, { at: number; lease: Promise<Lease | null> }>({ max: MAX_RENEWALS });
 
@@ -53,6 +58,7 @@ export class BrowserSignOn implements SignOn {
     this.callbackUrl = new URL('auth/callback', options.publicUrl);
     this.attempts = new Seal(options.secrets, `attempt ${options.realm}`);
     this.codesByAddress = new RateLimit(options.clock, 50, 1_000);
+    this.signOutsByKey = new RateLimit(options.clock, 0.1, 3);
   }
 
   isOwnPage(headers: IncomingHttpHeaders): boolean {
@@ -114,7 +120,7 @@ export class BrowserSignOn implements SignOn {
   async end(visit: Visit): Promise<Outcome> {
     const { issuer, leases, issuerSignOut, publicUrl, onEvent } = this.options;
     const [cookies, held] = [leases.clear(), await this.heldBy(visit)];
-    if (!held) return { cookies };
+    if (!held || !this.signOutsByKey.take(held.keyDigest)) return { cookies };
     onEvent('Signed out.', this.nameIn(held));
     // A failure has been logged. The browser drops its key all the same, so the cookie is never renewed.
     await issuer.revoke(held).catch(() => {});
@@ -134,7 +140,6 @@ export class BrowserSignOn implements SignOn {
     if (known && now - known.at < RENEWAL_KEPT_MS) return known.lease;
     const lease = this.renewed(held);
     this.renewals.set(id, { at: now, lease });
-    lease.catch(() => this.renewals.delete(id));
     return lease;
   }
 
@@ -149,7 +154,14 @@ export class BrowserSignOn implements SignOn {
   private leaseOf({ keyDigest, startedAt }: SignIn, { idToken, grant }: Tokens): Lease {
     const { clock, leaseMs, maxSessionMs } = this.options;
     const [now, limit] = [clock.now(), startedAt + maxSessionMs];
-    const endsAt = Math.min(now + leaseMs, expiryOf(claimsOf(idToken)), limit);
+    const expiry = expiryOf(claimsOf(idToken));
+    // A lease that has ended already would send the page straight back to the issuer, again and again.
+    if (expiry <= now)
+      throw new Refusal(
+        'UNAUTHENTICATED',
+        "The issuer's ID token has expired already. Its clock, or the gateway's, may be wrong.",
+      );
+    const endsAt = Math.min(now + leaseMs, expiry, limit);
     // Half of the lease is left for a tab whose timers are slowed, or an issuer that is briefly down.
     return { keyDigest, startedAt, idToken, grant, endsAt, renewAt: endsAt === limit ? limit : (now + endsAt) / 2 };
   }

@@ -1,11 +1,12 @@
-import { createRemoteJWKSet, customFetch as keysFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose';
+import { errors, jwtVerify, type JWTVerifyGetKey } from 'jose';
 import * as client from 'openid-client';
 import { Agent, fetch } from 'undici';
 import type { Clock } from '../../base/clock.js';
 import { messageOf, quote } from '../../base/errors.js';
 import { Refusal } from '../../base/refusal.js';
 import { throttled } from '../../base/throttle.js';
-import { claimsOf, type Claims } from '../jwt.js';
+import { claimsOf, expiryOf, type Claims } from '../jwt.js';
+import { issuerKeys } from './issuer-keys.js';
 
 export interface IssuerOptions {
   readonly issuerUrl: string;
@@ -42,9 +43,12 @@ interface Discovered {
 const TIMEOUT_MS = 10_000;
 const RETRY_MS = 2_000;
 const LOG_INTERVAL_MS = 10_000;
+/** How far the issuer's clock may be ahead of ours. Some issuers set `nbf` to the very second of issue. */
+const SKEW_SECONDS = 60;
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 /** Asked for if the issuer lists them, since some issuers refuse a scope that they do not know. */
 const WANTED_SCOPES = ['email', 'profile', 'groups', 'offline_access'];
+const NOT_THE_USERS_FAULT = new Set(['invalid_client', 'server_error', 'temporarily_unavailable']);
 
 export function newChallenge(): Challenge {
   return { state: client.randomState(), nonce: client.randomNonce(), verifier: client.randomPKCECodeVerifier() };
@@ -137,15 +141,19 @@ export class Issuer {
     const { keys } = await this.discovered();
     const { issuerUrl: issuer, clock } = this.options;
     const checks = { issuer, audience: [...audiences], requiredClaims: ['exp'], currentDate: new Date(clock.now()) };
-    try {
-      return (await jwtVerify(token, keys, checks)).payload;
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      let cause = 'The issuer has not signed it.';
-      if (error instanceof errors.JWTClaimValidationFailed) cause = `Its claim ${quote(error.claim)} does not hold.`;
-      if (error instanceof errors.JWTExpired) cause = 'It has expired.';
-      throw new Refusal('UNAUTHENTICATED', `The token is not accepted. ${cause}`);
-    }
+    const refusal = (cause: string): Refusal => new Refusal('UNAUTHENTICATED', `The token is not accepted. ${cause}`);
+    const { payload } = await jwtVerify(token, keys, { ...checks, clockTolerance: SKEW_SECONDS }).catch(
+      (error: unknown) => {
+        if (error instanceof Refusal) throw error;
+        if (error instanceof errors.JWTExpired) throw refusal('It has expired.');
+        if (error instanceof errors.JWTClaimValidationFailed)
+          throw refusal(`Its claim ${quote(error.claim)} does not hold.`);
+        throw refusal('The issuer has not signed it.');
+      },
+    );
+    // The tolerance is for `nbf` alone: a socket that was admitted after `exp` would be closed at once.
+    if (expiryOf(payload) <= clock.now()) throw refusal('It has expired.');
+    return payload;
   }
 
   stop(): Promise<void> {
@@ -163,7 +171,7 @@ export class Issuer {
   }
 
   private async discover(): Promise<Discovered> {
-    const { issuerUrl, clientId, clientSecret } = this.options;
+    const { issuerUrl, clientId, clientSecret, clock } = this.options;
     const isPlain = new URL(issuerUrl).protocol === 'http:';
     const send = async (url: string, request: object): Promise<Response> => {
       if (!isPlain && !url.startsWith('https:')) throw new Error(`${quote(url)} is not an https URL`);
@@ -180,13 +188,8 @@ export class Issuer {
       throw new Error(`it calls itself ${quote(metadata.issuer, 200)}, and oidc.issuerUrl has to be just that`);
     if (!metadata.jwks_uri) throw new Error('it publishes no keys');
 
-    const settings = { [keysFetch]: send, timeoutDuration: TIMEOUT_MS, cooldownDuration: RETRY_MS };
-    const published = createRemoteJWKSet(new URL(metadata.jwks_uri), settings);
-    const keys: JWTVerifyGetKey = (header, token) =>
-      published(header, token).catch((error: unknown) => {
-        const faults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
-        throw faults.some((fault) => error instanceof fault) ? error : this.unavailable(error);
-      });
+    const onFailure = (error: unknown): Refusal => this.unavailable(error);
+    const keys = issuerKeys({ url: new URL(metadata.jwks_uri), send, timeoutMs: TIMEOUT_MS, clock, onFailure });
     return { configuration, metadata, keys };
   }
 
@@ -211,7 +214,9 @@ function isRefusal(error: unknown): boolean {
   if (error instanceof client.AuthorizationResponseError) return true;
   if (error instanceof client.WWWAuthenticateChallengeError) return error.cause[0]?.scheme === 'bearer';
   if (error instanceof client.ResponseBodyError)
-    return [400, 403].includes(error.status) && error.error !== 'invalid_client';
+    return (
+      error.error === 'invalid_grant' || ([400, 403].includes(error.status) && !NOT_THE_USERS_FAULT.has(error.error))
+    );
   // A bare 401 from the user info endpoint.
   return error instanceof client.ClientError && (error.cause as Partial<Response> | undefined)?.status === 401;
 }

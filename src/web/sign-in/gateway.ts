@@ -43,7 +43,7 @@ export async function ask(route: string, page: Page, token = ''): Promise<Answer
 
 // The cookie is renewed only beside this key. So a copy of the cookie dies with its lease, whatever the issuer can revoke.
 
-function storedKey(): string | null {
+export function storedKey(): string | null {
   try {
     return localStorage.getItem(SHARED_NAME);
   } catch {

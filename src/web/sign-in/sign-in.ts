@@ -1,4 +1,14 @@
-import { ask, comeBack, dropKey, ensureKey, leaveFor, SHARED_NAME, type Answer, type Page } from './gateway.js';
+import {
+  ask,
+  comeBack,
+  dropKey,
+  ensureKey,
+  leaveFor,
+  SHARED_NAME,
+  storedKey,
+  type Answer,
+  type Page,
+} from './gateway.js';
 
 export interface Standing {
   /** It is `unknown` until the gateway has said, and while it cannot. */
@@ -66,8 +76,9 @@ export class SignIn {
 
   /** In every tab, and at the issuer if it can. */
   async signOut(): Promise<void> {
-    const hasSignOn = this.standing.signOnUrl?.startsWith(`${location.origin}/`);
-    const answering = hasSignOn ? ask('sign-out', this.page) : null;
+    // A browser that has only ever been given a pasted token has no key, and no session to end.
+    const hasSession = this.standing.signOnUrl !== null && storedKey() !== null;
+    const answering = hasSession ? ask('sign-out', this.page) : null;
     // The key goes at once, so that nothing is renewed even if the gateway never hears of this.
     dropKey();
     this.tabs.postMessage('out');

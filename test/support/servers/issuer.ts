@@ -40,7 +40,7 @@ export async function startIssuer({
     issueRefreshToken: () => refresh,
     rotateRefreshToken: true,
     ttl: {
-      IdToken: idTokenSeconds,
+      IdToken: () => state.idTokenSeconds,
       AccessToken: 3600,
       RefreshToken: 3600,
       Grant: 3600,
@@ -66,14 +66,20 @@ export async function startIssuer({
     },
   });
 
-  const state = { down: false, grants: [], refusals: [] };
+  // `fault` is a status and an OAuth error, with which the token endpoint then answers.
+  const state = { down: false, fault: null, idTokenSeconds, paths: [], grants: [], refusals: [] };
   provider.on('grant.success', ({ oidc }) => state.grants.push(oidc.params.grant_type));
   provider.on('grant.error', (_, error) => state.refusals.push(error.error_detail ?? error.message));
   const serve = provider.callback();
   server.on('request', (request, response) => {
     const { pathname, searchParams } = new URL(request.url, url);
     const accountId = searchParams.get('as');
+    state.paths.push(pathname);
     if (state.down) response.writeHead(503).end();
+    else if (state.fault && pathname === '/token')
+      response
+        .writeHead(state.fault[0], { 'content-type': 'application/json' })
+        .end(JSON.stringify({ error: state.fault[1] }));
     else if (pathname === '/favicon.ico') response.writeHead(204).end();
     else if (!pathname.startsWith('/interaction/')) serve(request, response);
     else if (accountId) provider.interactionFinished(request, response, { login: { accountId } });
@@ -103,9 +109,9 @@ export async function startIssuer({
     visit,
     forgetBrowser: () => cookies.clear(),
     /** A JWT such as a portal would hold. */
-    sign: (claims, key = privateKey) =>
+    sign: (claims, key = privateKey, kid = 'one') =>
       new SignJWT({ iss: url, exp: Math.floor(Date.now() / 1000) + 600, ...claims })
-        .setProtectedHeader({ alg: 'RS256', kid: 'one' })
+        .setProtectedHeader({ alg: 'RS256', kid })
         .sign(key),
     stop: () => (server.close(), server.closeAllConnections()),
   };
