@@ -146,8 +146,8 @@ export class BrowserSignOn implements SignOn {
   /** Null if the issuer refuses, or gives no new ID token for one that is about to expire. */
   private async renewed(held: Lease): Promise<Lease | null> {
     const { issuer, clock, leaseMs } = this.options;
-    const isExpiring = expiryOf(claimsOf(held.idToken)) - clock.now() < leaseMs / 10;
     const tokens = await issuer.confirm(held);
+    const isExpiring = expiryOf(claimsOf(held.idToken)) - clock.now() < leaseMs / 10;
     return !tokens || (isExpiring && tokens.idToken === held.idToken) ? null : this.leaseOf(held, tokens);
   }
 

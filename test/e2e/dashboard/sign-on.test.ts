@@ -156,6 +156,20 @@ describe.runIf(hasChromium && hasControlPlane)('single sign-on', { timeout: 240_
     expect(await cookieOf(page)).toBe('');
   });
 
+  it('takes a pasted Kubernetes token too, and signs it out without a complaint', async () => {
+    await startReplicas();
+    const { page, text, click, urls } = await openBrowser({ ignoreHTTPSErrors: true });
+    await page.goto(`${ingress.url}/`);
+    await page.getByLabel('Or a Kubernetes token').fill(kube.tokens.admin);
+    await click('button', 'Use token');
+    await click('button', 'Sign out');
+    // Signing in again waits for the gateway, so any call about the sign-out has been sent by then.
+    await page.getByLabel('Or a Kubernetes token').fill(kube.tokens.admin);
+    await click('button', 'Use token');
+    await expect.poll(() => text('banner')).toContain('admin Sign out');
+    expect(urls.filter((url) => url.includes('/auth/sign-out'))).toEqual([]);
+  });
+
   it('lets an operator change the clusters that accept their token, and lets no other page act for them', async () => {
     const foreign = createServer(tls, (_, response) => response.end('Another site')).listen(0, '127.0.0.1');
     onTestFinished(() => (foreign.close(), foreign.closeAllConnections()));
