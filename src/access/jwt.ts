@@ -13,8 +13,12 @@ export function claimsOf(token: string): Claims {
   }
 }
 
-export function isForAny({ aud }: Claims, audiences: readonly string[]): boolean {
-  return [aud].flat().some((audience) => typeof audience === 'string' && audiences.includes(audience));
+function audiencesOf({ aud }: Claims): string[] {
+  return [aud].flat().filter((audience) => typeof audience === 'string');
+}
+
+export function isForAny(claims: Claims, audiences: readonly string[]): boolean {
+  return audiencesOf(claims).some((audience) => audiences.includes(audience));
 }
 
 /** In milliseconds. A token that does not say has expired. */
@@ -25,7 +29,7 @@ export function expiryOf({ exp }: Claims): number {
 /** Why a cluster may have refused a token, as far as the token itself shows. */
 export function whyRefused(claims: Claims, now: number): string {
   if (claims.exp !== undefined && expiryOf(claims) <= now) return 'The token is not accepted. It has expired.';
-  if (claims.aud === undefined) return 'The token is not accepted.';
-  const audience = quote([claims.aud].flat().join(', '), 40);
-  return `The token is not accepted. Its audience, ${audience}, is the wrong one, or it is revoked.`;
+  const audience = audiencesOf(claims).join(', ');
+  if (audience === '') return 'The token is not accepted.';
+  return `The token is not accepted. Its audience, ${quote(audience, 40)}, is the wrong one, or it is revoked.`;
 }

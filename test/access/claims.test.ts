@@ -59,6 +59,7 @@ it('says that a refused token has expired only if it has', () => {
   expect(why({ exp: 5, aud: 'vault' })).toBe('The token is not accepted. It has expired.');
   expect(why({ exp: 6, aud: ['vault'] })).toContain('Its audience, "vault", is the wrong one');
   expect(why({ exp: 6 })).toBe('The token is not accepted.');
+  expect(why({ exp: 6, aud: { toString: 1 } })).toBe('The token is not accepted.');
   expect(why(null)).toBe('The token is not accepted.');
   expect(whyRefused(claimsOf('opaque'), 0)).toBe('The token is not accepted.');
 });
