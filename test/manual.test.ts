@@ -87,3 +87,8 @@ it.each(PAGES)('%s links only to files and headings that exist', (page) => {
   });
   expect(broken.map(([, link]) => link)).toEqual([]);
 });
+
+it('lists every page in the README', () => {
+  const listed = [...read('README.md').matchAll(/^\|.*\]\((docs\/[^)]+)\)/gm)].map(([, page]) => page);
+  expect(['README.md', ...listed].sort()).toEqual(PAGES.toSorted());
+});
