@@ -110,6 +110,12 @@ it('answers why and fit through a gateway', { timeout: 90_000 }, async () => {
   expect([file.code, JSON.parse(file.stdout).items.map(({ fits }) => fits)]).toEqual([2, [true, false, null]]);
 });
 
+it('why does not search for room for a job that waits on quota', async () => {
+  const { code, stdout, stderr } = await run(['why', 'chat/llm-405b', '--demo', '-o', 'json']);
+  expect([code, JSON.parse(stdout).reason]).toEqual([3, expect.stringMatching(/^QUOTA_/)]);
+  expect(stdout + stderr).not.toContain('gave up');
+});
+
 it('why gives the moves that would make room', async () => {
   const objects = objectsOfCase('kai-queues').filter(({ kind }) => kind === 'Node' || kind === 'Pod');
   const large = objects.find(({ metadata }) => metadata.name === 'capped-gtpgq');

@@ -43,7 +43,7 @@ export interface WhyData {
   readonly clusters: readonly { readonly simulated: boolean }[];
 }
 
-const ROOM = `fit { unchecked ${ROOM_PLAN} }`;
+const ROOM = `fit @include(if: $room) { unchecked ${ROOM_PLAN} }`;
 const job = (
   room: string,
 ): string => `cluster { name } namespace kind name state cards waitingCards families placedPods minPods
@@ -52,8 +52,8 @@ const job = (
   queue { kind name quotas { resource flavor nominal limit used available } }
   waiting { since reason explanation message shortCards position cardsAhead lastEviction ${room} }`;
 
-export const WHY_JOB = `query WhyJob($id: ID!) { gpuJob(id: $id) { ${job(ROOM)} } clusters { simulated } }`;
-export const WHY_POD = `query WhyPod($id: ID!) {
+export const WHY_JOB = `query WhyJob($id: ID!, $room: Boolean!) { gpuJob(id: $id) { ${job(ROOM)} } clusters { simulated } }`;
+export const WHY_POD = `query WhyPod($id: ID!, $room: Boolean!) {
   pod(id: $id) {
     cluster { name } namespace name phase nodeName cards waitingCards statusMessage healthSeverity allocations { family }
     containers { name stateReason } job { ${job('')} } pending { since reason explanation schedulerMessage ${ROOM} }
@@ -87,6 +87,12 @@ type Nullable<T> = { readonly [Key in keyof T]: T[Key] | null };
 
 /** Room is worked out with quota aside, so advice on it would mislead while something else holds the job back. */
 const ABOUT_ROOM: readonly unknown[] = ['NO_ROOM', 'TOPOLOGY', 'UNKNOWN', undefined];
+
+/** Whether what the data is about waits, and it is worth searching for room. */
+export function needsRoom({ gpuJob, pod }: WhyData): boolean {
+  const waiting = gpuJob?.waiting ?? pod?.job?.waiting;
+  return Boolean(gpuJob?.waiting ?? pod?.pending) && ABOUT_ROOM.includes(waiting?.reason);
+}
 
 export function answerOfJob(item: JobItem): Answer {
   const { cluster, namespace, kind, name, state, cards, waitingCards, placedPods, minPods, queue, waiting } = item;
