@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { reportSyncProgress } from '../../src/cli/sync-progress.js';
-import { bar } from '../../src/cli/top/cells.js';
+import { bar, gibibytes } from '../../src/cli/top/cells.js';
 import { csvLine } from '../../src/cli/top/formats.js';
 import { NODES } from '../../src/cli/top/nodes.js';
 import { Reader } from '../../src/cli/top/reader.js';
@@ -270,6 +270,10 @@ it('progress is reported only while a first sync is long', async () => {
   expect(messages).toEqual(
     [2, 7].map((seconds) => `Still reading after ${seconds} s: east (nodes done, pods arriving).`),
   );
+});
+
+it('a request for the memory that is shown fits', () => {
+  expect([46_068, 40_960, 196_592, null].map(gibibytes)).toEqual(['44.9', '40', '191', null]);
 });
 
 it('a bar is empty or full only when the card is', () => {

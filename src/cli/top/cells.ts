@@ -49,8 +49,11 @@ export function amount(value: number | null, unit = '', digits = 0): string | nu
   return value === null ? null : `${Number(value.toFixed(digits))}${unit}`;
 }
 
+/** It rounds down, so that a request for the figure shown fits. */
 export function gibibytes(mebibytes: number | null): string | null {
-  return mebibytes === null ? null : amount(mebibytes / 1024, '', mebibytes < 100 * 1024 ? 1 : 0);
+  if (mebibytes === null) return null;
+  const digits = mebibytes < 100 * 1024 ? 1 : 0;
+  return amount(Math.floor((10 ** digits * mebibytes) / 1024) / 10 ** digits, '', digits);
 }
 
 /** A time-sliced replica comes with no memory of its own, so none counted on a held card means that it is not known. */
