@@ -66,7 +66,9 @@ describe.runIf(hasChromium)('the dashboard', { timeout: 180_000 }, () => {
     }
 
     expect(errors).toEqual([]);
-    expect(urls.filter((address) => !address.startsWith(`${url}/assets/`))).toEqual([url, `${url}/`, `${url}/graphql`]);
+    expect(urls.filter((address) => !address.startsWith(`${url}/assets/`))).toEqual(
+      ['', '/', '/auth/session', '/graphql'].map((path) => url + path),
+    );
     // GraphiQL's scripts are several times this.
     const scripts = await Promise.all(
       urls.filter((address) => address.endsWith('.js')).map((address) => fetch(address)),
