@@ -36,6 +36,7 @@ export function follow<Row extends { id: string }, Variables extends OperationVa
   const held = new Map<string, Row>();
   let rows: LiveView<Row>['rows'] = null;
   let close: () => void;
+  let isOpen = false;
 
   function apply(batch: Batch<Row>, notes: readonly string[]): void {
     if (batch.reset) held.clear();
@@ -52,6 +53,7 @@ export function follow<Row extends { id: string }, Variables extends OperationVa
 
   /** After a batch that was lost, or an end such as OVERLOADED, only a new opening makes the list right. */
   function reopenAfter(error: { message: string } | undefined): void {
+    isOpen = false;
     close();
     const asked = CombinedGraphQLErrors.is(error) ? error.errors[0]?.extensions?.retryAfterMs : undefined;
     const timer = setTimeout(open, typeof asked === 'number' ? asked : REOPEN_MS);
@@ -60,6 +62,7 @@ export function follow<Row extends { id: string }, Variables extends OperationVa
   }
 
   function open(): void {
+    isOpen = true;
     const subscription = client
       .subscribe({
         query,
@@ -84,6 +87,8 @@ export function follow<Row extends { id: string }, Variables extends OperationVa
 
   // The socket subscribes again by itself, and the list then opens with a `reset`.
   const lost = (event: unknown): void => {
+    // The socket closes when its last list has ended, which must not hide why that did.
+    if (!isOpen) return;
     const { reason = '' } = event as Partial<CloseEvent>;
     onView({ rows, isCurrent: false, warnings: [`Not connected, and trying again. ${reason}`.trim()] });
   };
