@@ -45,8 +45,7 @@ export interface PodScope {
   readonly namespaces?: readonly string[] | undefined;
   /** False for a single reading. */
   readonly watches: boolean;
-  /** The optional kinds that a tenant may not list go to `onLimit` too, and are not a problem each. */
-  readonly gathersKinds: boolean;
+  /** Hears of the optional kinds that a tenant may not list too, which are then not a problem each. */
   readonly onLimit: (limit: Limit) => void;
 }
 
@@ -140,9 +139,9 @@ function scoped(
   context: { name: string; namespace: string },
   scope: PodScope | undefined,
   clock: Clock,
-): Pick<ClusterSource, 'api' | 'excuses'> {
+): Pick<ClusterSource, 'api' | 'excuses' | 'hidesNodes'> {
   if (!scope) return { api };
-  const { namespaces: named, watches, gathersKinds, onLimit } = scope;
+  const { namespaces: named, watches, onLimit } = scope;
   const namespaces = [...new Set(named ?? [context.namespace])];
   const tell = ({ plural }: Resource): void =>
     onLimit({ cluster: context.name, plural, ownNamespace: context.namespace });
@@ -156,9 +155,10 @@ function scoped(
   });
   return {
     api: tenant,
+    hidesNodes: () => tenant.hidesNodes,
     excuses(kind) {
-      if (gathersKinds && tenant.isTenant) tell(kind);
-      return gathersKinds && tenant.isTenant;
+      if (tenant.isTenant) tell(kind);
+      return tenant.isTenant;
     },
   };
 }

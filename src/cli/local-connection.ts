@@ -40,7 +40,7 @@ export async function connectLocally(
   });
 
   return {
-    run: (request, until) => runOn(engine, request, until, scope?.gathersKinds ? identityWithin(scope) : ANYONE),
+    run: (request, until) => runOn(engine, request, until, scope ? identityWithin(scope) : ANYONE),
     async readAlso(more) {
       const skipped = needs ? kindsBeyond([...needs, ...more]) : [];
       await Promise.all(engine.fleet.clusters.map(({ name }) => engine.fleet.cluster(name).readAllBut(skipped)));

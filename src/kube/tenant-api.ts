@@ -40,6 +40,10 @@ export class TenantApi implements ClusterApi {
     private readonly options: TenantOptions,
   ) {}
 
+  get hidesNodes(): boolean {
+    return this.reach.get(NODES.id) === 'namespaces';
+  }
+
   version(signal: AbortSignal): Promise<string | null> {
     return this.api.version(signal);
   }

@@ -62,6 +62,12 @@ export interface DataOptions {
   readonly onInternalError: (error: unknown) => void;
 }
 
+interface SourceTraits {
+  readonly takenAt?: number | null | undefined;
+  readonly hidesNodes?: (() => boolean) | undefined;
+  readonly onStaleInput?: () => void;
+}
+
 /** Looking a record up is far cheaper than writing it. */
 const SCAN_SIZE = 10_000;
 
@@ -81,8 +87,9 @@ export class ClusterStore implements ClusterData {
     readonly cluster: string,
     private readonly gate: ChangeGate,
     private readonly options: DataOptions,
-    { takenAt = null, onStaleInput }: { takenAt?: number | null | undefined; onStaleInput?: () => void } = {},
+    private readonly source: SourceTraits = {},
   ) {
+    const { takenAt = null, onStaleInput } = source;
     this.queue = new DirtyQueue((key) => this.derive(key), options.clock);
     this.alarms = new Alarms(options.clock, takenAt, (key) => this.queue.addOne(key));
     for (const { id, indexes, seenWith } of options.kinds) {
@@ -108,6 +115,10 @@ export class ClusterStore implements ClusterData {
 
   get settings(): object {
     return this.options.settings;
+  }
+
+  get hidesNodes(): boolean {
+    return this.source.hidesNodes?.() ?? false;
   }
 
   of<Kept extends StoredRecord>({ id }: { readonly id: string }): IndexedTable<Kept> {

@@ -19,6 +19,8 @@ export interface ClusterSource {
   readonly skippedKinds?: readonly string[] | undefined;
   /** Hears that an optional kind is forbidden. It returns true if it tells of that itself, so that it is no problem. */
   readonly excuses?: (kind: Resource) => boolean;
+  /** Whether nodes have turned out to be forbidden, and are read as none. */
+  readonly hidesNodes?: () => boolean;
   /** Set for a source that never changes. */
   readonly snapshot?: { readonly takenAt: number | null; readonly problems: readonly Problem[] };
 }
@@ -104,6 +106,7 @@ export class WatchedCluster implements Cluster {
     this.gate = new ChangeGate(name, options.log);
     this.store = new ClusterStore(name, this.gate, options, {
       takenAt: snapshot?.takenAt,
+      hidesNodes: source.hidesNodes,
       onStaleInput: () => this.reviewKinds(),
     });
     this.probing = this.probe(this.health.track());

@@ -90,4 +90,6 @@ export interface Tables {
   of<Raw extends RawObject, Kept extends StoredRecord, Index extends string>(
     kind: WatchedKind<Raw, Kept, Index>,
   ): Table<Kept, Index>;
+  /** The source may not list nodes, so their table is empty although they exist. Known by the time that it is `read`. */
+  readonly hidesNodes?: boolean;
 }

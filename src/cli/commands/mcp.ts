@@ -28,7 +28,7 @@ export async function mcp(version: string, invocation: Invocation): Promise<Exit
   const config = await loadConfig(invocation);
   if (config.snapshots?.includes('-'))
     throw new InputError('Standard input cannot hold both the protocol and a snapshot.');
-  const scope = new TenantScope('jobs', undefined, true);
+  const scope = new TenantScope(undefined, true);
   const connecting = connect({ ...config, allowMutations: false }, invocation, {
     scope,
     onNotice: (cluster, message) => printMessage(noticeText(cluster, message)),

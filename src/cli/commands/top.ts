@@ -1,6 +1,7 @@
 import { sleep, systemClock } from '../../base/clock.js';
 import { parseSelector } from '../../kube/selector.js';
 import { loadConfig, type Invocation } from '../../app/config.js';
+import { COMMAND } from '../command-name.js';
 import { connect, defaultNamespace } from '../connect.js';
 import type { Need } from '../connection.js';
 import { Failure } from '../../app/failure.js';
@@ -40,6 +41,8 @@ const NEEDS: Partial<Record<Subject, readonly Need[]>> = {
   teams: ['jobs'],
   idle: ['jobs'],
 };
+/** A tenant can read these from the API server. The others need the whole cluster. */
+const IN_NAMESPACES: readonly Subject[] = ['pods', 'jobs', 'queues', 'idle', 'teams'];
 /** An update that takes longer than this is reported, since what is on the screen is getting old. */
 const PATIENCE_MS = 5_000;
 
@@ -60,11 +63,9 @@ export async function top(
   const messages = new Messages();
   const surroundings = { stdout: process.stdout, stderr: process.stderr, env: invocation.env, messages };
   const display = displayFor(view, options, surroundings);
-  const isOfJobs = ['jobs', 'queues', 'idle', 'teams'].includes(subject);
-  const scope =
-    isOfJobs || subject === 'pods'
-      ? new TenantScope(isOfJobs ? 'jobs' : 'pods', options.namespace, options.watch ?? false)
-      : undefined;
+  const scope = IN_NAMESPACES.includes(subject)
+    ? new TenantScope(options.namespace, options.watch ?? false)
+    : undefined;
   const connection = await connect(config, invocation, {
     reportStates: false,
     scope,
@@ -73,7 +74,9 @@ export async function top(
   });
   try {
     const reader = new Reader(connection, view, options, scope?.sentences);
-    const reading = await reader.read(display.room());
+    const reading = await reader.read(display.room()).catch((error: unknown) => {
+      throw scope ? error : withTenantAdvice(error);
+    });
     if (options.watch && reading.missing.length === 0) {
       const signal = interruption();
       await Promise.race([watch(reader, display, reading, options.interval * 1000, signal), whenAborted(signal)]);
@@ -84,6 +87,13 @@ export async function top(
   } finally {
     await connection.close();
   }
+}
+
+/** The refusal's own remedy is a ClusterRole, which a tenant cannot grant. */
+function withTenantAdvice(error: unknown): unknown {
+  if (!(error instanceof Failure) || !/Cannot list (nodes|pods): .*\(403\)/.test(error.message)) return error;
+  const advice = `With rights only in a namespace, try "${COMMAND} top jobs", or ask a gateway with --url.`;
+  return new Failure(`${error.message} ${advice}`);
 }
 
 /** A watch asks again instead of subscribing: use is not pushed, and a screen needs only its own few rows of a large fleet. */

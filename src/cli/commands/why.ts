@@ -22,10 +22,7 @@ export async function why(parts: readonly string[], options: WhyOptions, invocat
   const named = options.allNamespaces ? undefined : options.namespace;
   const targets = targetsOf(parts, named, await defaultNamespace(config, invocation));
   const [{ namespace }] = targets;
-  const [messages, scope] = [
-    new Messages(),
-    new TenantScope('jobs', namespace === undefined ? undefined : [namespace], false),
-  ];
+  const [messages, scope] = [new Messages(), new TenantScope(namespace === undefined ? undefined : [namespace], false)];
   const connection = await connect(config, invocation, {
     needs: ['jobs', 'topology', 'moves'],
     scope,

@@ -99,7 +99,7 @@ export class ClusterIndex implements ClusterContents, Derived {
   private sortedNodeNames: string[] | null = null;
 
   constructor(
-    tables: Tables,
+    private readonly tables: Tables,
     private readonly output: DerivedOutput,
   ) {
     this.nodeRecords = tables.of(NODES);
@@ -173,6 +173,7 @@ export class ClusterIndex implements ClusterContents, Derived {
       hardware,
       this.dra.claimsOf(record),
       hardware && this.cardNamesByNode.get(hardware.host.name),
+      !hardware && this.tables.hidesNodes,
     );
   }
 

@@ -6,6 +6,7 @@ import { readConditions } from '../providers/conditions.js';
 import { projectNode } from '../providers/node-record.js';
 import { SLICES } from './dra.js';
 import { METADATA } from './metadata.js';
+import { PODS } from './pods.js';
 import { SYSTEM_FIELDS } from '../model/node-record.js';
 
 export const NODES = watchedKind({
@@ -26,6 +27,9 @@ export const NODES = watchedKind({
   },
   project: projectNode,
   touches: ({ name }) => [`node/${name}`],
+  // Pods may have been read before the nodes were refused.
+  touchesAll: (tables) =>
+    tables.hidesNodes ? [...tables.of(PODS).byUid.keys()].map((uid) => `pod/${uid}` as const) : [],
   weightOf: ({ name, cards }, tables) =>
     [...tables.of(SLICES).by('node', name)].reduce((sum, { devices }) => sum + devices.length, 1 + cards.length),
 });

@@ -5,6 +5,7 @@ import { compact, NONE } from '../../../../base/values.js';
 import { internText } from '../../providers/interning.js';
 import { problemCollector } from '../../providers/project.js';
 import type { CardNames } from '../card-names.js';
+import { askedCharges } from './asked.js';
 import { claimedHolds, type UsedClaim } from './claims.js';
 import { grantedHolds } from './grants.js';
 import { NO_HOLDS } from './holds.js';
@@ -13,13 +14,17 @@ import { countedHolds } from './units.js';
 import { unservedProblem } from './unserved.js';
 import { waitingCardsOf } from './waiting.js';
 
-/** Joins a pod with the cards of its own node. `hardware` is undefined while that node is not known. */
+/**
+ * Joins a pod with the cards of its own node. `hardware` is undefined while that node is not known. A node that
+ * `isNodeHidden` never will be, and is taken to have given what was asked.
+ */
 export function resolvePod(
   record: PodRecord,
   jobId: string | null,
   hardware: Hardware | undefined,
   claims: readonly UsedClaim[],
   cardNames?: CardNames,
+  isNodeHidden = false,
 ): Pod {
   if (record.vendors.length === 0 && claims.length === 0) {
     return {
@@ -68,7 +73,8 @@ export function resolvePod(
         priority: row.priority ?? null,
       };
     });
-  const charges = compact(named.charges.concat(counted.charges, packed.charges, claimed.charges));
+  const known = named.charges.concat(counted.charges, packed.charges, claimed.charges);
+  const charges = compact(isNodeHidden && known.length === 0 ? askedCharges(record) : known);
   if (charges.length + units.charges.length === 0 && problems().length === 0) {
     const problem = unservedProblem(record, hardware);
     if (problem !== null) report(problem);
