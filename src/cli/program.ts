@@ -109,6 +109,10 @@ export function createProgram(): Command {
     return (await import('./commands/agent.js')).agent(invocation);
   });
 
+  // This comes after the commands, which would inherit it.
+  if (IS_KUBECTL_PLUGIN)
+    program.showHelpAfterError(`Give a command of "${COMMAND} --help", or one of ${SUBJECT_LIST}.`);
+
   // kubectl's own script completes its plugins, through kubectl_complete-gpu.
   if (!IS_KUBECTL_PLUGIN)
     program

@@ -15,7 +15,7 @@ describe('top', () => {
   it('lists the jobs that wait, with reason and place', async () => {
     const { stdout, stderr } = await run(['top', '--state', 'waiting', ...source(COHORT)]);
     expect(stdout).toMatch(/never .* quota too small +2 .*\n.* next .* wants 4 +main +quota in use +1 /);
-    expect(stderr).toContain('2 jobs: 0 cards held, 2 waiting for 18 cards.');
+    expect(stderr).toContain('2 jobs: 0 cards held, 2 jobs waiting for 18 cards.');
   });
 
   it('narrows jobs by family', async () => {

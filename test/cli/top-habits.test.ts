@@ -63,14 +63,14 @@ TEAM    JOBS  WAITING  CARDS                     NAMESPACES  FAMILY
 red        3        1  ██████████ 1.25, wants 1  vision      NVIDIA A40
 (none)     1        0  ████░░░░░░ 0.5            speech      NVIDIA A40
 `,
-    stderr: 'gpugraph: 2 teams: 1.75 cards held, 1 waiting for 1 card.\n',
+    stderr: 'gpugraph: 2 teams: 1.75 cards held, 1 job waiting for 1 card.\n',
   });
 });
 
 it('-o wide has more columns for every subject', { timeout: 240_000 }, async () => {
   const { url } = await serve(['--demo']);
   for (const [subject, titles] of [
-    ['nodes', /POOL .*NAMESPACES +PLACE/],
+    ['nodes', /POOL .*NAMESPACES +LOCATION/],
     ['devices', /POWER .*PODS/],
     ['pods', /CARD# +WORKLOAD/],
     ['jobs', /NODES +EXPLANATION/],

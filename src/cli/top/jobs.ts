@@ -68,7 +68,7 @@ export const JOBS = defineView<JobItem>()({
   cardsOf: (row) => row.cards,
   totals({ demand }) {
     if (!demand || demand.jobs === 0) return [];
-    const waiting = `${demand.waitingJobs} waiting for ${counted(demand.waitingCards, 'card')}`;
+    const waiting = `${counted(demand.waitingJobs, 'job')} waiting for ${counted(demand.waitingCards, 'card')}`;
     return [`${counted(demand.cards, 'card')} held`, ...(demand.waitingJobs > 0 ? [waiting] : [])];
   },
   columns: [

@@ -1,3 +1,5 @@
+import { quote } from '../../base/errors.js';
+import { KNOWN_WARNINGS } from '../../base/known-warnings.js';
 import type { Response, ResponseError, StaleFeature } from '../../index.js';
 import type { Connection } from '../connection.js';
 import { ask, failureOf } from '../responses.js';
@@ -85,9 +87,7 @@ export class Reader {
       for (const name of extensions?.staleClusters ?? []) stale.add(name);
       for (const feature of extensions?.staleFeatures ?? [])
         features.set(`${feature.cluster}/${feature.name}`, feature);
-      // Nobody asked for the use in particular, and most of a table stands without it.
-      for (const warning of extensions?.warnings ?? [])
-        if (!warning.startsWith('Usage and history are not known')) warnings.add(warning);
+      for (const warning of extensions?.warnings ?? []) warnings.add(warning);
       for (const error of response.errors ?? []) if (!isOfTotals(error)) errors.add(error.message);
       if (!data.list.pageInfo.hasNextPage) break;
       if (sortHere) limit = Infinity;
@@ -99,6 +99,12 @@ export class Reader {
       .filter((row) => names?.some((name) => isNamed(view, row, name)) ?? true);
     const found = [...rows, ...(opening?.named?.items ?? [])];
     const missing = names?.filter((name) => !found.some((row) => isNamed(view, row, name))) ?? [];
+    // The graph's own word on a node that does not exist names the nearest, so it takes the place of ours.
+    const notFoundErrors = missing.map((name) => {
+      const told = [...warnings].find((it) => it.startsWith(KNOWN_WARNINGS.noSuch('node', quote(name.name))));
+      if (told !== undefined) warnings.delete(told);
+      return told ?? notFound(view, name);
+    });
     if (sortHere) rows.sort((a, b) => (view.cardsOf(b) ?? -1) - (view.cardsOf(a) ?? -1));
     const { list, clusters = [], ...totals } = opening ?? { list: undefined };
     return {
@@ -110,7 +116,7 @@ export class Reader {
       staleClusters: [...stale],
       staleFeatures: [...features.values()],
       missing,
-      errors: [...errors, ...missing.map((name) => notFound(view, name))],
+      errors: [...errors, ...notFoundErrors],
       warnings: [...this.standingWarnings(), ...warnings],
     };
   }
@@ -118,9 +124,20 @@ export class Reader {
   private async askForPage(order: string | undefined, first: number, after: string | null): Promise<Response<Page>> {
     const { query, filters } = this.document;
     const variables = { ...filters, order, first, after, opening: after === null, few: Math.min(FEW, this.pageSize) };
-    if (this.view.plainListArguments === undefined) return ask(this.connection, query, variables);
-    return asPage(await ask(this.connection, query, variables), first, this.view.noun);
+    if (this.view.plainListArguments === undefined)
+      return withoutNoise(await ask(this.connection, query, variables), this.options);
+    return asPage(withoutNoise(await ask(this.connection, query, variables), this.options), first, this.view.noun);
   }
+}
+
+/** Drops the warnings on what nobody typed: most of a table stands without the use, and a context's namespace is no typo. */
+function withoutNoise<Data>(response: Response<Data>, { ownNamespace }: Narrowing): Response<Data> {
+  const noise = [
+    KNOWN_WARNINGS.noUsage,
+    ...(ownNamespace === undefined ? [] : [KNOWN_WARNINGS.noSuch('namespace with pods', quote(ownNamespace))]),
+  ];
+  const warnings = response.extensions?.warnings?.filter((it) => !noise.some((start) => it.startsWith(start))) ?? [];
+  return { ...response, extensions: { ...response.extensions, warnings } };
 }
 
 /** A list without pages as its one page. Where it is null, an error or a warning says why, and there is nothing to show. */

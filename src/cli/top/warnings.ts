@@ -1,5 +1,6 @@
 // Every reason for which a reading's rows may be old, incomplete or misread.
 import { quote } from '../../base/errors.js';
+import { KNOWN_WARNINGS } from '../../base/known-warnings.js';
 import type { Problem } from '../../store/problem.js';
 import { COMMAND } from '../command-name.js';
 import { staleFeatureLines } from '../messages.js';
@@ -37,8 +38,9 @@ export function caveats(view: View, reading: Reading): string[] {
     ...unseen(view, reading),
     ...gaps,
     // Beside cards, that they are left out has been said already.
-    ...reading.warnings.filter((warning) => !warning.startsWith('Health issues are left out')),
+    ...reading.warnings.filter((warning) => !warning.startsWith(KNOWN_WARNINGS.noIssues)),
     ...rejections(reading),
+    ...teamless(view, reading),
     ...objectProblems(view, reading),
   ];
 }
@@ -53,6 +55,12 @@ export function clusterGaps(clusters: Reading['clusters']): string[] {
 function elsewhere({ noun }: View, { rows, missing, narrowing: { ownNamespace } }: Reading): string[] {
   if (ownNamespace === undefined || (rows.length > 0 && missing.length === 0)) return [];
   return [`Only the context's namespace, ${quote(ownNamespace)}, was read. Add -A for the ${noun}s of all namespaces.`];
+}
+
+/** Few clusters have the labels at first, and one row called "(none)" does not say why. */
+function teamless({ noun }: View, { rows }: Reading): string[] {
+  if (noun !== 'team' || rows.length !== 1 || rows[0]?.name !== null) return [];
+  return ['No job has a team. Label jobs or their namespaces with "team", or name your own label in "teamKeys".'];
 }
 
 /** A problem of a whole cluster, such as what a snapshot lacks, a kind that the gateway may not read, or an exporter that has stopped. */

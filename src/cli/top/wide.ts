@@ -39,7 +39,7 @@ const NODES: Addition<ClusterNode> = {
     POOL: ({ pool, spot }) => distinct([pool, spot ? 'spot' : null]),
     'INTERNAL-IP': ({ internalIp }) => internalIp,
     NAMESPACES: ({ pods }) => few(pods.map(({ namespace }) => namespace).sort()),
-    PLACE: ({ places }) => places.flatMap(({ value }) => value ?? []).join('/') || null,
+    LOCATION: ({ places }) => places.flatMap(({ value }) => value ?? []).join('/') || null,
   },
 };
 

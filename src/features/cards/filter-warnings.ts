@@ -1,5 +1,6 @@
 // A filter with a misspelt value has an empty answer, which reads as "there are none". The response says so instead.
 import type { GraphQLSchema } from 'graphql';
+import { KNOWN_WARNINGS } from '../../base/known-warnings.js';
 import { MAX_COMPARED_LENGTH, nearestName } from '../../base/nearest.js';
 import type { CardView } from './view.js';
 import type { Budget } from '../../query/budget.js';
@@ -110,7 +111,7 @@ export class FilterWarnings {
       this.checked.add(key);
       if (!exists(value))
         this.sentences.add(
-          `There is no ${subject} called ${quote(value)}${where}.${hint(value.slice(0, MAX_COMPARED_LENGTH))}`,
+          `${KNOWN_WARNINGS.noSuch(subject, quote(value))}${where}.${hint(value.slice(0, MAX_COMPARED_LENGTH))}`,
         );
     }
   }

@@ -1,3 +1,4 @@
+import { KNOWN_WARNINGS } from '../../base/known-warnings.js';
 import { Refusal } from '../../base/refusal.js';
 import { compareText, NONE } from '../../base/values.js';
 import { PODS } from '../../kube/cluster-api.js';
@@ -98,7 +99,7 @@ export class HealthView {
   warnOfClosedClusters({ clusters }: HealthIssueFilter): void {
     const closed = this.view.closedAmong(clusters);
     if (closed.length > 0)
-      this.warnings.sentences.add(`Health issues are left out in ${closed.join(', ')}, where you may not list nodes.`);
+      this.warnings.sentences.add(`${KNOWN_WARNINGS.noIssues} in ${closed.join(', ')}, where you may not list nodes.`);
   }
 
   /** A stream that never has an event cannot carry a warning, and its silence would pass for health. */

@@ -1,3 +1,4 @@
+import { KNOWN_WARNINGS } from '../../base/known-warnings.js';
 import { PODS } from '../../kube/cluster-api.js';
 import { DEVICE } from '../cards/entities/device.js';
 import { POD } from '../cards/entities/pod.js';
@@ -235,14 +236,14 @@ export class TelemetryView {
     this.view.requireEveryNamespace([cluster]);
   }
 
-  /** One sentence serves every field of the answer. `top` and the dashboard know it by its first words. */
+  /** One sentence serves every field of the answer. */
   private warnOfUnmeasured(): void {
     if (this.hasWarned) return;
     this.hasWarned = true;
     const names = this.view.namesAmong(null).filter((name) => !this.telemetry.clusters.has(name));
     if (names.length > 0) {
       this.warn(
-        `Usage and history are not known: the gateway has no Prometheus for ${names.join(', ')}. Give it --prometheus.`,
+        `${KNOWN_WARNINGS.noUsage}: the gateway has no Prometheus for ${names.join(', ')}. Give it --prometheus.`,
       );
     }
   }

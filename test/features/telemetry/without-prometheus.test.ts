@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { NO_USAGE } from '../../../src/web/dashboard/gateway/request.js';
 import { startGraph } from '../../support/graph.js';
 import { gpuNode, gpuPod } from '../../support/objects/objects.js';
 
@@ -24,6 +25,11 @@ it.each([
   expect(errors).toBeUndefined();
   expect(JSON.stringify(data)).toContain('"it":null');
   expect(extensions.warnings).toEqual([expect.stringMatching(/no Prometheus for test\b.*--prometheus/)]);
+});
+
+it('the warning on use begins as the dashboard and older commands expect, since they drop it', async () => {
+  const { extensions } = await (await startGraph(OBJECTS)).request(`{ devices { items { ${USAGE} } } }`);
+  expect(extensions.warnings[0].split(':')[0]).toBe(NO_USAGE);
 });
 
 it('an answer that asks for no telemetry has no word of it', async () => {

@@ -1,6 +1,9 @@
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
 import type { Client } from 'graphql-ws';
 
+/** How the warning of a gateway without Prometheus begins. */
+export const NO_USAGE = 'Usage and history are not known';
+
 /** A generated document: its text, and the types of its result and variables. */
 export type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
 
@@ -51,7 +54,7 @@ export function listen<Data, Variables>(
     {
       next({ data, errors = [], extensions }) {
         // The charts and the map say this themselves, and other panels stand without the use.
-        const warnings = extensions?.warnings?.filter((it) => !it.startsWith('Usage and history are not known'));
+        const warnings = extensions?.warnings?.filter((it) => !it.startsWith(NO_USAGE));
         if (!stopped) listener.next({ ...extensions, warnings, data: data ?? null, errors });
       },
       error(cause) {
