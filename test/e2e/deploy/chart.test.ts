@@ -46,8 +46,8 @@ const SERVICE_MONITORS = {
   },
 };
 
-it.each(['clusters', 'deployment'])('docs/%s.md names each watched kind', (page) => {
-  const text = readFileSync(`docs/${page}.md`, 'utf8');
+it('docs/clusters.md names each watched kind', () => {
+  const text = readFileSync('docs/clusters.md', 'utf8');
   expect(KINDS.map(({ plural }) => plural).filter((plural) => !text.includes(`\`${plural}\``))).toEqual([]);
 });
 

@@ -278,8 +278,8 @@ describe.runIf(hasPrometheus)('against a real Prometheus', () => {
       expect(front.requests).toHaveLength(asked);
       return asked;
     }
-    // Identities; two for errors; two measures for cards and two for containers; the cards' history; and the total.
-    expect([await queriesFor(10), await queriesFor(1_000)]).toEqual([9, 9]);
+    // Identities; three for errors; two measures for cards and two for containers; the cards' history; and the total.
+    expect([await queriesFor(10), await queriesFor(1_000)]).toEqual([10, 10]);
   });
 
   it('totals a selection too large to repeat in each selector', async () => {
