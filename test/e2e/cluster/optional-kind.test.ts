@@ -91,7 +91,7 @@ describe.runIf(hasControlPlane)('a new optional kind', () => {
       ['list', 'nodes'],
     ]);
     const graph = await start();
-    const { authenticate, stop } = startAuthentication({ auth: 'kubernetes', accessCacheMs: 0 }, graph, () => {});
+    const { authenticate, stop } = await startAuthentication({ auth: 'kubernetes', accessCacheMs: 0 }, graph, console);
     onTestFinished(stop);
     const ask = async ({ token }, query) =>
       graph.request(query, {}, undefined, await authenticate(`Bearer ${token}`, 'here'));

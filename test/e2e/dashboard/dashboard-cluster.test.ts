@@ -160,8 +160,9 @@ describe.runIf(hasChromium && hasControlPlane)('the dashboard on a real API serv
     await expect.poll(() => page.title()).toBe('Sign in · gpugraph');
     // GraphiQL finds out at its next request, if it has not checked by itself.
     await graphiql.bringToFront();
-    await graphiql.keyboard.press('Control+Enter');
-    await graphiql.getByText('The token is not accepted').waitFor();
+    const refusal = graphiql.getByText('The token is not accepted');
+    await graphiql.getByRole('button', { name: 'Run operation' }).or(refusal).click();
+    await refusal.waitFor();
   });
 
   it('cordons and drains only after showing the plan', async () => {
