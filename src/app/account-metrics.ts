@@ -1,11 +1,12 @@
 import { balancesOf, JOB_LABELS, OWN_METRICS, type Balance, type JobBalance } from '../features/telemetry/accounts.js';
-import type { PodUse } from '../features/telemetry/accounts.js';
+import type { Balances, PodUse } from '../features/telemetry/accounts.js';
 import { UseMeter, type MeterOptions } from '../features/telemetry/bill/use-meter.js';
 import type { Telemetry } from '../features/telemetry/telemetry.js';
 import { contentsOf, type ClusterContents } from '../features/cards/derive/cluster-index.js';
 import type { Pod } from '../features/cards/model/pod.js';
+import { sharedWork, type Work } from '../query/work.js';
 import type { Fleet } from '../store/fleet.js';
-import type { Sample } from './fleet-metrics.js';
+import { oncePerScrape, type Sample } from './fleet-metrics.js';
 
 export type UseOf = (pod: Pod) => PodUse | undefined;
 
@@ -13,7 +14,7 @@ export interface Gauge {
   readonly name: string;
   readonly help: string;
   readonly labelNames: string[];
-  readonly samplesOf: (contents: ClusterContents) => Sample[];
+  readonly samplesOf: (contents: ClusterContents) => Work<Sample[]>;
 }
 
 const AMOUNTS = [
@@ -24,29 +25,31 @@ const AMOUNTS = [
 
 /** What each account and each job holds and uses. Where no use is known, there is no series of it. */
 export function accountGauges(teamLabel: string | undefined, useOf?: UseOf): Gauge[] {
-  const ofScrape = new Map<ClusterContents, ReturnType<typeof balancesOf>>();
-  /** A scrape collects all gauges in one turn, and they must agree. */
-  function balances(contents: ClusterContents): ReturnType<typeof balancesOf> {
-    const found = ofScrape.get(contents) ?? balancesOf(contents.gpuPods, teamLabel, useOf);
-    ofScrape.set(contents, found);
-    queueMicrotask(() => ofScrape.clear());
-    return found;
-  }
+  const balances = oncePerScrape((contents: ClusterContents) => {
+    const pods = [...contents.gpuPods];
+    return sharedWork(() => balancesOf(pods, teamLabel, useOf));
+  });
   return AMOUNTS.flatMap(([amount, help, ofAccounts, ofJobs]): Gauge[] => {
-    const samples = <T extends Balance>(all: readonly T[], labelsOf: (balance: T) => Sample[0]): Sample[] =>
-      all.filter((it) => amount === 'cards' || it.measured > 0).map((it) => [labelsOf(it), it[amount]]);
+    function* samples<T extends Balance>(
+      work: Work<Balances>,
+      listIn: (balances: Balances) => readonly T[],
+      labelsOf: (balance: T) => Sample[0],
+    ): Work<Sample[]> {
+      const known = listIn(yield* work).filter((it) => amount === 'cards' || it.measured > 0);
+      return known.map((it) => [labelsOf(it), it[amount]]);
+    }
     return [
       {
         name: ofAccounts,
         help: `${help}, in whole cards.`,
         labelNames: ['namespace', 'model', 'team'],
-        samplesOf: (contents) => samples(balances(contents).accounts, accountLabels),
+        samplesOf: (contents) => samples(balances(contents)(), ({ accounts }) => accounts, accountLabels),
       },
       {
         name: ofJobs,
         help: `${help}, in whole cards, by job.`,
         labelNames: Object.values(JOB_LABELS),
-        samplesOf: (contents) => samples(balances(contents).jobs, jobLabels),
+        samplesOf: (contents) => samples(balances(contents)(), ({ jobs }) => jobs, jobLabels),
       },
     ];
   });

@@ -7,7 +7,7 @@ import { hasKnownShare } from '../features/telemetry/known-shares.js';
 import { JOBS_ON_NODES } from '../features/telemetry/past/past.js';
 import { accountGauges, type UseOf } from './account-metrics.js';
 import type { Config } from './config-schema.js';
-import { clusterMetrics, type Sample } from './fleet-metrics.js';
+import { clusterMetrics, type Reading, type Sample } from './fleet-metrics.js';
 import { NODE_JOB_LABELS, nodeJobSamples } from './node-job-metrics.js';
 import { teamLabelOf } from './telemetry.js';
 import { PODS } from '../features/cards/kinds/pods.js';
@@ -22,8 +22,8 @@ const MAX_CARDS_EXPORTED_SINGLY = 10_000;
 export function registerAllocationMetrics(fleet: Fleet, config: Config, registry: Registry, useOf?: UseOf): void {
   const register = clusterMetrics(fleet, registry);
   const whileLive =
-    (samplesOf: (contents: ClusterContents) => Sample[]) =>
-    (cluster: Cluster): Sample[] => {
+    (samplesOf: (contents: ClusterContents) => Reading) =>
+    (cluster: Cluster): Reading => {
       const contents = areAllocationsCurrent(cluster) && contentsOf(cluster);
       return contents ? samplesOf(contents) : [];
     };

@@ -5,6 +5,7 @@ import { CLUSTER_STATES } from '../store/cluster-health.js';
 import type { Fleet } from '../store/fleet.js';
 import { problemsOf } from '../features/cards/problems.js';
 import { groupBy } from '../base/values.js';
+import type { Work } from '../query/work.js';
 import { clusterUidOf } from './cluster-uid.js';
 
 export type Sample = readonly [labels: Record<string, string>, value: number];
@@ -12,11 +13,14 @@ export type Sample = readonly [labels: Record<string, string>, value: number];
 /** These take about a millisecond to write out. */
 const FEW_SERIES = 100;
 
-type Register = (name: string, help: string, labelNames: string[], samplesOf: (cluster: Cluster) => Sample[]) => void;
+/** Work is for samples that take long to work out. It runs in later turns, so it must have a copy of what it reads. */
+export type Reading = Sample[] | Work<Sample[]>;
+
+type Register = (name: string, help: string, labelNames: string[], read: (cluster: Cluster) => Reading) => void;
 
 /** Gives the way to register a metric that is read off the clusters at each scrape. */
 export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
-  return (name, help, labelNames, samplesOf) => {
+  return (name, help, labelNames, read) => {
     const metric = new (name.endsWith('_total') ? Counter : Gauge)({
       name,
       help,
@@ -24,7 +28,10 @@ export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
       registers: [registry],
       async collect() {
         // All metrics are read at one instant. Writing them out takes far longer, so large ones take turns at it.
-        const readings = fleet.clusters.map((cluster) => ({ own: labelsOf(cluster), samples: samplesOf(cluster) }));
+        const begun = fleet.clusters.map((cluster) => ({ own: labelsOf(cluster), reading: read(cluster) }));
+        const readings = await Promise.all(
+          begun.map(async ({ own, reading }) => ({ own, samples: await samplesIn(reading, registry) })),
+        );
         if (readings.reduce((sum, { samples }) => sum + samples.length, 0) > FEW_SERIES) await turnOf(registry);
         metric.reset();
         for (const { own, samples } of readings)
@@ -32,6 +39,25 @@ export function clusterMetrics(fleet: Fleet, registry: Registry): Register {
       },
     }) as Gauge;
   };
+}
+
+/** A scrape reads all metrics before any promise settles, so they share one reading of each source, and agree. */
+export function oncePerScrape<Source, T>(read: (source: Source) => T): (source: Source) => T {
+  const readings = new Map<Source, T>();
+  return (source) => {
+    if (readings.size === 0) queueMicrotask(() => readings.clear());
+    if (!readings.has(source)) readings.set(source, read(source));
+    return readings.get(source) as T;
+  };
+}
+
+async function samplesIn(reading: Reading, registry: Registry): Promise<Sample[]> {
+  if (Array.isArray(reading)) return reading;
+  for (;;) {
+    await turnOf(registry);
+    const step = reading.next();
+    if (step.done) return step.value;
+  }
 }
 
 const lastTurns = new WeakMap<Registry, Promise<void>>();

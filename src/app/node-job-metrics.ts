@@ -4,10 +4,14 @@ import type { Pod } from '../features/cards/model/pod.js';
 import { fromTicks, toTicks } from '../features/cards/model/share.js';
 import { namesInJobId } from '../features/jobs/model/ids.js';
 import { jobNameOf } from '../features/telemetry/accounts.js';
+import { eachOf, type Work } from '../query/work.js';
 import type { Sample } from './fleet-metrics.js';
 
 /** Two jobs on each of 5,000 nodes. More would hold up the gateway at every scrape. */
 const MAX_NODE_JOB_SERIES = 10_000;
+
+/** Adding up one node's pods takes about as long as testing this many items. */
+const COST_PER_NODE = 10;
 
 export const NODE_JOB_LABELS = ['gpu_node', 'gpu_namespace', 'gpu_job_kind', 'gpu_job'];
 
@@ -18,8 +22,14 @@ export const NODE_JOB_LABELS = ['gpu_node', 'gpu_namespace', 'gpu_job_kind', 'gp
 export function nodeJobSamples(
   contents: Pick<ClusterContents, 'nodeNames' | 'gpuPodsOn'>,
   limit = MAX_NODE_JOB_SERIES,
-): Sample[] {
-  const nodes = contents.nodeNames.map((name) => ({ name, jobs: ticksByJob(contents.gpuPodsOn(name)) }));
+): Work<Sample[]> {
+  const hosts = contents.nodeNames.map((name) => ({ name, pods: [...contents.gpuPodsOn(name)] }));
+  return samplesOn(hosts, limit);
+}
+
+function* samplesOn(hosts: readonly { name: string; pods: readonly Pod[] }[], limit: number): Work<Sample[]> {
+  const nodes: { name: string; jobs: Map<string, number> }[] = [];
+  yield* eachOf(hosts, COST_PER_NODE, ({ name, pods }) => nodes.push({ name, jobs: ticksByJob(pods) }));
   let room = limit;
   return nodes
     .sort((a, b) => a.jobs.size - b.jobs.size || compareText(a.name, b.name))

@@ -1,7 +1,7 @@
 import type { Registry } from 'prom-client';
 import type { Cluster } from '../../store/cluster.js';
 import type { Fleet } from '../../store/fleet.js';
-import { clusterMetrics, type Sample } from '../fleet-metrics.js';
+import { clusterMetrics, oncePerScrape, type Sample } from '../fleet-metrics.js';
 import { CAPACITY } from './capacity.js';
 import { DEMAND } from './demand.js';
 import { ISSUES } from './issues.js';
@@ -14,7 +14,7 @@ const GAUGES: Readonly<Record<string, Gauges>> = { capacity: CAPACITY, demand: D
 export function registerGauges(fleet: Fleet, registry: Registry): void {
   const register = clusterMetrics(fleet, registry);
   const readers = Object.entries(GAUGES).map(([name, gauges]) => {
-    const read = oncePerScrape((cluster) =>
+    const read = oncePerScrape((cluster: Cluster) =>
       cluster.data && isCurrent(cluster, gauges.features) ? gauges.read(cluster.data, fleet.clock.now()) : null,
     );
     return { name, tables: gauges.tables, read };
@@ -38,14 +38,4 @@ export function registerGauges(fleet: Fleet, registry: Registry): void {
 
 function samplesOf(rows: readonly Row[], column: string): Sample[] {
   return rows.flatMap(({ labels, values: { [column]: value } }): Sample[] => (value == null ? [] : [[labels, value]]));
-}
-
-/** A scrape reads all metrics before any promise settles, so they share one reading of each cluster. */
-function oncePerScrape<T>(read: (cluster: Cluster) => T): (cluster: Cluster) => T {
-  const readings = new Map<Cluster, T>();
-  return (cluster) => {
-    if (readings.size === 0) queueMicrotask(() => readings.clear());
-    if (!readings.has(cluster)) readings.set(cluster, read(cluster));
-    return readings.get(cluster) as T;
-  };
 }

@@ -3,6 +3,7 @@ import type { Charge, Pod } from '../cards/model/pod.js';
 import { sumFractions } from '../cards/model/share.js';
 import { namesInJobId } from '../jobs/model/ids.js';
 import { compareText, groupBy } from '../../base/values.js';
+import type { Work } from '../../query/work.js';
 import type { JobName } from './telemetry.js';
 
 /** The gauges that the gateway exports, and reads back as card-hours and as ALLOCATED_CARDS. */
@@ -57,6 +58,11 @@ export interface Balance extends PodUse {
 
 export type JobBalance = Balance & { readonly job: JobName };
 
+export interface Balances {
+  readonly accounts: Balance[];
+  readonly jobs: JobBalance[];
+}
+
 /** What a pod or a job is charged. The names are replaced when it falls outside a limit. */
 interface Holding extends PodUse {
   namespace: string;
@@ -70,20 +76,25 @@ interface Holding extends PodUse {
  * What a cluster's pods hold now. Past the limits, the smallest holders are merged, so that the total stays right. An
  * account's jobs add up to the account.
  */
-export function balancesOf(
-  pods: Iterable<Pod>,
+export function* balancesOf(
+  pods: readonly Pod[],
   teamLabel: string | undefined,
   useOf: (pod: Pod) => PodUse | undefined = () => undefined,
-): { accounts: Balance[]; jobs: JobBalance[] } {
+): Work<Balances> {
   // This is part of every scrape, so the pods are added up first, and nothing is sorted that is within its limit.
-  const holdings = merged(charged(pods, teamLabel, useOf), jobKeyOf);
+  const ofPods = charged(pods, teamLabel, useOf);
+  yield;
+  const holdings = merged(ofPods, jobKeyOf);
+  yield;
   for (const held of groupBy(holdings, ({ namespace }) => namespace).values())
     rename(
       beyond(MAX_TEAMS_PER_NAMESPACE, held, ({ team }) => team),
       { team: OTHER },
     );
   rename(beyond(MAX_ACCOUNTS, holdings, accountKeyOf), { namespace: OTHER, model: OTHER, team: OTHER, jobId: OTHER });
+  yield;
   rename(jobsBeyond(MAX_JOBS, holdings), { jobId: OTHER });
+  yield;
   const jobs = merged(holdings, jobKeyOf);
   return {
     accounts: merged(jobs, accountKeyOf).map(balanceOf),

@@ -5,6 +5,7 @@ import { nodeJobSamples } from '../../../src/app/node-job-metrics.js';
 import { registerAllocationMetrics } from '../../../src/app/allocation-metrics.js';
 import { balancesOf } from '../../../src/features/telemetry/accounts.js';
 import { jobId } from '../../../src/features/jobs/model/ids.js';
+import { finish } from '../../../src/query/work.js';
 import { claim, claimingPod, draCard, slice } from '../../support/objects/dra-objects.js';
 import { indexOf, memoryCluster, startGraph } from '../../support/graph.js';
 import { ManualClock } from '../../support/manual-clock.js';
@@ -335,6 +336,15 @@ describe('the allocation gauges', () => {
   const asking = (name) =>
     pod(name, { on: 'plain', uid: name, containers: [container('main', { 'nvidia.com/gpu': '1' })] });
 
+  it('are of the instant at which the scrape began, although they are added up in later turns', async () => {
+    const { fleet, put } = await startGraph([node('plain', { resources: { 'nvidia.com/gpu': '3' } }), asking('first')]);
+    const before = await exported(fleet);
+    const scraped = exported(fleet);
+    await put(asking('second'));
+    expect(await scraped).toEqual(before);
+    expect(await exported(fleet)).not.toEqual(before);
+  });
+
   it("have a named card's share only where it is known, and not where it was dealt", async () => {
     const { fleet, put } = await startGraph([node('plain', { resources: { 'nvidia.com/gpu': '3' } }), asking('seen')]);
     const holders = [{ podUid: 'seen', container: 'main', profile: null }];
@@ -386,7 +396,7 @@ describe('the allocation gauges', () => {
         charges: [{ cards }],
       });
       const pods = [...Array.from({ length: count }, (_, i) => holder(placeOf(i), 0.25)), holder(['quiet', 'z'], 1)];
-      const { accounts: balances } = balancesOf(pods, 'team');
+      const { accounts: balances } = finish(balancesOf(pods, 'team'));
       expect(balances).toHaveLength(bound);
       expect(balances.reduce((sum, { cards }) => sum + cards, 0)).toBe(count / 4 + 1);
       expect(balances).toContainEqual({
@@ -408,8 +418,8 @@ describe('the allocation gauges', () => {
       charges: [{ cards: 1 }],
     };
     const cut = 'x'.repeat(253);
-    expect(balancesOf([pod], undefined).jobs).toMatchObject([{ job: { kind: cut, name: cut } }]);
-    expect(nodeJobSamples({ nodeNames: ['oak'], gpuPodsOn: () => [pod] })).toMatchObject([
+    expect(finish(balancesOf([pod], undefined)).jobs).toMatchObject([{ job: { kind: cut, name: cut } }]);
+    expect(finish(nodeJobSamples({ nodeNames: ['oak'], gpuPodsOn: () => [pod] }))).toMatchObject([
       [{ gpu_job_kind: cut, gpu_job: cut }, 1],
     ]);
   });
@@ -424,7 +434,7 @@ describe('the allocation gauges', () => {
       ...Array.from({ length: 6_000 }, (_, i) => holder('noisy', `j${i}`, 2)),
       holder('quiet', 'small', 0.5),
     ];
-    const { accounts, jobs } = balancesOf(pods, undefined, () => ({ measured: 1, used: 0.5 }));
+    const { accounts, jobs } = finish(balancesOf(pods, undefined, () => ({ measured: 1, used: 0.5 })));
     expect(jobs).toHaveLength(5_001);
     expect(jobs.filter(({ cards }) => cards !== 2)).toMatchObject([
       { namespace: 'noisy', job: { kind: '(other)', name: '(other)' }, cards: 2_002, used: 1_001 },

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { registerAllocationMetrics } from '../../../src/app/allocation-metrics.js';
+import { finish } from '../../../src/query/work.js';
 import { nodeJobSamples } from '../../../src/app/node-job-metrics.js';
 import { runsOf, staysIn, without } from '../../../src/features/telemetry/past/spans.js';
 import { indexOf, startGraph } from '../../support/graph.js';
@@ -266,9 +267,9 @@ describe('the gauge of jobs on nodes', () => {
   });
 
   it('leaves out whole nodes past its limit', async () => {
-    expect(nodeJobSamples(indexOf((await startGraph(objects)).fleet), 2).map(([{ gpu_node }]) => gpu_node)).toEqual([
-      'elm',
-    ]);
+    expect(
+      finish(nodeJobSamples(indexOf((await startGraph(objects)).fleet), 2)).map(([{ gpu_node }]) => gpu_node),
+    ).toEqual(['elm']);
   });
 });
 
