@@ -59,7 +59,11 @@ function identityWithin({ seesRoomIn }: TenantScope): Identity {
       const anyone = ANYONE.callerFor(needs);
       const all = anyone.rightsIn('');
       const withoutNodes: typeof all = { ...all, seesNodes: false, mayList: ({ id }) => id !== NODES.id };
-      return { ...anyone, rightsIn: (cluster) => (seesRoomIn(cluster) ? all : withoutNodes) };
+      return {
+        ...anyone,
+        rightToNodes: 'the right to list nodes and all pods',
+        rightsIn: (cluster) => (seesRoomIn(cluster) ? all : withoutNodes),
+      };
     },
   };
 }

@@ -41,6 +41,8 @@ export interface Caller {
   readonly namesNamespaces: boolean;
   /** Set where callers take turns, as a server's do. */
   readonly turns?: Turns;
+  /** Set where seeing nodes takes more than the right to list them, in the words of a refusal. */
+  readonly rightToNodes?: string;
   rightsIn(cluster: string): Rights;
   /** Starts to ask what is not yet known, also about `other`. Null, in constant time, when nothing is left. Fails with a `Refusal`. */
   inquire(other: NamespaceRef | null): Promise<unknown> | null;

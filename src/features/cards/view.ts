@@ -117,6 +117,11 @@ export class CardView extends FleetView {
     return this.everything('seesAllPods')?.map((data) => data.of(PODS).byNamespace) ?? null;
   }
 
+  /** What the caller is told that they lack, where nodes are closed to them. */
+  get rightToNodes(): string {
+    return this.caller.rightToNodes ?? 'the right to list nodes';
+  }
+
   /** Those of some clusters in which the caller is known to have no right to nodes. */
   closedAmong(clusters: Names): string[] {
     return this.namesAmong(clusters).filter((name) => this.rightsIn(name).decided && !this.rightsIn(name).seesNodes);
@@ -125,8 +130,7 @@ export class CardView extends FleetView {
   /** A total of only some of what was asked for would be a wrong one. */
   requireTotals(clusters: Names): void {
     const closed = this.closedAmong(clusters);
-    if (closed.length > 0)
-      throw new Refusal('FORBIDDEN', `Totals need the right to list nodes in ${closed.join(', ')}.`);
+    if (closed.length > 0) throw new Refusal('FORBIDDEN', `Totals need ${this.rightToNodes} in ${closed.join(', ')}.`);
   }
 
   private indexOf(cluster: string): ClusterIndex | undefined {

@@ -63,7 +63,7 @@ export class HealthView {
     if (!this.view.rightsIn(cluster).seesNodes) {
       if (this.severityOf(job) !== null)
         this.warnings.sentences.add(
-          `A job has health issues that are left out, since you may not list nodes in ${cluster}. Its "healthSeverity" says how grave they are.`,
+          `A job has health issues that are left out, since they need ${this.view.rightToNodes} in ${cluster}. Its "healthSeverity" says how grave they are.`,
         );
       return NONE;
     }
@@ -106,7 +106,7 @@ export class HealthView {
   requireOpenCluster({ clusters }: HealthIssueFilter): void {
     const closed = this.view.closedAmong(clusters);
     if (closed.length > 0 && closed.length === this.view.namesAmong(clusters).length)
-      throw new Refusal('FORBIDDEN', `Health issues need the right to list nodes in ${closed.join(', ')}.`);
+      throw new Refusal('FORBIDDEN', `Health issues need ${this.view.rightToNodes} in ${closed.join(', ')}.`);
   }
 
   private indexOf(cluster: string): HealthIndex | undefined {

@@ -109,7 +109,7 @@ export class Planner {
     const { cluster } = gang;
     const contents = this.contentsOf(cluster);
     if (!contents || !this.view.rightsIn(cluster).seesNodes)
-      return 'Working out what is in the way needs the right to list nodes.';
+      return `Working out what is in the way needs ${this.view.rightToNodes}.`;
     const demand = demandOfGang(gang, contents, this.budget);
     return typeof demand === 'string' ? demand : yield* this.fitFor(demand, () => this.listed([cluster]));
   }
@@ -150,7 +150,7 @@ export class Planner {
     const { cluster } = record;
     const contents = this.contentsOf(cluster);
     if (!contents || !this.view.rightsIn(cluster).seesNodes)
-      return `Working out what is in the way needs the right to list nodes; ${deferral(waiting)}.`;
+      return `Working out what is in the way needs ${this.view.rightToNodes}; ${deferral(waiting)}.`;
     // Its own reservation would count against it.
     if (charges.length > 0)
       return `Cards are reserved for it, but it has not been bound to their node; ${deferral(waiting)}.`;
@@ -239,7 +239,7 @@ export class Planner {
       throw new InputError(`"clusters" has ${quote(unknown)}, which is no cluster. There are: ${listOf(known)}.`);
     const closed = this.view.closedAmong(asked);
     if (closed.length > 0)
-      throw new Refusal('FORBIDDEN', `A fit needs the right to list nodes in ${closed.join(', ')}.`);
+      throw new Refusal('FORBIDDEN', `A fit needs ${this.view.rightToNodes} in ${closed.join(', ')}.`);
   }
 
   /** Those that have never synced, or could not say what the caller may see. With no others, there is no answer. */

@@ -21,7 +21,7 @@ const spec = { containers: [{ name: 'c', image: 'i', resources: { limits: { 'nvi
 const inTeam = (name) => ({ name, namespace: 'team' });
 
 describe.skipIf(!hasControlPlane)('an account with rights in one namespace', () => {
-  let kube, token;
+  let kube, token, user;
   beforeAll(async () => {
     kube = await startControlPlane();
     await kube.createAll([
@@ -59,7 +59,7 @@ describe.skipIf(!hasControlPlane)('an account with rights in one namespace', () 
       ],
       'team',
     );
-    token = account.token;
+    ({ token, user } = account);
   });
   afterAll(() => kube?.stop());
 
@@ -100,5 +100,17 @@ describe.skipIf(!hasControlPlane)('an account with rights in one namespace', () 
     const { answer, warnings } = await asTenant('why', 'team/waiting');
     expect(answer.explanation).toContain('needs the right to list nodes');
     expect(warnings).toHaveLength(2);
+  });
+
+  it('is told of the right that it still lacks once it may list nodes', async () => {
+    await kube.grant(user, [['list', 'nodes']]);
+    await vi.waitFor(
+      async () => {
+        const { answer, warnings } = await asTenant('why', 'team/waiting');
+        expect(warnings.join()).not.toContain('You may not list the nodes');
+        expect(answer.explanation).toContain('needs the right to list nodes and all pods');
+      },
+      { timeout: 20_000 },
+    );
   });
 });

@@ -121,7 +121,7 @@ describe('rights', () => {
     const ofJobs = '{ gpuJobs { items { name healthSeverity healthIssues { id } } } }';
     expect(await ask(ofJobs)).toEqual({
       data: { gpuJobs: { items: [{ name: 'hit', healthSeverity: 'FAULT', healthIssues: [] }] } },
-      extensions: { warnings: [expect.stringContaining('may not list nodes in test')] },
+      extensions: { warnings: [expect.stringContaining('they need the right to list nodes in test')] },
     });
     expect(await ask('{ healthIssues { totalCount } }')).toEqual({
       data: { healthIssues: { totalCount: 0 } },

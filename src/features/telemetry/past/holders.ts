@@ -92,7 +92,7 @@ function clustersToAsk({ nodeName, cluster }: QueryPastHoldersArgs, { view, tele
   const listed = view.namesAmong(cluster == null ? null : [cluster]);
   const open = listed.filter((name) => view.rightsIn(name).seesNodes);
   if (open.length === 0 && listed.length > 0)
-    throw new Refusal('FORBIDDEN', `Past holders need the right to list nodes in ${listed.join(' or ')}.`);
+    throw new Refusal('FORBIDDEN', `Past holders need ${view.rightToNodes} in ${listed.join(' or ')}.`);
   const having = open.filter((name) => view.node(name, nodeName));
   const present = only(having, 'nodes', '"cluster"', (name) => `${nodeName} in ${name}`);
   return measuredOf(present === undefined ? open : [present], telemetry, 'past holders', warn);
