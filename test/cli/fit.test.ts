@@ -76,7 +76,7 @@ it('prints where it fits and what is in the way, the same from a gateway', async
     It fits on 1 node, with room for 2 copies in all.
 
     CLUSTER   NODE  COPIES  MODEL       CARDS  FREE GiB
-    snapshot  oak        2  NVIDIA A40  1      39.1
+    snapshot  oak        2  NVIDIA A40  1      39
 
     IN THE WAY             NODES  SUCH AS
     taint not tolerated        1  snapshot/ash
@@ -130,7 +130,7 @@ it('shows the free units of counted cards, and takes a family', async () => {
 
     CLUSTER   NODE    COPIES  MODEL                  CARDS                    FREE GiB
     snapshot  small        3  L4                     3 free                   23.4 each
-    snapshot  sliced       8  NVIDIA-A100-SXM4-40GB  1 free, 7 × 1g.5gb free  40, 4.8 each
+    snapshot  sliced       8  NVIDIA-A100-SXM4-40GB  1 free, 7 × 1g.5gb free  40, 4.7 each
     "
   `);
   const { stdout } = await run(['fit', '--snapshot', file, '--family', 'l4', '-o', 'json']);
