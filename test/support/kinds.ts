@@ -28,4 +28,11 @@ export function startStore(settings = {}, derivations = [ClusterIndex], clock = 
 }
 
 /** All that an index has derived, as plain data, without the tables that it reads. */
-export const derivedOf = (index) => ({ ...index, output: null, dra: null, nodeRecords: null, podRecords: null });
+export const derivedOf = (index) => ({
+  ...index,
+  tables: null,
+  output: null,
+  dra: null,
+  nodeRecords: null,
+  podRecords: null,
+});
