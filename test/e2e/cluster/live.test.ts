@@ -85,9 +85,13 @@ describe.runIf(hasControlPlane)('against a real API server', () => {
     async ({ objects, expect: expected }) => {
       await create(...objects);
       const everything = `${CASE_QUERY.slice(0, -1)} all: clusterNodes { items ${selectAll(buildSchema((await run(['schema'])).stdout), 'ClusterNode', 2, ['id', 'cluster'])} } }`;
-      const live = JSON.parse((await run(['query', '--kubeconfig', kube.kubeconfig, everything])).stdout);
+      // Warnings name the cluster, so it has the name that a snapshot gets.
+      const config = kube.kubeconfigFor({ token: kube.tokens.admin });
+      config['current-context'] = config.contexts[0].name = 'snapshot';
+      const kubeconfig = scratchFolder().write('config', config);
+      const live = JSON.parse((await run(['query', '--kubeconfig', kubeconfig, everything])).stdout);
       expectAnswers(live.data, expected);
-      const { stdout: input } = await run(['snapshot', '--kubeconfig', kube.kubeconfig]);
+      const { stdout: input } = await run(['snapshot', '--kubeconfig', kubeconfig]);
       expect(JSON.parse((await run(['query', '--snapshot', '-', everything], { input })).stdout)).toEqual(live);
     },
   );
