@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.js';
-import { isLoopback } from '../base/loopback.js';
+import { isConfidential } from '../base/loopback.js';
 import { httpUrl, integer, listOf, mapping, oneOf, text } from './config-values.js';
 
 /** Codes, tokens and cookies travel to these URLs. */
 const secureUrl = httpUrl.refine(
   (input) => {
-    const { protocol, hostname, search, hash } = new URL(input);
-    return (protocol === 'https:' || isLoopback(hostname.replace(/^\[|\]$/g, ''))) && search + hash === '';
+    const url = new URL(input);
+    return isConfidential(url) && url.search + url.hash === '';
   },
   { error: 'must be an https URL with no query or fragment. Only loopback may have http' },
 );

@@ -6,3 +6,8 @@ export function isLoopback(host: string): boolean {
   loopback.addAddress('::1', 'ipv6');
   return host === 'localhost' || (isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4'));
 }
+
+/** Whether a secret that is sent to the URL is kept from the network: by TLS, or by staying on this machine. */
+export function isConfidential({ protocol, hostname }: URL): boolean {
+  return protocol === 'https:' || isLoopback(hostname.replace(/^\[|\]$/g, ''));
+}

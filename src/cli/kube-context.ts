@@ -5,7 +5,7 @@ import type { Config } from '../app/config-schema.js';
 import { Failure } from '../app/failure.js';
 import { systemClock } from '../base/clock.js';
 import { InputError, messageOf, quote } from '../base/errors.js';
-import { isLoopback } from '../base/loopback.js';
+import { isConfidential } from '../base/loopback.js';
 import { findKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
 import { CONTEXT_FLAGS } from './flags.js';
 import type { TokenSource } from './remote-connection.js';
@@ -28,9 +28,11 @@ export async function contextNamespace(config: Config, invocation: Invocation): 
 
 /** The context's bearer token, for the gateway at `address`. It is renewed as it would be for the API server. */
 export async function contextToken(address: string, invocation: Invocation): Promise<TokenSource> {
-  const { protocol, hostname, host } = new URL(address);
-  if (protocol !== 'https:' && !isLoopback(hostname.replace(/^\[|\]$/g, '')))
-    throw new InputError(`The kubeconfig's token is not sent to ${host} over plain HTTP. Give an https:// address.`);
+  const url = new URL(address);
+  if (!isConfidential(url))
+    throw new InputError(
+      `The kubeconfig's token is not sent to ${url.host} over plain HTTP. Give an https:// address.`,
+    );
   const context = await chosenContext(invocation);
   if (!context) throw new InputError('--kubeconfig-token needs a kubeconfig, and one context of it.');
   const credentials = context.kubeconfig.credentials(context.name, systemClock, printMessage);
