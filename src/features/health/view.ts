@@ -76,7 +76,7 @@ export class HealthView {
   severityOf({ id, cluster }: Job): HealthSeverity | null {
     const issues = [...(this.indexOf(cluster)?.hitting(id) ?? NONE)];
     this.budget.charge(issues.length);
-    return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
+    return gravestOf(issues);
   }
 
   /** As for a job, but only of the pod's own node, and not of cards that it is known not to hold. */
@@ -87,7 +87,7 @@ export class HealthView {
     const issues = (this.indexOf(record.cluster)?.on(record.nodeName ?? '') ?? NONE).filter(
       ({ jobIds, deviceIds }) => jobIds.includes(jobId ?? '') && (deviceIds === null || mayHold(deviceIds)),
     );
-    return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
+    return gravestOf(issues);
   }
 
   messageOf({ message, quote }: Signal): string | null {
@@ -116,4 +116,8 @@ export class HealthView {
 
 function bySeverity(a: Issue, b: Issue): number {
   return rankOf(a) - rankOf(b) || compareText(a.id, b.id);
+}
+
+function gravestOf(issues: readonly Issue[]): HealthSeverity | null {
+  return SEVERITIES.find((severity) => issues.some((issue) => issue.severity === severity)) ?? null;
 }
